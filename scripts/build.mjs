@@ -1,0 +1,41 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
+import { build } from 'esbuild';
+
+const require = createRequire(import.meta.url);
+
+// One CommonJS file starts in about half the time of the same code as modules. What only some commands need
+// stays outside it, and is required on first use.
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  external: ['js-yaml', '#price-table'],
+  supported: { 'dynamic-import': false },
+  logLevel: 'warning',
+};
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    outdir: 'dist',
+    minifyWhitespace: true,
+    minifySyntax: true,
+  }),
+  build({ ...common, entryPoints: ['src/json-schemas.ts'], outdir: 'dist' }),
+]);
+
+const generator = resolve('dist/json-schemas.js');
+for (const [name, schema] of Object.entries(require(generator).JSON_SCHEMAS)) {
+  writeFileSync(join('dist', name), `${JSON.stringify(schema, null, 2)}\n`);
+}
+rmSync(generator);
+
+const compiler = join(dirname(require.resolve('typescript/package.json')), 'bin/tsc');
+execFileSync(process.execPath, [compiler, '--noCheck'], { stdio: 'inherit' });
