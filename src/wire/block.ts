@@ -1,0 +1,164 @@
+// The prompt as blocks: the smallest parts that a provider renders, each with a key for what the model reads.
+import { type Json, stringify } from './json';
+import { digest, type Piece } from './pieces';
+
+export type Role = 'system' | 'user' | 'model';
+export type BlockKind = 'tool' | 'text' | 'media' | 'thinking' | 'call' | 'result' | 'tool-change' | 'stored' | 'other';
+
+export const CHANNELS = [
+  'tools',
+  'tools_deferred',
+  'search_result',
+  'additional_tools',
+  'configuration_update',
+  'tool_addition',
+  'message_tools',
+] as const;
+export type Channel = (typeof CHANNELS)[number];
+
+/** Something a block does to the set of tools. */
+export interface ToolEvent {
+  /** `define` carries the definition, `enable` names a declared tool, `clear` removes every tool. */
+  action: 'define' | 'enable' | 'remove' | 'clear';
+  name: string;
+  channel: Channel;
+  /** A JSON Pointer from the block's piece. */
+  path: string;
+  deferred?: boolean;
+  /** The namespace or server that holds the tool. An event may name a group, and so all of its tools. */
+  group?: string;
+}
+
+export interface BlockFacts {
+  kind: BlockKind;
+  role: Role;
+  /** A JSON Pointer from the piece to this block. */
+  path: string;
+  /** The provider's own type for it, such as `tool_use`. */
+  type?: string;
+  /** Of a tool, a call, or the call that a result answers. */
+  name?: string;
+  callId?: string;
+  /** The id under which the server holds this block. */
+  itemId?: string;
+  deferred?: boolean;
+  strict?: boolean;
+  /** Set on a tool that searches the other tools. */
+  search?: 'server' | 'client';
+  /** A call or result that the provider runs itself. */
+  serverSide?: boolean;
+  /** A call or result that may stay open across turns. */
+  async?: boolean;
+  failed?: boolean;
+  /** Whether a call carries what its provider wants back: a namespace, or a thought signature. */
+  attributed?: boolean;
+  hasImage?: boolean;
+  /** On the wire, yet never shown to the model. */
+  unread?: boolean;
+  events?: ToolEvent[];
+}
+
+/** What a format's reader makes of one block. */
+export interface Part extends BlockFacts {
+  /** What the model reads, with the differences that the provider ignores taken out. */
+  value: Json;
+  /** The same with no wire shape around it: a text, a call's arguments, a result, a tool's description and schema. */
+  content?: Json;
+}
+
+export interface Marker {
+  /** How many blocks of its item or section come before it. */
+  covers: number;
+  ttl?: string;
+  path: string;
+}
+
+export interface Reading {
+  parts: Part[];
+  markers?: Marker[];
+  /** The content was a bare string, where a list of one text block would do the same. */
+  shorthand?: boolean;
+}
+
+export type PieceReader = (value: Json) => Reading;
+
+/** One element of `tools`, `system` or the history, read. */
+export interface Item {
+  piece: Piece;
+  reader: PieceReader;
+  blocks: Block[];
+  markers: Marker[];
+  shorthand: boolean;
+}
+
+export interface Block extends BlockFacts {
+  /** Equal keys mean that the model reads the same thing. */
+  key: string;
+  /** Its share of the piece's bytes. */
+  size: number;
+  /** The bytes that count towards a token estimate. */
+  weight: number;
+  item: Item;
+  index: number;
+}
+
+const ENCODED_MEDIA = /(?<![\w+/=-])[\w+/=-]{4000}[\w+/=-]*/g;
+/** Media is billed by pixels or pages, not by its base64: count each as about a thousand tokens. */
+const MEDIA_WEIGHT = 4000;
+
+function weightOf(text: string): number {
+  let weight = Buffer.byteLength(text);
+  if (weight > 2 * MEDIA_WEIGHT) for (const [run] of text.matchAll(ENCODED_MEDIA)) weight -= run.length - MEDIA_WEIGHT;
+  return weight;
+}
+
+function blockOf(part: Part, item: Item, index: number): Block {
+  const text = stringify(part.value);
+  // Every field is set, in one order, so that the loops over blocks see a single object shape.
+  return {
+    kind: part.kind,
+    role: part.role,
+    path: part.path,
+    type: part.type,
+    name: part.name,
+    callId: part.callId,
+    itemId: part.itemId,
+    deferred: part.deferred,
+    strict: part.strict,
+    search: part.search,
+    serverSide: part.serverSide,
+    async: part.async,
+    failed: part.failed,
+    attributed: part.attributed,
+    hasImage: part.hasImage,
+    unread: part.unread,
+    events: part.events,
+    key: digest(part.role + text),
+    size: text.length,
+    weight: weightOf(text),
+    item,
+    index,
+  };
+}
+
+const NO_MARKERS: Marker[] = [];
+
+/** Turns a reader of values into a reader of pieces, for `Piece.readBy`. */
+export function itemReader(reader: PieceReader): (piece: Piece) => Item {
+  return (piece) => {
+    const { parts, markers, shorthand = false } = reader(piece.value);
+    const item: Item = { piece, reader, blocks: [], markers: markers?.length ? markers : NO_MARKERS, shorthand };
+    item.blocks = parts.map((part, index) => blockOf(part, item, index));
+    const total = item.blocks.reduce((sum, block) => sum + block.size, 0);
+    for (const block of item.blocks) block.size = Math.floor((block.size / total) * piece.bytes.length);
+    return item;
+  };
+}
+
+const lastRead: { item?: Item; parts: Part[] } = { parts: [] };
+
+/** Blocks hold no text, to keep memory low. This reads a block's piece again. */
+export function partOf({ item, index }: Block): Part {
+  if (lastRead.item !== item) Object.assign(lastRead, { item, parts: item.reader(item.piece.value).parts });
+  return lastRead.parts[index] as Part;
+}

@@ -1,0 +1,128 @@
+// Finds where JSON values begin and end without building them. Only the punctuation that `eachMember` and
+// `eachElement` walk is checked here; a value is checked when `parseJson` first reads it.
+import { LIMITS } from './limits';
+
+export const QUOTE = 0x22;
+export const COMMA = 0x2c;
+export const OPEN_ARRAY = 0x5b;
+export const CLOSE_ARRAY = 0x5d;
+export const OPEN_OBJECT = 0x7b;
+export const CLOSE_OBJECT = 0x7d;
+const COLON = 0x3a;
+const BACKSLASH = 0x5c;
+
+/** Never quotes the input, which may hold credentials. */
+export class JsonError extends Error {
+  constructor(
+    message: string,
+    readonly offset: number,
+    readonly cutOff: boolean = false,
+  ) {
+    super(message);
+  }
+}
+
+function cutOff(bytes: Buffer): JsonError {
+  return new JsonError('the JSON is cut off before its end', bytes.length, true);
+}
+
+export function unexpected(bytes: Buffer, offset: number, wanted: string): JsonError {
+  return offset >= bytes.length ? cutOff(bytes) : new JsonError(`not valid JSON: expected ${wanted}`, offset);
+}
+
+function isSpace(byte: number | undefined): boolean {
+  return byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
+}
+
+export function skipSpace(bytes: Buffer, start: number): number {
+  let at = start;
+  while (at < bytes.length && isSpace(bytes[at])) at++;
+  return at;
+}
+
+function endOfString(bytes: Buffer, start: number): number {
+  for (let at = bytes.indexOf(QUOTE, start + 1); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) {
+    let escapes = 0;
+    while (bytes[at - 1 - escapes] === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return at + 1;
+  }
+  throw cutOff(bytes);
+}
+
+function endOfContainer(bytes: Buffer, start: number): number {
+  let depth = 0;
+  for (let at = start; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) at = endOfString(bytes, at) - 1;
+    else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+      if (++depth > LIMITS.nesting) throw new JsonError(`nested more than ${LIMITS.nesting} levels deep`, at);
+    } else if ((byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) && --depth === 0) return at + 1;
+  }
+  throw cutOff(bytes);
+}
+
+export function endOfValue(bytes: Buffer, start: number): number {
+  const first = bytes[start];
+  if (first === QUOTE) return endOfString(bytes, start);
+  if (first === OPEN_OBJECT || first === OPEN_ARRAY) return endOfContainer(bytes, start);
+  let at = start;
+  for (; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === COMMA || byte === CLOSE_OBJECT || byte === CLOSE_ARRAY || isSpace(byte)) break;
+  }
+  if (at === start) throw unexpected(bytes, at, 'a value');
+  return at;
+}
+
+/** Calls `visit` at the start of each element; it returns that element's end. Returns the array's end. */
+export function eachElement(
+  bytes: Buffer,
+  start: number,
+  visit: (start: number) => number,
+  close: number = CLOSE_ARRAY,
+): number {
+  let at = skipSpace(bytes, start + 1);
+  if (bytes[at] === close) return at + 1;
+  for (;;) {
+    at = skipSpace(bytes, visit(at));
+    if (bytes[at] === close) return at + 1;
+    if (bytes[at] !== COMMA) throw unexpected(bytes, at, `"," or "${String.fromCharCode(close)}"`);
+    at = skipSpace(bytes, at + 1);
+  }
+}
+
+/** Reads `"key":` and returns the key and the start of its value. */
+export function readKey(bytes: Buffer, start: number): [key: string, valueStart: number] {
+  if (bytes[start] !== QUOTE) throw unexpected(bytes, start, 'a key in double quotes');
+  const end = endOfString(bytes, start);
+  const colon = skipSpace(bytes, end);
+  if (bytes[colon] !== COLON) throw unexpected(bytes, colon, '":"');
+  return [parseSpan(bytes, start, end) as string, skipSpace(bytes, colon + 1)];
+}
+
+export function eachMember(
+  bytes: Buffer,
+  start: number,
+  visit: (key: string, valueStart: number, keyStart: number) => number,
+): number {
+  const visitMember = (keyStart: number): number => {
+    const [key, valueStart] = readKey(bytes, keyStart);
+    return visit(key, valueStart, keyStart);
+  };
+  return eachElement(bytes, start, visitMember, CLOSE_OBJECT);
+}
+
+export function parseSpan(bytes: Buffer, start: number, end: number): unknown {
+  try {
+    return JSON.parse(bytes.toString('utf8', start, end));
+  } catch {
+    throw end >= bytes.length && bytes[start] !== QUOTE && bytes[start] !== OPEN_OBJECT && bytes[start] !== OPEN_ARRAY
+      ? cutOff(bytes)
+      : new JsonError('not valid JSON: the value that starts here is malformed', start);
+  }
+}
+
+export function expectEnd(bytes: Buffer, end: number): void {
+  const rest = skipSpace(bytes, end);
+  if (rest < bytes.length) throw unexpected(bytes, rest, 'nothing after the value');
+}
