@@ -1,0 +1,39 @@
+import { parseTarget } from '../scenario/target';
+import type { FormatName } from '../wire/prompt';
+import { PROVIDER_FACTS, type Profile, profileOf } from './profile';
+
+export interface TargetDescription {
+  target: string;
+  format: FormatName;
+  profile: Profile;
+  source: string;
+}
+
+/** Current models, and one for each older profile. */
+export const EXAMPLE_TARGETS = [
+  'openai:gpt-6.3-astra',
+  'openai:gpt-5.6',
+  'openai:gpt-5',
+  'azure:gpt-5.6',
+  'openai-compatible:gpt-5.6',
+  'openai-chat:gpt-5.6',
+  'moonshot:kimi-k3',
+  'moonshot:kimi-k2.6',
+  'anthropic:claude-opus-5-6',
+  'anthropic:claude-opus-5-5',
+  'anthropic:claude-opus-4-8',
+  'anthropic:claude-fable-5',
+  'anthropic:claude-sonnet-5-6',
+  'anthropic:claude-sonnet-4-6',
+  'anthropic:claude-haiku-5-5',
+  'anthropic:claude-sonnet-4-0',
+  'google:gemini-4-argon',
+  'google:gemini-3-flash-preview',
+  'bedrock:us.anthropic.claude-sonnet-4-6',
+];
+
+export function describeTarget(name: string): TargetDescription {
+  const target = parseTarget(name);
+  const { format, source } = PROVIDER_FACTS[target.provider];
+  return { target: target.label, format, profile: profileOf(target), source };
+}

@@ -1,0 +1,116 @@
+import { allTools } from '../scenario/references';
+import type { Action, Capability, ModelStep, Scenario, Tool } from '../scenario/scenario';
+import type { Call, ModelPart, ResultsTurn, ServerSearch, Turn } from './conversation';
+import type { Resolution } from './resolve';
+import { ToolShelf } from './tool-shelf';
+
+const byName = (a: Tool, b: Tool): number => (a.name < b.name ? -1 : 1);
+const namesOf = (tools: Tool[]): string[] => tools.map(({ name }) => name);
+
+/** What one response reveals, sorted by the channel that carries it. */
+interface Reveals {
+  additions: ResultsTurn['additions'];
+  madeUpSearch: Tool[];
+  announced: Tool[];
+}
+
+/** The history of one conversation on one target, built step by step. */
+export class Transcript {
+  readonly history: Turn[] = [];
+  readonly loaded = new Set<Capability>();
+  readonly shelf: ToolShelf;
+  /** The client has said something that the model has not seen. */
+  requestIsDue = false;
+  /** Server-side searches that wait for the rest of their response. */
+  private pending: ModelPart[] = [];
+  private readonly tools: Map<string, Tool>;
+
+  constructor(
+    private readonly scenario: Scenario,
+    readonly resolution: Resolution,
+  ) {
+    this.shelf = new ToolShelf(scenario, resolution);
+    this.tools = new Map(allTools(scenario).map((tool) => [tool.name, tool]));
+  }
+
+  addUserText(text: string): void {
+    // Only a summary can come right before a user's text; Converse may refuse two user turns in a row.
+    const last = this.history.at(-1);
+    if (last?.kind === 'user') this.history[this.history.length - 1] = { kind: 'user', texts: [...last.texts, text] };
+    else this.history.push({ kind: 'user', texts: [text] });
+    this.requestIsDue = true;
+  }
+
+  /** A `foreign` step was played by another provider, whose signed thinking this one would refuse. */
+  addModelStep({ position, thinking, text, actions }: ModelStep, foreign: boolean): void {
+    const parts = this.pending;
+    const reveals: Reveals = { additions: [], madeUpSearch: [], announced: [] };
+    if (thinking && !foreign) parts.push({ kind: 'thinking', id: `${position}`, text: thinking });
+    if (text) parts.push({ kind: 'text', id: `${position}`, text });
+    const played = actions.map((action, index) => this.play(action, `${position}_${index + 1}`, reveals));
+    const calls = played.filter((part) => part.kind === 'call');
+    parts.push(...played.filter((part) => part.kind !== 'call'), ...calls);
+    this.requestIsDue = calls.length > 0;
+    if (actions.length && !calls.length) return;
+    this.pending = [];
+    this.history.push({ kind: 'model', parts, foreign });
+    if (calls.length) this.addResults(calls, reveals, position);
+  }
+
+  private addResults(calls: Call[], { additions, madeUpSearch, announced }: Reveals, position: number): void {
+    const notice = announced.length ? `These tools are now available: ${namesOf(announced).join(', ')}.` : undefined;
+    this.history.push({ kind: 'results', calls, additions, notice });
+    if (!madeUpSearch.length) return;
+    const search = { ...this.searchCall(`${position}_0`, namesOf(madeUpSearch), madeUpSearch), finds: madeUpSearch };
+    this.history.push(
+      { kind: 'model', parts: [search], foreign: true },
+      { kind: 'results', calls: [search], additions: [] },
+    );
+  }
+
+  private play(action: Action, id: string, reveals: Reveals): Call | ServerSearch {
+    if (action.kind === 'search') return this.playSearch(action.query, this.named(action.finds), id, reveals);
+    if (action.kind === 'call') {
+      const { name, args, result } = action;
+      const placement = this.shelf.placementOf(this.tools.get(name) as Tool);
+      this.reveal(this.named(action.reveals), reveals);
+      return { kind: 'call', id, name, args, result, revealed: placement !== undefined && placement !== 'plain' };
+    }
+    const { loader, capabilities } = this.scenario;
+    const capability = capabilities.find((it) => it.id === action.id) as Capability;
+    this.loaded.add(capability);
+    this.reveal(capability.tools.toSorted(byName), reveals);
+    const result = capability.instructions || `Loaded ${capability.id}.`;
+    return { kind: 'call', id, name: loader.name, args: { [loader.argument]: capability.id }, result };
+  }
+
+  private playSearch(query: string, finds: Tool[], id: string, reveals: Reveals): Call | ServerSearch {
+    const fresh = this.shelf.reveal(finds);
+    const call = this.searchCall(id, [query], finds);
+    const { search, searchable } = this.resolution;
+    if (search === 'server') return { kind: 'server-search', id, query, args: call.args, finds };
+    if (search === 'client') return { ...call, finds };
+    if (searchable === 'history') reveals.additions.push(...fresh.map((tool) => ({ tool, declared: false })));
+    return call;
+  }
+
+  private searchCall(id: string, queries: string[], finds: Tool[]): Call {
+    const { name, argument } = this.scenario.searchTool;
+    const result = finds.length ? `Found: ${namesOf(finds).join(', ')}.` : 'No tools found.';
+    return { kind: 'call', id, name, args: { [argument]: queries }, result };
+  }
+
+  private reveal(tools: Tool[], { additions, madeUpSearch, announced }: Reveals): void {
+    for (const tool of this.shelf.reveal(tools)) {
+      const placement = this.shelf.placementOf(tool);
+      if (placement === 'plain') announced.push(tool);
+      else if (this.resolution.profile.tool_availability_delta)
+        additions.push({ tool, declared: placement !== 'history' });
+      else madeUpSearch.push(tool);
+    }
+  }
+
+  private named(names: string[]): Tool[] {
+    return names.map((name) => this.tools.get(name) as Tool);
+  }
+}

@@ -1,0 +1,68 @@
+import { dirname, isAbsolute, join } from 'node:path';
+import { InputError, type Place } from '../wire/input-error';
+import type { JsonObject } from '../wire/json';
+import { JsonDocument } from './document';
+import { checkReferences } from './references';
+import { DEFAULT_LOADER, DEFAULT_SEARCH_TOOL, type Path, type Scenario, type Target } from './scenario';
+import { type ScenarioFile, scenarioSchema, type WrittenTarget } from './schema';
+import { checkScript } from './script';
+import { shapeError } from './shape-errors';
+import { readStep } from './steps';
+import { parseTarget, pickTargets } from './target';
+import { readTools } from './tools';
+
+export type ReadFile = (path: string) => Uint8Array;
+
+/** Reads and checks a scenario. Imports come through `readFile`, so they can come from a git ref too. */
+export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadFile): Scenario {
+  const document = new JsonDocument(source, bytes);
+  const checked = scenarioSchema.safeParse(document.value);
+  if (!checked.success) throw shapeError(checked.error.issues, document);
+  // The validator's own copy has lost key order.
+  const file = document.value as ScenarioFile;
+  const locate = (path: Path): Place => document.locate(path);
+  const imports: string[] = [];
+
+  function importFile(written: string, path: Path): JsonDocument {
+    const from = written.replaceAll('\\', '/');
+    const imported = isAbsolute(from) ? from : join(dirname(source), from);
+    imports.push(imported);
+    let content: Uint8Array;
+    try {
+      content = readFile(imported);
+    } catch (error) {
+      throw new InputError(`Cannot import ${(error as Error).message}`, locate(path));
+    }
+    return new JsonDocument(imported, content);
+  }
+
+  const targets = (file.targets ?? []).map((target, index) => parseTarget(target, ['targets', index], locate));
+  const switchTarget = (written: WrittenTarget, path: Path): Target =>
+    targets.some(({ label }) => label === written)
+      ? (pickTargets(targets, [written as string])[0] as Target)
+      : parseTarget(written, path, locate);
+
+  const scenario: Scenario = {
+    source,
+    imports,
+    targets,
+    instructions: file.instructions ?? '',
+    tools: readTools(file.tools, ['tools'], document, importFile),
+    capabilities: (file.capabilities ?? []).map((capability, index) => ({
+      ...capability,
+      tools: readTools(capability.tools, ['capabilities', index, 'tools'], document, importFile),
+      settings: (capability.settings ?? {}) as JsonObject,
+    })),
+    toolSearch: file.tool_search ?? 'auto',
+    loader: { ...DEFAULT_LOADER, ...file.loader },
+    searchTool: { ...DEFAULT_SEARCH_TOOL, ...file.search_tool },
+    steps: (file.steps ?? []).map((step, index) => readStep(step, index, switchTarget)),
+    expect: file.expect ?? [],
+    allow: file.allow ?? [],
+    prices: file.prices ?? {},
+    locate,
+  };
+  checkReferences(scenario);
+  checkScript(scenario, 'agent');
+  return scenario;
+}

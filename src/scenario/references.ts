@@ -1,0 +1,113 @@
+// Names in a scenario must be unique and must point at something, or a check would pass by checking nothing.
+import { InputError } from '../wire/input-error';
+import { matchesGlob, suggest } from '../wire/words';
+import { findStep, type Path, type Scenario, type Tool } from './scenario';
+import type { Expectation } from './schema';
+import { coversTarget } from './target';
+
+export function scenarioError(scenario: Scenario, path: Path | undefined, reason: string): InputError {
+  return new InputError(reason, path ? scenario.locate(path) : { file: scenario.source });
+}
+
+export function allTools({ tools, capabilities }: Scenario): Tool[] {
+  return [...tools, ...capabilities.flatMap((capability) => capability.tools)];
+}
+
+function checkUnique(scenario: Scenario, what: string, entries: [name: string | undefined, path?: Path][]): void {
+  const seen = new Set<string | undefined>();
+  for (const [name, path] of entries) {
+    if (name !== undefined && seen.has(name)) throw scenarioError(scenario, path, `Two ${what} "${name}".`);
+    seen.add(name);
+  }
+}
+
+function checkStep(scenario: Scenario, reference: string | number | undefined, path: Path): void {
+  // A recording that `--emit` wrote numbers its own steps, so a scenario without any may still use numbers.
+  if (reference === undefined || findStep(scenario, reference)) return;
+  if (typeof reference === 'number' && !scenario.steps.length) return;
+  const names = scenario.steps.flatMap(({ name }) => name ?? []);
+  const hint =
+    typeof reference === 'number'
+      ? `There are ${scenario.steps.length}.`
+      : names.length
+        ? suggest(reference, names)
+        : 'Give a step that "name", or use its position.';
+  throw scenarioError(scenario, path, `No step ${JSON.stringify(reference)}. ${hint}`);
+}
+
+function checkExpectation(scenario: Scenario, expectation: Expectation, path: Path): void {
+  const { tool, search, never_in, declared, available } = expectation;
+  const speaksOfTool = [never_in, declared, available].some((part) => part !== undefined);
+  if (speaksOfTool && !tool) throw scenarioError(scenario, path, 'Name the "tool" that this expectation is about.');
+  if (!speaksOfTool && (tool || !search)) {
+    throw scenarioError(
+      scenario,
+      path,
+      'This expects nothing. Add "search", or a "tool" with "never_in", "declared" or "available".',
+    );
+  }
+  checkStep(scenario, declared?.step, [...path, 'declared', 'step']);
+  checkStep(scenario, available?.step, [...path, 'available', 'step']);
+}
+
+export function checkReferences(scenario: Scenario): void {
+  const { targets, capabilities, steps } = scenario;
+  checkUnique(
+    scenario,
+    'targets need a "name" to tell them apart: both are',
+    targets.map((it) => [it.label, it.path]),
+  );
+  checkUnique(
+    scenario,
+    'capabilities have the id',
+    capabilities.map(({ id }, i) => [id, ['capabilities', i, 'id']]),
+  );
+  checkUnique(
+    scenario,
+    'steps are named',
+    steps.map(({ name }, i) => [name, ['steps', i, 'name']]),
+  );
+  checkUnique(
+    scenario,
+    'tools are named',
+    allTools(scenario).map(({ name, path }) => [name, path]),
+  );
+  const searchable = capabilities.flatMap(({ tools }) => tools).find((tool) => tool.searchable);
+  if (searchable) {
+    const reason = `${searchable.name} is gated by its capability, so it cannot be searchable. Remove "defer_loading".`;
+    throw scenarioError(scenario, searchable.path, reason);
+  }
+  for (const [i, expectation] of scenario.expect.entries()) checkExpectation(scenario, expectation, ['expect', i]);
+  for (const [i, { step }] of scenario.allow.entries()) checkStep(scenario, step, ['allow', i, 'step']);
+}
+
+/** What `simulate` needs beyond `check` and `run`, since no agent supplies the tools or the model. */
+export function checkSelfContained(scenario: Scenario, labels: string[]): void {
+  if (!labels.length) throw scenarioError(scenario, [], 'No targets. List some under "targets", or pass --target.');
+  if (!scenario.steps.length) throw scenarioError(scenario, [], 'No steps. Start "steps" with {"user": "…"}.');
+  const builtIn = new Map<string, string>();
+  if (scenario.capabilities.length) builtIn.set(scenario.loader.name, 'loader');
+  if (scenario.tools.some((tool) => tool.searchable)) builtIn.set(scenario.searchTool.name, 'search_tool');
+  for (const { name, bare, path } of allTools(scenario)) {
+    if (bare)
+      throw scenarioError(scenario, path, `simulate needs a definition of ${name}: write {"name": "${name}", …}.`);
+    if (builtIn.has(name)) {
+      throw scenarioError(
+        scenario,
+        path,
+        `${name} is a built-in tool. Remove it, or rename it under "${builtIn.get(name)}".`,
+      );
+    }
+  }
+  const names = [...allTools(scenario).map(({ name }) => name), ...builtIn.keys()];
+  const known = [...new Set([...scenario.targets.map(({ label }) => label), ...labels])];
+  for (const [i, { tool, targets }] of scenario.expect.entries()) {
+    if (tool && !names.some((name) => matchesGlob(name, tool))) {
+      throw scenarioError(scenario, ['expect', i, 'tool'], `No tool "${tool}". ${suggest(tool, names)}`);
+    }
+    if (targets && scenario.targets.length && !known.some((label) => coversTarget(targets, label))) {
+      const reason = `This expectation matches no target. ${suggest(targets[0] as string, known)}`;
+      throw scenarioError(scenario, ['expect', i, 'targets'], reason);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+// A scenario once it is loaded: imports read, defaults filled in, steps in one shape.
+import type { Place } from '../wire/input-error';
+import type { Json, JsonObject } from '../wire/json';
+import type { Allowance, Expectation, Price, ProfileOverrides } from './schema';
+
+export const PROVIDERS = [
+  'openai',
+  'azure',
+  'openai-compatible',
+  'openai-chat',
+  'moonshot',
+  'anthropic',
+  'google',
+  'bedrock',
+] as const;
+export type Provider = (typeof PROVIDERS)[number];
+
+export type Path = (string | number)[];
+
+export interface Target {
+  label: string;
+  provider: Provider;
+  model: string;
+  overrides: ProfileOverrides;
+  settings: JsonObject;
+  /** Where the scenario names it; absent for a target from the command line. */
+  path?: Path;
+}
+
+export interface Tool {
+  /** May be a glob if the tool is `bare`. */
+  name: string;
+  description?: string;
+  parameters: JsonObject;
+  strict?: boolean;
+  searchable: boolean;
+  /** Only a name was given: the agent owns the definition. */
+  bare?: boolean;
+  /** Set on a tool that the provider runs: the user's own entry for each provider. */
+  native?: JsonObject;
+  path: Path;
+}
+
+export interface Capability {
+  id: string;
+  description?: string;
+  instructions?: string;
+  tools: Tool[];
+  settings: JsonObject;
+}
+
+export interface BuiltInTool {
+  name: string;
+  argument: string;
+  description: string;
+}
+
+export type Action = { path: Path } & (
+  | { kind: 'call'; name: string; args: JsonObject; result: Json; reveals: string[] }
+  | { kind: 'load'; id: string }
+  | { kind: 'search'; query: string; finds: string[] }
+);
+
+interface StepBase {
+  /** From 1. */
+  position: number;
+  name?: string;
+  /** Such as `load refunds`. Holds names, and never prompt text. */
+  label: string;
+}
+
+/** One response of the model. With no actions it ends the model's turn. */
+export interface ModelStep extends StepBase {
+  kind: 'model';
+  thinking?: string;
+  text?: string;
+  actions: Action[];
+}
+
+export type Step =
+  | ModelStep
+  | (StepBase & { kind: 'user'; text: string })
+  | (StepBase & { kind: 'switch'; target: Target })
+  | (StepBase & { kind: 'compact'; summary: string })
+  | (StepBase & { kind: 'update'; instructions?: string; settings: JsonObject });
+
+export interface Scenario {
+  source: string;
+  /** The files that it imports tools from. */
+  imports: string[];
+  targets: Target[];
+  instructions: string;
+  tools: Tool[];
+  capabilities: Capability[];
+  toolSearch: 'auto' | 'client' | 'bm25' | 'regex';
+  loader: BuiltInTool;
+  searchTool: BuiltInTool;
+  steps: Step[];
+  expect: Expectation[];
+  allow: Allowance[];
+  prices: Record<string, Price>;
+  locate(path: Path): Place;
+}
+
+export const DEFAULT_LOADER: BuiltInTool = {
+  name: 'load_capability',
+  argument: 'id',
+  description: 'Load a capability from the catalogue, to get its instructions and tools.',
+};
+
+export const DEFAULT_SEARCH_TOOL: BuiltInTool = {
+  name: 'search_tools',
+  argument: 'queries',
+  description: 'Search for more tools by keyword. Tools that are found become callable.',
+};
+
+export function findStep({ steps }: Pick<Scenario, 'steps'>, reference: string | number): Step | undefined {
+  return typeof reference === 'number' ? steps[reference - 1] : steps.find(({ name }) => name === reference);
+}
