@@ -1,0 +1,139 @@
+import type { Channel, Part, Reading, Role, ToolEvent } from '../../wire/block';
+import { asArray, asObject, asString, type Json, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
+import { orWhole, textPart, toolContent, typeOf } from '../shared/reading';
+import { blocksOf, markersOn, plainContent, tidy, unless } from '../shared/tidy';
+
+function nameOf(tool: JsonObject): string {
+  return asString(tool.name ?? tool.mcp_server_name ?? tool.server_name ?? tool.type) ?? '';
+}
+
+function definitionEvent(tool: JsonObject, path: string, channel: Channel): ToolEvent {
+  const deferred = (tool.defer_loading ?? valueAt(tool, 'default_config', 'defer_loading')) === true;
+  return {
+    action: 'define',
+    name: nameOf(tool),
+    channel: deferred && channel === 'tools' ? 'tools_deferred' : channel,
+    path,
+    deferred,
+  };
+}
+
+export function readTool(value: Json): Reading {
+  const tool = asObject(value);
+  const type = unless(tool.type, 'custom') ?? undefined;
+  const event = definitionEvent(tool, '', 'tools');
+  const part: Part = {
+    kind: 'tool',
+    role: 'system',
+    path: '',
+    type: asString(type) ?? 'function',
+    name: event.name,
+    deferred: event.deferred,
+    unread: event.deferred,
+    strict: tool.strict === true,
+    search: asString(type)?.startsWith('tool_search_tool') ? 'server' : undefined,
+    events: [event],
+    value: tidy({
+      ...tool,
+      type,
+      strict: unless(tool.strict, false),
+      defer_loading: unless(tool.defer_loading, false),
+    }),
+    content: type ? undefined : toolContent(tool.name, tool.description, tool.input_schema),
+  };
+  return { parts: [part], markers: markersOn(tool, '', 1) };
+}
+
+function changeEvent(change: JsonObject, path: string): ToolEvent {
+  const tool = asObject(change.tool);
+  if (tool.type === 'tool_definition') return definitionEvent(asObject(tool.definition), path, 'tool_addition');
+  const action = change.type === 'tool_removal' ? 'remove' : 'enable';
+  return { action, name: nameOf(tool), channel: 'tool_addition', path, group: asString(tool.server_name) };
+}
+
+function referenceEvents(content: MaybeJson, path: string): ToolEvent[] | undefined {
+  const events = asArray(content).flatMap((block, index): ToolEvent | [] => {
+    const name = asString(valueAt(block, 'tool_name'));
+    return name ? { action: 'enable', name, channel: 'search_result', path: `${path}/${index}` } : [];
+  });
+  return events.length ? events : undefined;
+}
+
+function readResult(block: JsonObject, role: Role, path: string): Part {
+  const content = blocksOf(block.content);
+  return {
+    kind: 'result',
+    role,
+    path,
+    type: 'tool_result',
+    callId: asString(block.tool_use_id),
+    async: block.status === 'running',
+    failed: block.is_error === true,
+    hasImage: content.some(({ type }) => type === 'image'),
+    events: referenceEvents(block.content, `${path}/content`),
+    value: tidy({ ...block, content, is_error: unless(block.is_error, false) }),
+    content: plainContent(block.content),
+  };
+}
+
+function readBlock(block: JsonObject, role: Role, path: string): Part {
+  const type = typeOf(block) ?? '';
+  if (type === 'text' && !asArray(block.citations).length) return textPart(block.text, role, path);
+  if (type === 'tool_result') return readResult(block, role, path);
+  const caller = typeOf(block.caller) === 'direct' ? null : block.caller;
+  const base = { role, path, type, value: tidy({ ...block, caller }) };
+  if (type.endsWith('tool_use')) {
+    return {
+      ...base,
+      kind: 'call',
+      name: asString(block.name),
+      callId: asString(block.id),
+      serverSide: type !== 'tool_use',
+      content: block.input,
+    };
+  }
+  if (type.endsWith('tool_result')) {
+    const events = referenceEvents(valueAt(block, 'content', 'tool_references'), `${path}/content/tool_references`);
+    return { ...base, kind: 'result', callId: asString(block.tool_use_id), serverSide: true, events };
+  }
+  if (type === 'tool_addition' || type === 'tool_removal')
+    return { ...base, kind: 'tool-change', events: [changeEvent(block, path)] };
+  if (type === 'compaction' && block.tool_changes) {
+    const events = asArray(block.tool_changes).map((change, i) =>
+      changeEvent(asObject(change), `${path}/tool_changes/${i}`),
+    );
+    return { ...base, kind: 'other', events };
+  }
+  if (type.endsWith('thinking'))
+    return { ...base, kind: 'thinking', itemId: asString(block.signature), content: block.thinking };
+  const kind = type === 'text' ? 'text' : type === 'image' || type === 'document' ? 'media' : 'other';
+  return { ...base, kind, hasImage: type === 'image', content: block.text };
+}
+
+export function readMessage(value: Json): Reading {
+  const message = asObject(value);
+  const { content, clear_at, output_config } = message;
+  const role = message.role === 'assistant' ? 'model' : message.role === 'system' ? 'system' : 'user';
+  const shorthand = typeof content === 'string';
+  const pathOf = (index: number): string => (shorthand ? '/content' : `/content/${index}`);
+  const blocks = blocksOf(content);
+  const parts = blocks.map((block, index) => readBlock(block, role, pathOf(index)));
+  const markers = blocks.flatMap((block, index) => [
+    ...markersOn(block, pathOf(index), index + 1),
+    ...markersOn(asObject(valueAt(block, 'tool', 'definition')), `${pathOf(index)}/tool/definition`, index + 1),
+  ]);
+  if (clear_at) parts.push({ kind: 'other', role, path: '/clear_at', type: 'clear_at', value: { clear_at } });
+  if (output_config)
+    parts.push({ kind: 'other', role, path: '/output_config', type: 'output_config', value: tidy({ output_config }) });
+  return orWhole({ parts, markers, shorthand }, message, role);
+}
+
+export function readSystemBlock(value: Json): Reading {
+  const [block] = typeof value === 'string' ? blocksOf(value) : [asObject(value)];
+  if (!block?.text) return { parts: [] };
+  return {
+    parts: [textPart(block.text, 'system', '')],
+    markers: markersOn(block, '', 1),
+    shorthand: typeof value === 'string',
+  };
+}

@@ -1,0 +1,115 @@
+// Source for what the cache is keyed on: Anthropic's pages on prompt caching and cache diagnostics (2026-08-22).
+import { itemReader, type Reading } from '../../wire/block';
+import { type Body, piecesOf } from '../../wire/body';
+import { asArray, asObject, asString, isObject, type Json, stringify, valueAt } from '../../wire/json';
+import type { Head, Prompt, Setting } from '../../wire/prompt';
+import { Section, type Stretch, sharedSection } from '../../wire/section';
+import type { Endpoint } from '../format';
+import { claudeCache } from '../shared/claude';
+import { hostOf, modelOf, settingsReader, stretchOf } from '../shared/reading';
+import { readMessage, readSystemBlock, readTool } from './read-blocks';
+
+/** Claude Code's first system block. It varies from request to request, and Anthropic's own API strips it. */
+const BILLING_PREFIX = 'x-anthropic-billing-header:';
+
+function readFirstSystemBlock(value: Json): Reading {
+  const reading = readSystemBlock(value);
+  const isBilling = isObject(value) && asString(value.text)?.startsWith(BILLING_PREFIX);
+  return isBilling ? { ...reading, parts: reading.parts.map((part) => ({ ...part, unread: true })) } : reading;
+}
+
+const toolItem = itemReader(readTool);
+const systemItem = itemReader(readSystemBlock);
+const firstSystemItem = itemReader(readFirstSystemBlock);
+const messageItem = itemReader(readMessage);
+
+const readSettings = settingsReader([
+  { pointer: '/speed', loses: 'system', certain: true, defaults: ['"standard"'] },
+  { pointer: '/thinking/type', loses: 'history', certain: true, defaults: ['"disabled"'] },
+  { pointer: '/thinking/budget_tokens', loses: 'history', certain: true },
+  {
+    pointer: '/output_config/effort',
+    loses: 'history',
+    certain: true,
+    defaults: ['"high"'],
+    likelyDefaults: ['"medium"'],
+  },
+  { pointer: '/output_config/format', loses: 'history', certain: true },
+  { pointer: '/output_format', loses: 'history', certain: true },
+  {
+    pointer: '/tool_choice',
+    loses: 'history',
+    certain: false,
+    defaults: ['{"type":"auto"}', '{"disable_parallel_tool_use":false,"type":"auto"}'],
+  },
+  { pointer: '/context_management', loses: 'history', certain: false },
+]);
+
+function systemStretch(body: Body, stripsBilling: boolean): Stretch {
+  const items = piecesOf(body, 'system').map((piece, index) =>
+    piece.readBy(index || !stripsBilling ? systemItem : firstSystemItem),
+  );
+  return { pointer: '/system', first: Array.isArray(body.prompt.get('system')) ? 0 : undefined, items };
+}
+
+/** Recorders filter headers, so a missing beta header means "none" only beside the version header. */
+function betasOf({ fields }: Body, headers: Endpoint['headers']): string[] | undefined {
+  const header = headers?.['anthropic-beta'];
+  const inBody = fields.anthropic_beta ?? fields.betas;
+  if (!inBody && header === undefined && !/^\d/.test(headers?.['anthropic-version'] ?? '')) return undefined;
+  const names = [...asArray(inBody).flatMap((name) => asString(name) ?? []), ...(header ?? '').split(',')];
+  const betas = [...new Set(names.map((name) => name.trim()).filter(Boolean))].sort();
+  return betas.every((name) => /^[a-z][a-z\d-]*\d$/.test(name)) ? betas : undefined;
+}
+
+/** A thread keeps its tools and system text. */
+function threadHead({ tools, system }: Head, earlier: Head): Head {
+  return { tools: tools.blocks.length ? tools : earlier.tools, system: system.blocks.length ? system : earlier.system };
+}
+
+export function read(body: Body, { url, headers, model: modelInUrl }: Endpoint): Prompt {
+  const { fields } = body;
+  const { model, modelPointer } = modelOf(body, modelInUrl);
+  const host = hostOf(url);
+  const firstParty = /claude/i.test(model) || host.endsWith('anthropic.com');
+  const history = new Section([stretchOf(body, 'messages', messageItem)]);
+  const betas = betasOf(body, headers);
+  const thread = asObject(fields.thread);
+  const settings: Setting[] = readSettings(body, firstParty);
+  if (betas) {
+    const pointer = fields.anthropic_beta ? '/anthropic_beta' : '';
+    settings.push({
+      pointer,
+      name: 'anthropic-beta',
+      value: stringify(betas),
+      loses: 'history',
+      certain: false,
+      optional: true,
+    });
+  }
+  const cache = claudeCache(model);
+  // Other vendors' models behind this format cache by themselves.
+  cache.markersOnly = firstParty;
+  if (fields.cache_control) cache.automaticMarker = { ttl: asString(valueAt(fields.cache_control, 'ttl')) };
+  return {
+    format: 'anthropic',
+    provider: 'anthropic',
+    model,
+    modelPointer,
+    firstParty,
+    url,
+    betas,
+    body,
+    tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
+    // An unknown host may be a proxy in front of Anthropic; the cloud platforms and other vendors read the block.
+    system: sharedSection([systemStretch(body, firstParty && !/amazonaws|\.aws$|googleapis|azure/.test(host))]),
+    history,
+    settings,
+    cache,
+    held:
+      thread.type === 'continue'
+        ? { previousResponse: asString(thread.previous_message_id), head: threadHead }
+        : undefined,
+    storesAnswer: thread.type !== undefined,
+  };
+}

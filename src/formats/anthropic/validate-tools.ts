@@ -1,0 +1,106 @@
+// Anthropic's 400 rules for `tools`. Sources: its pages on tool search and structured outputs (2026-08-22).
+import { claudeModel } from '../../models/claude';
+import { partOf } from '../../wire/block';
+import { asNumber, asObject, asString, type JsonObject, type MaybeJson } from '../../wire/json';
+import type { Prompt } from '../../wire/prompt';
+import type { Section } from '../../wire/section';
+import type { Check, Hit } from '../shared/checks';
+import { duplicateTool, toolName } from '../shared/common-checks';
+import { isOpenObject, optionalProperties, subschemas } from '../shared/schema-walk';
+import { BETAS } from './betas';
+
+const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength'];
+const MOST_DEFERRED = 10_000;
+
+/** The limits are unconfirmed from 5.6 on. */
+const strictLimitsKnown = ({ firstParty, model }: Prompt): boolean =>
+  firstParty && (claudeModel(model)?.version ?? 0) < 506;
+
+function isRecursive(root: MaybeJson): boolean {
+  const references = [...subschemas(root, '#')].flatMap(({ schema, pointer }) =>
+    asString(schema.$ref) ? [[pointer, schema.$ref as string] as const] : [],
+  );
+  return references.some(([origin, first]) => {
+    const reached = new Set([first]);
+    for (const target of reached) {
+      if (`${origin}/`.startsWith(`${target}/`)) return true;
+      for (const [pointer, next] of references) if (`${pointer}/`.startsWith(`${target}/`)) reached.add(next);
+    }
+    return false;
+  });
+}
+
+function strictSchemaFault({ strict, input_schema }: JsonObject): Hit | undefined {
+  if (strict !== true) return undefined;
+  for (const { schema, pointer } of subschemas(input_schema, '/input_schema')) {
+    const bound = BOUNDS.find((keyword) => schema[keyword] !== undefined);
+    if (isOpenObject(schema))
+      return { pointer, message: 'A strict schema must set additionalProperties to false on every object.' };
+    if (bound) return { pointer: `${pointer}/${bound}`, message: `A strict schema cannot use ${bound}.` };
+    if ((asNumber(schema.minItems) ?? 0) > 1)
+      return { pointer: `${pointer}/minItems`, message: 'In a strict schema minItems is 0 or 1.' };
+  }
+  return isRecursive(input_schema)
+    ? { pointer: '/input_schema', message: 'A strict schema cannot be recursive.' }
+    : undefined;
+}
+
+function strictTotals({ blocks }: Section): Hit | undefined {
+  const strictTools = blocks.filter((block) => block.strict && !block.deferred);
+  const schemas = strictTools.flatMap((block) =>
+    [...subschemas(asObject(partOf(block).value).input_schema, '')].map(({ schema }) => schema),
+  );
+  const totals: [what: string, count: number, limit: number][] = [
+    ['strict tools', strictTools.length, 20],
+    ['optional parameters in strict tools', schemas.flatMap(optionalProperties).length, 24],
+    ['union parameters in strict tools', schemas.filter(({ anyOf, type }) => anyOf || Array.isArray(type)).length, 16],
+  ];
+  const [what, count, limit] = totals.find(([, found, most]) => found > most) ?? [];
+  return what ? { pointer: '/tools', message: `The request has ${count} ${what}; the limit is ${limit}.` } : undefined;
+}
+
+export const markedDeferredTool: Check<JsonObject> = {
+  cause: 'deferred-tool-marked',
+  fix: 'Put the marker on the last tool that is not deferred.',
+  find: ({ defer_loading, cache_control, name }) =>
+    defer_loading === true &&
+    cache_control != null && {
+      pointer: '/cache_control',
+      message: `The deferred tool ${asString(name)} has cache_control.`,
+    },
+};
+
+export const toolChecks: Check<JsonObject>[] = [
+  markedDeferredTool,
+  {
+    cause: 'strict-schema',
+    fix: 'Simplify the schema, or drop strict.',
+    certain: strictLimitsKnown,
+    find: strictSchemaFault,
+  },
+];
+
+export const toolListChecks: Check<Section>[] = [
+  duplicateTool,
+  toolName(/^[\w-]{1,128}$/, '1 to 128 letters, digits, _ or -'),
+  { cause: 'strict-limits', fix: 'Drop strict from some tools.', certain: strictLimitsKnown, find: strictTotals },
+  {
+    cause: 'all-tools-deferred',
+    fix: 'Keep at least one tool, such as the search tool, without defer_loading.',
+    // Under the inline-tools beta such a list is described as accepted.
+    certain: ({ firstParty, betas, model }) =>
+      firstParty && (betas ? !betas.includes(BETAS.inlineTools) : !claudeModel(model)?.systemRole),
+    find: ({ blocks }) =>
+      blocks.length > 0 &&
+      blocks.every(({ deferred }) => deferred) && { pointer: '/tools', message: 'Every tool is deferred.' },
+  },
+  {
+    cause: 'too-many-tools',
+    fix: 'Send fewer deferred tools.',
+    find: ({ blocks }) =>
+      blocks.filter(({ deferred }) => deferred).length > MOST_DEFERRED && {
+        pointer: '/tools',
+        message: 'More than 10,000 tools are deferred.',
+      },
+  },
+];

@@ -1,0 +1,143 @@
+import { itemReader, type Part, type Reading, type ToolEvent } from '../../wire/block';
+import type { Body } from '../../wire/body';
+import { asArray, asObject, asString, type Json, type JsonObject } from '../../wire/json';
+import type { Prompt } from '../../wire/prompt';
+import { Section, sharedSection } from '../../wire/section';
+import type { Endpoint } from '../format';
+import {
+  allowedTools,
+  isOpenAi,
+  openAiCache,
+  openAiSettings,
+  readContent,
+  resultContent,
+  roleOf,
+} from '../shared/openai';
+import { hostOf, modelOf, orWhole, settingsReader, splitOpening, stretchOf, toolContent } from '../shared/reading';
+import { markersOn, plainContent, tidy, unless } from '../shared/tidy';
+
+const REASONING_KEYS = ['reasoning_content', 'reasoning', 'reasoning_details'];
+
+/** The part of a tool or call that has its name. The older `functions` list has no wrapper. */
+function innerOf(entry: JsonObject): JsonObject {
+  return asObject(entry.function ?? entry.custom ?? entry);
+}
+
+function nameOf(entry: JsonObject): string {
+  return asString(innerOf(entry).name ?? entry.type) ?? '';
+}
+
+function readTool(value: Json): Reading {
+  const entry = asObject(value);
+  const inner = innerOf(entry);
+  const name = nameOf(entry);
+  const part: Part = {
+    kind: 'tool',
+    role: 'system',
+    path: '',
+    type: (entry.type ?? 'function') === 'function' ? 'function' : 'hosted',
+    name,
+    events: [{ action: 'define', name, channel: 'tools', path: '' }],
+    value: tidy(entry.function ? { ...entry, function: { ...inner, strict: unless(inner.strict, false) } } : entry),
+    content: toolContent(name, inner.description, inner.parameters),
+  };
+  return { parts: [part], markers: markersOn(entry, '', 1) };
+}
+
+function readCall(call: JsonObject, path: string): Part {
+  const content = innerOf(call).arguments ?? innerOf(call).input;
+  const value = tidy({ ...call, index: null, type: null });
+  return { kind: 'call', role: 'model', path, name: nameOf(call), callId: asString(call.id), value, content };
+}
+
+function readResult(message: JsonObject): Reading {
+  const { content, tool_call_id, name } = message;
+  // A tool message's `name` is optional, and clients keep or drop it as they please.
+  const value = tidy({ tool_call_id, content: resultContent(content) });
+  return {
+    parts: [
+      {
+        kind: 'result',
+        role: 'user',
+        path: '',
+        name: asString(name),
+        callId: asString(tool_call_id),
+        value,
+        content: plainContent(content),
+      },
+    ],
+    markers: markersOn(message, '', 1),
+    shorthand: typeof content === 'string',
+  };
+}
+
+function readMessage(value: Json): Reading {
+  const message = asObject(value);
+  if (message.role === 'tool' || message.role === 'function') return readResult(message);
+  const role = roleOf(message.role);
+  const field = (kind: Part['kind'], key: string): Part => ({
+    kind,
+    role,
+    path: `/${key}`,
+    value: tidy({ [key]: message[key] }),
+  });
+  const isSet = (key: string): boolean =>
+    Boolean(message[key]) && (!Array.isArray(message[key]) || asArray(message[key]).length > 0);
+
+  const before = [
+    ...REASONING_KEYS.filter(isSet).map((key) => field('thinking', key)),
+    ...['name', 'refusal', 'audio'].filter(isSet).map((key) => field('other', key)),
+  ];
+  const content = readContent(message.content === '' && message.tool_calls ? null : message.content, role);
+  const parts = [
+    ...before,
+    ...content.parts,
+    ...asArray(message.tool_calls).map((call, i) => readCall(asObject(call), `/tool_calls/${i}`)),
+  ];
+  if (message.function_call) parts.push(readCall(asObject(message.function_call), '/function_call'));
+  if (message.tools) {
+    const define = (tool: Json, i: number): ToolEvent => ({
+      action: 'define',
+      name: nameOf(asObject(tool)),
+      channel: 'message_tools',
+      path: `/tools/${i}`,
+    });
+    parts.push({ ...field('tool-change', 'tools'), events: asArray(message.tools).map(define) });
+  }
+  const markers = [
+    ...content.markers.map((marker) => ({ ...marker, covers: marker.covers + before.length })),
+    ...markersOn({ cache_control: message.cache_control }, '', parts.length),
+  ];
+  return orWhole({ parts, markers, shorthand: content.shorthand }, message, role);
+}
+
+const toolItem = itemReader(readTool);
+const messageItem = itemReader(readMessage);
+const readSettings = settingsReader([
+  ...openAiSettings({ format: '/response_format', verbosity: '/verbosity', effort: '/reasoning_effort' }),
+  // Of compatible services, which do not document their effect on the cache.
+  { pointer: '/thinking', loses: 'history', certain: false },
+  { pointer: '/reasoning', loses: 'history', certain: false },
+  { pointer: '/web_search_options', loses: 'system', certain: false },
+]);
+
+export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
+  const { model, modelPointer } = modelOf(body, modelInUrl);
+  const firstParty = isOpenAi(url, model);
+  const [opening, rest] = splitOpening(stretchOf(body, 'messages', messageItem));
+  return {
+    format: 'chat',
+    provider: /moonshot|kimi/.test(hostOf(url) || model) ? 'moonshot' : 'openai-chat',
+    model,
+    modelPointer,
+    firstParty,
+    url,
+    body,
+    tools: sharedSection([stretchOf(body, 'functions', toolItem), stretchOf(body, 'tools', toolItem)]),
+    system: sharedSection([opening]),
+    history: new Section([rest]),
+    settings: readSettings(body, firstParty),
+    cache: openAiCache(body, model),
+    allowedTools: allowedTools(body),
+  };
+}

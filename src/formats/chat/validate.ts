@@ -1,0 +1,95 @@
+// What Chat Completions and compatible APIs answer with 400. Sources: openai 7.83.0, @ai-sdk/moonshotai 3.0.98,
+// github.com/openai/openai-openapi/issues/541, and errors reported in public issues.
+import { kimiModel } from '../../models/kimi';
+import { openAiModel } from '../../models/openai';
+import { asArray, valueAt } from '../../wire/json';
+import type { Prompt } from '../../wire/prompt';
+import { always, type Checks, type Hit, never } from '../shared/checks';
+import { adjacentPairing, duplicateTool, hitsIn, toolName } from '../shared/common-checks';
+import { strictSchema } from '../shared/openai';
+import { hostOf } from '../shared/reading';
+
+const onKimi = ({ provider }: Prompt): boolean => provider === 'moonshot';
+
+function toolsWithReasoning({ model, tools, body, firstParty }: Prompt): Hit | false {
+  if (!firstParty || !tools.blocks.length) return false;
+  const effort = body.fields.reasoning_effort;
+  const facts = openAiModel(model);
+  const refused = {
+    'any-effort': false,
+    'no-effort': effort != null && effort !== 'none',
+    'effort-none': effort !== 'none',
+    unsupported: true,
+  };
+  // Between 5.4 and 5.6 the rule is inferred.
+  const uncertain = facts?.version === 505;
+  const message = `${model} takes no function tools on Chat Completions while it reasons.`;
+  return (
+    refused[facts?.chatTools ?? 'any-effort'] && {
+      pointer: effort ? '/reasoning_effort' : '/tools',
+      message,
+      uncertain,
+    }
+  );
+}
+
+function callsWithoutReasoning({ url, model, body, history }: Prompt): Hit[] {
+  const mode = valueAt(body.fields.thinking, 'type');
+  const thinks = mode === 'enabled' || (mode !== 'disabled' && model.includes('reasoner'));
+  if (!thinks || !hostOf(url).includes('deepseek')) return [];
+  const turnStart = history.blocks.findLastIndex(({ role, kind }) => role === 'user' && kind !== 'result');
+  const current = new Set(history.blocks.slice(turnStart + 1));
+  // An empty field is enough, and it makes no block.
+  return hitsIn(history, (block) => {
+    const lacking =
+      block.kind === 'call' && current.has(block) && valueAt(block.item.piece.value, 'reasoning_content') == null;
+    return lacking && `The turn with the call ${block.callId} has no reasoning_content.`;
+  });
+}
+
+export const checks: Checks = {
+  tool: [strictSchema('function')],
+  toolList: [toolName(/^[\w-]{1,64}$/, '1 to 64 letters, digits, _ or -'), { ...duplicateTool, certain: never }],
+  message: [
+    {
+      cause: 'tools-message-shape',
+      fix: 'Send {"role": "system", "tools": [...]} with at least one tool and no content key.',
+      certain: onKimi,
+      find(message) {
+        if (message.tools == null) return undefined;
+        const malformed = 'content' in message || message.role !== 'system' || !asArray(message.tools).length;
+        return (
+          malformed && {
+            pointer: '',
+            message: 'A message with tools must be a system message with nothing else in it.',
+          }
+        );
+      },
+    },
+  ],
+  request: [
+    { ...adjacentPairing({ mergesModelTurns: false, resultsComeFirst: true }), certain: always },
+    {
+      cause: 'tools-with-reasoning',
+      fix: 'Set reasoning_effort to "none" where the model has it, or use the Responses API.',
+      find: toolsWithReasoning,
+    },
+    {
+      cause: 'missing-reasoning',
+      fix: 'Replay reasoning_content with each assistant message that calls a tool.',
+      certain: always,
+      find: callsWithoutReasoning,
+    },
+    {
+      cause: 'unsupported-on-model',
+      fix: 'Use Kimi K3 or later, or put the tool in tools.',
+      certain: onKimi,
+      find: ({ history, model }) =>
+        history.changes.length > 0 &&
+        kimiModel(model)?.messageTools === false && {
+          pointer: history.pointer(history.changes[0] as number),
+          message: `${model} takes no message with tools.`,
+        },
+    },
+  ],
+};

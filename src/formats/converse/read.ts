@@ -1,0 +1,145 @@
+import { type Item, itemReader, type Marker, type Part, type Reading, type Role } from '../../wire/block';
+import type { Body } from '../../wire/body';
+import { asArray, asObject, asString, type Json, type JsonObject, valueAt } from '../../wire/json';
+import type { Prompt, Setting } from '../../wire/prompt';
+import { Section, sharedSection } from '../../wire/section';
+import type { Endpoint } from '../format';
+import { claudeCache } from '../shared/claude';
+import { modelOf, readSetting, settingsReader, stretchOf, textPart, toolContent } from '../shared/reading';
+import { plainContent, tidy, unless } from '../shared/tidy';
+
+export function takesCachePoints(model: string): boolean {
+  return /claude|nova/i.test(model);
+}
+
+/** A `cachePoint` is an element of its own, and marks what comes before it. */
+function readList(
+  elements: Json[],
+  pathOf: (index: number) => string,
+  readOne: (element: JsonObject, path: string) => Part,
+): Reading {
+  const parts: Part[] = [];
+  const markers: Marker[] = [];
+  elements.map(asObject).forEach((element, index) => {
+    if (!element.cachePoint) parts.push(readOne(element, pathOf(index)));
+    else markers.push({ covers: parts.length, ttl: asString(valueAt(element.cachePoint, 'ttl')), path: pathOf(index) });
+  });
+  return { parts, markers };
+}
+
+function readTool(entry: JsonObject, path: string): Part {
+  const spec = asObject(entry.toolSpec ?? entry.systemTool);
+  const name = asString(spec.name) ?? '';
+  return {
+    kind: 'tool',
+    role: 'system',
+    path,
+    type: entry.toolSpec ? 'function' : 'hosted',
+    name,
+    events: [{ action: 'define', name, channel: 'tools', path }],
+    value: tidy(entry),
+    content: toolContent(name, spec.description, valueAt(spec, 'inputSchema', 'json')),
+  };
+}
+
+function readBlock(block: JsonObject, role: Role, path: string): Part {
+  if (typeof block.text === 'string') return textPart(block.text, role, path);
+  const [type] = Object.keys(block);
+  const { toolUse, toolResult, toolAddition, toolRemoval } = block;
+  const inner = asObject(toolUse ?? toolResult ?? toolAddition ?? toolRemoval);
+  const base = { role, path, type, callId: asString(inner.toolUseId), value: tidy(block) };
+  if (toolUse)
+    return {
+      ...base,
+      kind: 'call',
+      name: asString(inner.name),
+      serverSide: inner.type === 'server_tool_use',
+      content: inner.input,
+    };
+  if (toolResult) {
+    const value = tidy({ toolResult: { ...inner, status: unless(inner.status, 'success') } });
+    return {
+      ...base,
+      value,
+      kind: 'result',
+      serverSide: role === 'model',
+      failed: inner.status === 'error',
+      content: plainContent(inner.content),
+    };
+  }
+  if (toolAddition ?? toolRemoval) {
+    const name = asString(valueAt(inner, 'tool', 'name')) ?? '';
+    return {
+      ...base,
+      kind: 'tool-change',
+      events: [{ action: toolAddition ? 'enable' : 'remove', name, channel: 'tool_addition', path }],
+    };
+  }
+  const isMedia = Boolean(block.image ?? block.document ?? block.video);
+  return {
+    ...base,
+    kind: block.reasoningContent ? 'thinking' : isMedia ? 'media' : 'other',
+    hasImage: Boolean(block.image),
+  };
+}
+
+const toolConfigItem = itemReader((value) =>
+  readList(asArray(valueAt(value, 'tools')), (index) => `/tools/${index}`, readTool),
+);
+const systemItem = itemReader((value) =>
+  readList(
+    [value],
+    () => '',
+    (block, path) => readBlock(block, 'system', path),
+  ),
+);
+const messageItem = itemReader((value) => {
+  const { role, content } = asObject(value);
+  const speaker = role === 'assistant' ? 'model' : role === 'system' ? 'system' : 'user';
+  return readList(
+    asArray(content),
+    (index) => `/content/${index}`,
+    (block, path) => readBlock(block, speaker, path),
+  );
+});
+
+// AWS does not list these; they are what Anthropic documents for the same models.
+const inferred = { loses: 'history', certain: false } as const;
+const readSettings = settingsReader([
+  { ...inferred, pointer: '/additionalModelRequestFields/thinking', defaults: ['{"type":"disabled"}'] },
+  { ...inferred, pointer: '/additionalModelRequestFields/output_config' },
+  { ...inferred, pointer: '/additionalModelRequestFields/anthropic_beta' },
+  { ...inferred, pointer: '/outputConfig/effort', defaults: ['"high"'] },
+  { ...inferred, pointer: '/outputConfig/textFormat' },
+]);
+
+const toolChoices = new WeakMap<Item, Setting>();
+
+function toolChoiceOf(config: Item): Setting {
+  const rule = { ...inferred, pointer: '/toolConfig/toolChoice', defaults: ['{"auto":{}}'] };
+  const setting = toolChoices.get(config) ?? readSetting(rule, valueAt(config.piece.value, 'toolChoice'));
+  toolChoices.set(config, setting);
+  return setting;
+}
+
+export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
+  const { model, modelPointer } = modelOf(body, modelInUrl);
+  const config = stretchOf(body, 'toolConfig', toolConfigItem);
+  const cache = claudeCache(model);
+  if (!takesCachePoints(model))
+    Object.assign(cache, { markersOnly: false, minimumTokens: undefined, lifetime: undefined });
+  return {
+    format: 'converse',
+    provider: 'bedrock',
+    model,
+    modelPointer,
+    firstParty: true,
+    url,
+    body,
+    tools: sharedSection([config]),
+    system: sharedSection([stretchOf(body, 'system', systemItem)]),
+    history: new Section([stretchOf(body, 'messages', messageItem)]),
+    settings: [...readSettings(body, true), ...config.items.map(toolChoiceOf)],
+    cache,
+  };
+}

@@ -1,0 +1,16 @@
+import type { Format } from '../format';
+import { answer } from './answer';
+import { read } from './read';
+import { render } from './render';
+import { checks } from './validate';
+
+export const gemini: Format = {
+  render,
+  read,
+  answer,
+  checks,
+  advice: {
+    addTool: `generateContent cannot add a tool in place. Send it from the start, or reach it through one fixed dispatch tool.`,
+    withholdTool: `Keep the declaration, and narrow allowedFunctionNames.`,
+  },
+};

@@ -1,0 +1,119 @@
+import { geminiModel } from '../../models/gemini';
+import { bytesPerToken } from '../../models/tokens';
+import { itemReader, type Part, type Reading, type Role } from '../../wire/block';
+import { type Body, memberValue } from '../../wire/body';
+import {
+  asArray,
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+  type MaybeJson,
+  pointerSegment,
+} from '../../wire/json';
+import type { Prompt, Setting } from '../../wire/prompt';
+import { Section, sharedSection } from '../../wire/section';
+import type { Endpoint } from '../format';
+import { modelOf, orWhole, readSetting, stretchOf, textPart, toolContent } from '../shared/reading';
+import { tidy } from '../shared/tidy';
+
+// The API takes each field in camelCase or in snake_case.
+const snakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+const field = (value: MaybeJson, key: string): MaybeJson => asObject(value)[key] ?? asObject(value)[snakeCase(key)];
+export const spelling = (body: Body, key: string): string =>
+  body.keys.includes(snakeCase(key)) ? snakeCase(key) : key;
+
+function toolPart(name: string, type: string, path: string, value: Json, content?: Json): Part {
+  return {
+    kind: 'tool',
+    role: 'system',
+    path,
+    type,
+    name,
+    events: [{ action: 'define', name, channel: 'tools', path }],
+    value: tidy(value),
+    content,
+  };
+}
+
+function readTool(value: Json): Reading {
+  const parts = Object.entries(asObject(value)).flatMap(([key, member]) => {
+    if (member == null) return [];
+    if (snakeCase(key) !== 'function_declarations')
+      return toolPart(key, 'hosted', pointerSegment(key), { [key]: member });
+    return asArray(member).map((entry, index) => {
+      const { name, description, parameters } = asObject(entry);
+      const content = toolContent(name, description, parameters ?? field(entry, 'parametersJsonSchema'));
+      return toolPart(asString(name) ?? '', 'function', `/${key}/${index}`, entry, content);
+    });
+  });
+  return { parts };
+}
+
+function readPart(part: JsonObject, role: Role, path: string): Part {
+  const call = field(part, 'functionCall');
+  const result = field(part, 'functionResponse');
+  const signature = field(part, 'thoughtSignature');
+  if (typeof part.text === 'string' && !part.thought && !signature) return textPart(part.text, role, path);
+  const { name, id, args, response } = asObject(call ?? result);
+  const base = { role, path, name: asString(name), callId: asString(id), value: tidy(part) };
+  if (call) return { ...base, kind: 'call', attributed: Boolean(signature), content: args };
+  if (result) return { ...base, kind: 'result', failed: asObject(response).error != null, content: response };
+  if (part.text !== undefined) return { ...base, kind: part.thought ? 'thinking' : 'text', content: part.text };
+  return { ...base, kind: role === 'model' ? 'other' : 'media' };
+}
+
+function readContent(value: Json, role: Role): Reading {
+  if (typeof value === 'string') return { parts: [textPart(value, role, '')], shorthand: true };
+  const { parts } = asObject(value);
+  if (isObject(parts)) return { parts: [readPart(parts, role, '/parts')], shorthand: true };
+  return { parts: asArray(parts).map((part, index) => readPart(asObject(part), role, `/parts/${index}`)) };
+}
+
+const toolItem = itemReader(readTool);
+const systemItem = itemReader((value) => readContent(value, 'system'));
+const contentItem = itemReader((value) => {
+  const role = asObject(value).role === 'model' ? 'model' : 'user';
+  return orWhole(readContent(value, role), value, role);
+});
+
+/** Google does not say what these do to the cache, apart from the explicit cache's own name. */
+function readSettings(body: Body): Setting[] {
+  const configKey = spelling(body, 'generationConfig');
+  const cacheKey = spelling(body, 'cachedContent');
+  const generation = Object.entries(asObject(body.fields[configKey]))
+    .filter(([key]) => /^(thinking_config|response_(json_)?schema)$/.test(snakeCase(key)))
+    .map(([key, value]) => readSetting({ pointer: `/${configKey}/${key}`, loses: 'history', certain: false }, value));
+  return [
+    readSetting({ pointer: `/${cacheKey}`, loses: 'system', certain: false }, body.fields[cacheKey]),
+    ...generation,
+  ];
+}
+
+export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
+  const { model, modelPointer } = modelOf(body, modelInUrl);
+  const calling = field(memberValue(body, spelling(body, 'toolConfig')), 'functionCallingConfig');
+  const allowed = asArray(field(calling, 'allowedFunctionNames')).flatMap((name) => asString(name) ?? []);
+  return {
+    format: 'gemini',
+    provider: 'google',
+    model,
+    modelPointer,
+    firstParty: true,
+    url,
+    body,
+    tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
+    system: sharedSection([stretchOf(body, spelling(body, 'systemInstruction'), systemItem)]),
+    history: new Section([stretchOf(body, 'contents', contentItem)]),
+    settings: readSettings(body),
+    cache: {
+      order: ['system', 'tools', 'history'],
+      markersOnly: false,
+      minimumTokens: body.fields[spelling(body, 'cachedContent')] ? undefined : geminiModel(model)?.minimumTokens,
+      bytesPerToken: bytesPerToken(model),
+      messageEndsCount: false,
+    },
+    allowedTools: allowed.length ? allowed : undefined,
+  };
+}

@@ -1,0 +1,9 @@
+import type { FormatName } from '../wire/prompt';
+import { anthropic } from './anthropic';
+import { chat } from './chat';
+import { converse } from './converse';
+import type { Format } from './format';
+import { gemini } from './gemini';
+import { responses } from './responses';
+
+export const FORMATS: Record<FormatName, Format> = { responses, chat, anthropic, gemini, converse };

@@ -1,0 +1,61 @@
+// Reads a recorded response: JSON, server-sent events, or an AWS event stream, gzipped or not.
+import { itemReader } from '../wire/block';
+import type { Capture } from '../wire/capture';
+import { asArray, asString, isObject, type Json, type JsonObject, stringify } from '../wire/json';
+import { Piece } from '../wire/pieces';
+import type { Answer, Prompt, Usage } from '../wire/prompt';
+import { FORMATS } from './index';
+
+function parsed(text: string): JsonObject[] {
+  try {
+    const value: Json = JSON.parse(text);
+    return isObject(value) ? [value] : asArray(value).filter(isObject);
+  } catch {
+    // A response is only a witness beside the verdict, so one that cannot be read is passed over.
+    return [];
+  }
+}
+
+/** A frame is two lengths and a checksum, headers, the payload, and a checksum. */
+function* framePayloads(bytes: Buffer): Generator<string> {
+  for (let at = 0; at + 16 <= bytes.length; ) {
+    const length = bytes.readUInt32BE(at);
+    if (length < 16) return;
+    const payload = bytes.toString('utf8', at + 12 + bytes.readUInt32BE(at + 4), at + length - 4);
+    // InvokeModel wraps each event once more.
+    const wrapped = payload.includes('"bytes"') ? asString(parsed(payload)[0]?.bytes) : undefined;
+    yield wrapped ? Buffer.from(wrapped, 'base64').toString() : payload;
+    at += length;
+  }
+}
+
+function payloadsOf(bytes: Buffer): string[] {
+  if (bytes[0] === 0) return [...framePayloads(bytes)];
+  const text = bytes.toString();
+  return /^\s*[{[]/.test(text) ? [text] : Array.from(text.matchAll(/^data:(.*)/gm), ([, data]) => data as string);
+}
+
+function eventsOf(response: Capture['response'], wanted: (payload: string) => boolean): JsonObject[] {
+  if (typeof response === 'function')
+    return payloadsOf(response() ?? Buffer.alloc(0))
+      .filter(wanted)
+      .flatMap(parsed);
+  if (typeof response === 'string') return eventsOf(() => Buffer.from(response), wanted);
+  if (!isObject(response)) return asArray(response).filter(isObject);
+  return response.body === undefined ? [response] : eventsOf(response.body, wanted);
+}
+
+export function readAnswer({ response }: Capture, prompt: Prompt): Answer | undefined {
+  if (response == null) return undefined;
+  const reader = FORMATS[prompt.format].answer;
+  const events = eventsOf(response, (payload) => prompt.storesAnswer || payload.includes('"usage'));
+  const usage: Partial<Usage> = {};
+  for (const event of events) {
+    const { input_tokens, cached_tokens } = reader.usage(event);
+    usage.input_tokens = input_tokens || usage.input_tokens;
+    usage.cached_tokens = cached_tokens ?? usage.cached_tokens;
+  }
+  const turn = prompt.storesAnswer ? reader.turn?.(events) : undefined;
+  const blocks = turn?.items.flatMap((item) => itemReader(turn.reader)(new Piece(Buffer.from(stringify(item)))).blocks);
+  return { id: turn?.id, usage: usage.input_tokens ? (usage as Usage) : undefined, blocks: blocks ?? [] };
+}

@@ -1,0 +1,16 @@
+import type { Format } from '../format';
+import { answer } from './answer';
+import { read } from './read';
+import { render } from './render';
+import { checks } from './validate';
+
+export const responses: Format = {
+  render,
+  read,
+  answer,
+  checks,
+  advice: {
+    addTool: `Leave tools as it is, and append an additional_tools item with the definition.`,
+    withholdTool: `Keep the definition, and narrow tool_choice with {"type": "allowed_tools"}.`,
+  },
+};

@@ -1,0 +1,65 @@
+import type { Channel, Reading, ToolEvent } from '../../wire/block';
+import { asArray, asObject, asString, type Json, type JsonObject, type MaybeJson } from '../../wire/json';
+import { toolContent, typeOf } from '../shared/reading';
+import { tidy, unless } from '../shared/tidy';
+
+function nameOf(tool: JsonObject): string {
+  return asString(tool.name ?? tool.server_label ?? tool.type) ?? '';
+}
+
+/** One event for a tool, or one for each member of a namespace. Only in `tools` does `defer_loading` hide it. */
+export function definitions(entry: MaybeJson, path: string, channel: Channel, group?: string): ToolEvent[] {
+  const tool = asObject(entry);
+  if (tool.type === 'namespace') {
+    return asArray(tool.tools).flatMap((member, i) => definitions(member, `${path}/tools/${i}`, channel, nameOf(tool)));
+  }
+  const deferred = channel === 'tools' && tool.defer_loading === true;
+  return [
+    { action: 'define', name: nameOf(tool), channel: deferred ? 'tools_deferred' : channel, path, deferred, group },
+  ];
+}
+
+function reference(action: 'enable' | 'remove', entry: MaybeJson, path: string): ToolEvent {
+  const target = asObject(entry);
+  return { action, name: nameOf(target), channel: 'configuration_update', path };
+}
+
+export function configurationEvents(item: JsonObject): ToolEvent[] {
+  const changes = asObject(item.tools);
+  const added = (key: string): ToolEvent[] =>
+    asArray(changes[key]).flatMap((entry, i) => {
+      const { definition, reference: named } = asObject(entry);
+      const path = `/tools/${key}/${i}`;
+      return definition
+        ? definitions(definition, `${path}/definition`, 'configuration_update')
+        : reference('enable', named, path);
+    });
+  const cleared: ToolEvent[] = changes.replace
+    ? [{ action: 'clear', name: '', channel: 'configuration_update', path: '/tools/replace' }]
+    : [];
+  const removed = asArray(changes.remove).map((entry, i) => reference('remove', entry, `/tools/remove/${i}`));
+  return [...cleared, ...added('replace'), ...removed, ...added('add')];
+}
+
+export function readTool(value: Json): Reading {
+  const tool = asObject(value);
+  const type = typeOf(tool);
+  const events = definitions(tool, '', 'tools');
+  const own = type === 'function' || type === 'custom' || type === 'namespace';
+  return {
+    parts: [
+      {
+        kind: 'tool',
+        role: 'system',
+        path: '',
+        type: own ? type : 'hosted',
+        name: nameOf(tool),
+        deferred: events.some((event) => event.deferred),
+        search: type === 'tool_search' ? (tool.execution === 'client' ? 'client' : 'server') : undefined,
+        events,
+        value: tidy({ ...tool, defer_loading: unless(tool.defer_loading, false) }),
+        content: type === 'function' ? toolContent(tool.name, tool.description, tool.parameters) : undefined,
+      },
+    ],
+  };
+}

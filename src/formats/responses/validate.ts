@@ -1,0 +1,204 @@
+// What the Responses API answers with 400. Sources: openai 7.83.0, @ai-sdk/openai 4.0.145, OpenAI's guides to tool
+// search and structured outputs, and errors reported in public issues.
+import { openAiModel } from '../../models/openai';
+import type { Block } from '../../wire/block';
+import { asArray, asObject, type MaybeJson, stringify, valueAt } from '../../wire/json';
+import type { Prompt } from '../../wire/prompt';
+import { always, type Checks, type Hit, never } from '../shared/checks';
+import { duplicateTool, hitsIn, toolName } from '../shared/common-checks';
+import { strictSchema } from '../shared/openai';
+import { tidy } from '../shared/tidy';
+
+/** Unlike in the other formats, an output may come anywhere after its call. */
+function unpaired({ history, held }: Prompt): Hit[] {
+  const { blocks } = history;
+  const hits: Hit[] = [];
+  const open = new Map<string | undefined, number>();
+  let partlyHeld = held !== undefined;
+  for (let index = 0; index < blocks.length; index++) {
+    const { kind, callId, serverSide, async } = blocks[index] as Block;
+    if (kind === 'stored') partlyHeld = true;
+    else if (kind === 'call' && !serverSide && !async) open.set(callId, index);
+    else if (kind === 'result' && !serverSide && !open.delete(callId) && !partlyHeld) {
+      if (blocks.some((block) => block.kind !== 'result' && block.callId === callId)) continue;
+      hits.push({
+        cause: 'orphan-result',
+        pointer: history.pointer(index),
+        message: `The output for ${callId} answers no call.`,
+      });
+    }
+  }
+  for (const [callId, index] of held ? [] : open) {
+    const uncertain = blocks.some(
+      (block, i) => (i > index && block.kind === 'stored') || (block.kind === 'result' && block.callId === callId),
+    );
+    hits.push({
+      pointer: history.pointer(index),
+      message: `The call ${callId} to ${blocks[index]?.name} has no output.`,
+      uncertain,
+    });
+  }
+  return hits;
+}
+
+function callsWithoutNamespace({ tools, history }: Prompt): Hit[] {
+  if (!history.changes.length && !tools.blocks.some(({ deferred, type }) => deferred || type === 'namespace'))
+    return [];
+  const bare = new Set<string | undefined>();
+  for (const block of history.blocks) if (block.type === 'function_call' && !block.attributed) bare.add(block.name);
+  for (const { type, deferred, name } of tools.blocks) if (type === 'function' && !deferred) bare.delete(name);
+  if (!bare.size) return [];
+  const carriers = [...tools.blocks, ...history.changes.map((index) => history.blocks[index] as Block)];
+  const events = carriers.flatMap((block) => block.events ?? []);
+  const needy = new Set(events.filter(({ channel }) => channel !== 'configuration_update').map(({ name }) => name));
+  return hitsIn(history, ({ type, attributed, name = '', callId }) => {
+    const lacking = type === 'function_call' && !attributed && bare.has(name) && needy.has(name);
+    return lacking && `The call ${callId} to ${name}, a deferred, added or namespaced tool, has no namespace.`;
+  });
+}
+
+function misplacedItems({ history, body, held }: Prompt): Hit[] {
+  const { blocks } = history;
+  const { context_management, truncation, reasoning } = body.fields;
+  const hits: Hit[] = [];
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index] as Block;
+    if (block.kind === 'text' || block.kind === 'call' || block.kind === 'result') continue;
+    const next = blocks[index + 1];
+    const hit = (cause: string, message: string, uncertain?: boolean): number =>
+      hits.push({ cause, pointer: history.pointer(index), message, uncertain, identity: block.key });
+    if (block.kind === 'thinking' && block.itemId && next?.role !== 'model' && !held) {
+      hit('orphan-reasoning', `The reasoning item ${block.itemId} lacks the item that followed it.`);
+    } else if (block.type === 'compaction_trigger' && next) {
+      hit('compaction-trigger-position', 'A compaction_trigger must be the last item.');
+    } else if (block.type === 'configuration_update') {
+      // These two rules are stated for effort and format updates only.
+      const aboutTools = Boolean(block.events?.length || next?.events?.length);
+      const mode = valueAt(reasoning, 'mode') ?? 'standard';
+      if (next?.type === block.type)
+        hit('configuration-update', 'Two configuration_update items are adjacent.', aboutTools);
+      if (context_management || truncation === 'auto' || mode !== 'standard') {
+        hit(
+          'configuration-update',
+          'A configuration_update cannot go with context_management, automatic truncation or a reasoning mode.',
+          aboutTools,
+        );
+      }
+    }
+  }
+  return hits;
+}
+
+export const checks: Checks = {
+  tool: [
+    strictSchema(),
+    {
+      cause: 'search-description-missing',
+      fix: 'Give the tool_search entry a description.',
+      find: ({ type, execution, description }) =>
+        type === 'tool_search' &&
+        execution === 'client' &&
+        !description && { pointer: '', message: 'A client-run tool_search has no description.' },
+    },
+  ],
+  toolList: [
+    toolName(/^[\w-]+$/, 'letters, digits, _ and - only'),
+    // The length limit and unique names are stated for Chat Completions only.
+    { ...toolName(/^.{0,64}$/s, '64 characters at most'), certain: never },
+    { ...duplicateTool, certain: never },
+    {
+      cause: 'deferred-without-search',
+      fix: 'Add {"type": "tool_search"} to tools, or drop defer_loading.',
+      find: (tools) =>
+        !tools.blocks.some(({ search }) => search) &&
+        hitsIn(tools, ({ deferred, name }) => deferred && `${name} is deferred, but there is no tool_search tool.`)[0],
+    },
+    {
+      cause: 'search-without-deferred',
+      fix: 'Send tool_search only beside at least one deferred tool.',
+      find: (tools) =>
+        !tools.blocks.some(({ deferred }) => deferred) &&
+        hitsIn(
+          tools,
+          ({ search }) => search === 'server' && 'A server-run tool_search has no deferred tool to search.',
+        ),
+    },
+  ],
+  message: [
+    {
+      cause: 'additional-tools-role',
+      fix: 'Set its role to "developer".',
+      find: ({ type, role }) =>
+        type === 'additional_tools' &&
+        role !== 'developer' && { pointer: '/role', message: 'An additional_tools item must have the developer role.' },
+    },
+    {
+      cause: 'configuration-update',
+      fix: 'Use replace alone, and name each tool in add or in remove, not both.',
+      find({ type, tools }) {
+        if (type !== 'configuration_update') return undefined;
+        const { add, remove, replace } = asObject(tools);
+        if (replace && (add || remove)) return { pointer: '/tools', message: 'replace cannot go with add or remove.' };
+        const nameIn = (entry: MaybeJson): string => {
+          const { type: kind, name, namespace, server_label } = asObject(entry);
+          return stringify(tidy({ kind, name, namespace, server_label }));
+        };
+        const added = new Set(
+          asArray(add).map((entry) => nameIn(valueAt(entry, 'definition') ?? valueAt(entry, 'reference'))),
+        );
+        return (
+          asArray(remove).some((entry) => added.has(nameIn(entry))) && {
+            pointer: '/tools',
+            message: 'One tool is both added and removed.',
+          }
+        );
+      },
+    },
+  ],
+  request: [
+    {
+      cause: 'missing-result',
+      fix: 'Keep every call with its output, and trim history only between turns.',
+      certain: always,
+      find: unpaired,
+    },
+    {
+      cause: 'missing-namespace',
+      fix: 'Replay a function_call with the namespace that the response gave it.',
+      find: callsWithoutNamespace,
+    },
+    {
+      cause: 'orphan-reasoning',
+      fix: "Replay a response's items together and in order, and merge or move the item named here.",
+      find: misplacedItems,
+    },
+    {
+      cause: 'conflicting-state',
+      fix: 'Send previous_response_id or conversation, not both.',
+      find: ({ held }) =>
+        Boolean(held?.previousResponse && held.conversation) && {
+          pointer: '/conversation',
+          message: 'Both previous_response_id and conversation are set.',
+        },
+    },
+    {
+      cause: 'saved-prompt',
+      fix: 'Send the text of the prompt as instructions.',
+      // Recordings from before saved prompts were withdrawn were accepted.
+      certain: never,
+      find: ({ body }) =>
+        body.fields.prompt != null && { pointer: '/prompt', message: 'Saved prompts are no longer accepted.' },
+    },
+    {
+      cause: 'unsupported-on-model',
+      fix: 'Use prompt_cache_options.ttl.',
+      certain: never,
+      find: ({ body, model }) =>
+        body.fields.prompt_cache_retention != null &&
+        (openAiModel(model)?.version ?? 0) >= 600 && {
+          pointer: '/prompt_cache_retention',
+          message: `${model} does not take prompt_cache_retention.`,
+        },
+    },
+  ],
+};

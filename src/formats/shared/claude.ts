@@ -1,0 +1,27 @@
+// What holds for Claude on Anthropic's API and on Bedrock Converse alike.
+import { type ClaudeModel, claudeModel } from '../../models/claude';
+import { bytesPerToken } from '../../models/tokens';
+import type { JsonObject } from '../../wire/json';
+import type { CacheRules } from '../../wire/prompt';
+
+export const MAX_TOKENS = 4096;
+
+/** Adaptive thinking came with 4.6, and 4.7 refuses the older form. */
+export function thinkingSetting(model: ClaudeModel | undefined): JsonObject {
+  return model && model.version < 406 ? { type: 'enabled', budget_tokens: 1024 } : { type: 'adaptive' };
+}
+
+export function claudeCache(model: string): CacheRules {
+  const facts = claudeModel(model);
+  return {
+    order: ['tools', 'system', 'history'],
+    markersOnly: true,
+    lookback: 20,
+    lifetime: 300,
+    minimumTokens: facts?.minimumTokens ?? 1024,
+    bytesPerToken: bytesPerToken(model),
+    messageEndsCount: false,
+    stripsThinking: facts?.stripsThinking,
+    keyedOnImages: facts !== undefined,
+  };
+}

@@ -1,0 +1,121 @@
+// What Responses and Chat Completions have in common. Source: OpenAI's prompt caching guide and openai 7.83.0.
+import { claudeModel } from '../../models/claude';
+import { kimiModel } from '../../models/kimi';
+import { openAiModel } from '../../models/openai';
+import { bytesPerToken } from '../../models/tokens';
+import type { Part, Reading, Role } from '../../wire/block';
+import type { Body } from '../../wire/body';
+import { asArray, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
+import { secondsOf } from '../../wire/lifetime';
+import type { CacheRules } from '../../wire/prompt';
+import type { Check, Hit } from './checks';
+import { hostOf, type SettingRule, textPart } from './reading';
+import { isOpenObject, optionalProperties, subschemas } from './schema-walk';
+import { blocksOf, markersOn, tidy } from './tidy';
+
+export function isAzure(url: string | undefined): boolean {
+  return /\.azure\.com(:\d+)?$/.test(hostOf(url));
+}
+
+/** Azure also serves other vendors' models, and its deployment names are free-form. */
+export function isOpenAi(url: string | undefined, model: string): boolean {
+  const host = hostOf(url);
+  return /(^|\.)api\.openai\.com(:\d+)?$/.test(host) || ((!host || isAzure(url)) && openAiModel(model) !== undefined);
+}
+
+export function roleOf(role: MaybeJson): Role {
+  return role === 'assistant' ? 'model' : role === 'system' || role === 'developer' ? 'system' : 'user';
+}
+
+const TEXT_TYPES = new Set<MaybeJson>(['text', 'input_text', 'output_text']);
+
+/** The `content` of a message. */
+export function readContent(content: MaybeJson, role: Role): Required<Reading> {
+  const shorthand = typeof content === 'string';
+  const pathOf = (index: number): string => (shorthand ? '/content' : `/content/${index}`);
+  const blocks = blocksOf(content);
+  const parts = blocks.map((block, index): Part => {
+    if (TEXT_TYPES.has(block.type)) return textPart(block.text, role, pathOf(index));
+    return { kind: role === 'model' ? 'other' : 'media', role, path: pathOf(index), value: tidy(block) };
+  });
+  return { parts, shorthand, markers: blocks.flatMap((block, index) => markersOn(block, pathOf(index), index + 1)) };
+}
+
+/** A result's content, alike whether it is a string or one text part. */
+export function resultContent(content: MaybeJson): MaybeJson {
+  if (!Array.isArray(content) && typeof content !== 'string') return content;
+  return blocksOf(content).map((block) => (TEXT_TYPES.has(block.type) ? { type: 'text', text: block.text } : block));
+}
+
+export function openAiSettings(pointers: { format: string; verbosity: string; effort: string }): SettingRule[] {
+  const whole = { loses: 'tools', certain: true } as const;
+  return [
+    { ...whole, pointer: '/parallel_tool_calls', defaults: ['true'] },
+    { ...whole, pointer: pointers.format, defaults: ['{"type":"text"}'] },
+    { ...whole, pointer: pointers.verbosity, defaults: ['"medium"'] },
+    { ...whole, pointer: pointers.effort, likelyDefaults: ['"medium"', '"none"'] },
+    { ...whole, pointer: '/service_tier', defaults: ['"auto"'], likelyDefaults: ['"default"'] },
+    { ...whole, pointer: '/prompt_cache_key' },
+  ];
+}
+
+const HALF_HOUR = 1800;
+
+export function openAiCache({ fields }: Body, model: string): CacheRules {
+  const facts = openAiModel(model);
+  // Through a gateway, Claude still caches only what is marked.
+  const claude = claudeModel(model);
+  const options = asObject(fields.prompt_cache_options);
+  // `in_memory` lasts 5 to 10 idle minutes as a rule, and an hour at most.
+  const retention = fields.prompt_cache_retention === 'in_memory' ? '1h' : fields.prompt_cache_retention;
+  return {
+    order: ['tools', 'system', 'history'],
+    markersOnly: claude !== undefined || options.mode === 'explicit',
+    automaticMarker: fields.cache_control ? { ttl: asString(valueAt(fields.cache_control, 'ttl')) } : undefined,
+    lifetime: secondsOf(options.ttl) ?? secondsOf(retention) ?? (facts?.breakpoints ? HALF_HOUR : claude && 300),
+    minimumTokens: facts ? 1024 : (claude ?? kimiModel(model))?.minimumTokens,
+    bytesPerToken: bytesPerToken(model),
+    messageEndsCount: !claude,
+  };
+}
+
+/** `tool_choice` can hold tools back without changing `tools`. Chat Completions nests it one level deeper. */
+export function allowedTools({ fields }: Body): string[] | undefined {
+  const choice = asObject(fields.tool_choice);
+  if (choice.type !== 'allowed_tools') return undefined;
+  const entries = asArray(valueAt(choice, 'allowed_tools', 'tools') ?? choice.tools).map(asObject);
+  return entries.flatMap((entry) => asString(valueAt(entry, 'function', 'name') ?? entry.name ?? entry.type) ?? []);
+}
+
+function strictSchemaFault(root: MaybeJson, pointer: string): Hit | undefined {
+  const fault = (at: string, reason: string): Hit => ({ pointer: at, message: `A strict schema ${reason}.` });
+  const { type, anyOf, $ref } = asObject(root);
+  if (anyOf || (type !== 'object' && !$ref)) return fault(pointer, 'must have an object at its root');
+  let properties = 0;
+  let enumValues = 0;
+  for (const { schema, pointer: at, depth } of subschemas(root, pointer)) {
+    const [optional] = optionalProperties(schema);
+    if (isOpenObject(schema)) return fault(at, 'must set additionalProperties to false on every object');
+    if (optional !== undefined) return fault(at, `must require every property, and ${optional} is optional`);
+    if (depth > 10) return fault(at, 'can nest 10 levels at most');
+    properties += Object.keys(asObject(schema.properties)).length;
+    enumValues += asArray(schema.enum).length;
+  }
+  return properties > 5000 || enumValues > 1000
+    ? fault(pointer, 'can have 5,000 properties and 1,000 enum values')
+    : undefined;
+}
+
+/** `path` leads from a tool entry to its function. Other hosts were seen accepting what this refuses. */
+export function strictSchema(...path: string[]): Check<JsonObject> {
+  return {
+    cause: 'strict-schema',
+    fix: 'Close every object and require every property (make optional ones nullable), or set strict to false.',
+    applies: (prompt) => prompt.firstParty,
+    find(entry) {
+      const { strict, parameters } = asObject(valueAt(entry, ...path));
+      if (strict !== true || !Object.keys(asObject(parameters)).length) return undefined;
+      return strictSchemaFault(parameters, ['', ...path, 'parameters'].join('/'));
+    },
+  };
+}

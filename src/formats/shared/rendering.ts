@@ -1,0 +1,42 @@
+// Steps that every format's renderer takes.
+import type { Definition, PlannedRequest } from '../../resolver/conversation';
+import type { Provider } from '../../scenario/scenario';
+import { InputError } from '../../wire/input-error';
+import { isObject, type JsonObject } from '../../wire/json';
+
+const RESPONSES_TOOLS = {
+  web_search: { type: 'web_search' },
+  code_execution: { type: 'code_interpreter', container: { type: 'auto' } },
+};
+
+/** From the request types of each provider's SDK, and for Kimi from @ai-sdk/moonshotai. */
+const NATIVE_TOOLS: Partial<Record<Provider, Record<string, JsonObject>>> = {
+  openai: RESPONSES_TOOLS,
+  azure: RESPONSES_TOOLS,
+  'openai-compatible': RESPONSES_TOOLS,
+  moonshot: { web_search: { type: 'builtin_function', function: { name: '$web_search' } } },
+  anthropic: {
+    web_search: { type: 'web_search_20250305', name: 'web_search' },
+    code_execution: { type: 'code_execution_20250825', name: 'code_execution' },
+  },
+  google: { web_search: { googleSearch: {} }, code_execution: { codeExecution: {} } },
+};
+
+export function nativeEntry({ name, native }: Definition, request: PlannedRequest): JsonObject {
+  const { provider } = request.resolution.target;
+  const entry = native?.[provider] ?? NATIVE_TOOLS[provider]?.[name];
+  if (isObject(entry)) return entry;
+  throw new InputError(
+    `${provider} has no native tool "${name}" that wirecheck knows. ` +
+      `Give its entry as "definitions": {"${provider}": {…}}, or null to leave it out there.`,
+  );
+}
+
+/** Stands in for what a provider signs. Base64, since SDKs decode some signatures. */
+export function signatureFor(id: string): string {
+  return Buffer.from(`wirecheck-signature-${id}`).toString('base64');
+}
+
+export function nonEmpty<T>(list: T[]): T[] | undefined {
+  return list.length ? list : undefined;
+}
