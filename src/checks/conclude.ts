@@ -1,0 +1,25 @@
+import { nothingComparedFinding } from '../rules/nothing-compared';
+import type { Scenario } from '../scenario/scenario';
+import { applyAllowances } from './allow';
+import { type FailOn, fails, pairsIn, type Report, type Run } from './report';
+
+/** Runs that were checked against one scenario, or against none. */
+export interface Batch {
+  scenario?: Scenario;
+  runs: Run[];
+}
+
+/** Applies the rules that need every run, and gives the verdict. */
+export async function conclude(
+  batches: Batch[],
+  failOn?: FailOn,
+  rest?: Partial<Pick<Report, 'unreadable' | 'skipped_files'>>,
+): Promise<Report> {
+  const runs = batches.flatMap((batch) => batch.runs);
+  const { unreadable = [], skipped_files = 0 } = rest ?? {};
+  if (!runs.some(pairsIn)) runs[0]?.findings.push({ ...nothingComparedFinding(), location: { file: runs[0].source } });
+  for (const batch of batches) if (batch.scenario) applyAllowances(batch.scenario, batch.runs);
+  const ok =
+    !unreadable.length && !runs.some(({ findings }) => findings.some(({ severity }) => fails(severity, failOn)));
+  return { version: 1, ok, runs, unreadable, skipped_files };
+}

@@ -1,0 +1,160 @@
+// Takes one source's requests in order, as bytes, and judges each. `simulate`, `check` and `run` all come through here.
+import { compare } from '../analysis/compare';
+import { Linker } from '../analysis/linker';
+import type { Sent } from '../analysis/sent';
+import { Timeline } from '../analysis/timeline';
+import { ToolTracker, type ToolView } from '../analysis/tool-tracker';
+import { FORMATS } from '../formats';
+import { endpointOf } from '../formats/endpoint';
+import { readAnswer } from '../formats/read-answer';
+import { RULES } from '../rules';
+import { judgeExpectations } from '../rules/expectation-failed';
+import type { Draft, Finding } from '../rules/finding';
+import { tooFarApartFinding } from '../rules/nothing-compared';
+import type { RequestContext } from '../rules/rule';
+import { DEFAULT_SEARCH_TOOL, type Scenario } from '../scenario/scenario';
+import { RULE_IDS, type RuleId } from '../scenario/schema';
+import { readBody } from '../wire/body';
+import type { Capture } from '../wire/capture';
+import type { PieceStore } from '../wire/pieces';
+import { type SearchMode, searchModeOf } from '../wire/search-mode';
+import { labelOf, type RequestRow, type Run } from './report';
+import { requestRow } from './request-row';
+import { toolRows } from './tool-rows';
+
+export interface RunOptions {
+  source: string;
+  /** The scenario that a recording's entries say they came from. */
+  origin?: string;
+  target?: string;
+  store: PieceStore;
+  scenario?: Scenario;
+  exactBytes?: boolean;
+}
+
+const RESTART_REASONS = {
+  switch: 'A switch of model starts the cache afresh.',
+  compact: 'Compaction replaces the history.',
+};
+
+export class RunChecker {
+  private readonly requests: RequestRow[] = [];
+  private readonly findings: Finding[] = [];
+  private readonly linker: Linker;
+  private readonly tracker: ToolTracker;
+  private readonly timeline = new Timeline();
+  private readonly loads = new Map<string, number>();
+  private readonly lineages = new WeakMap<Sent, { view: ToolView; reported: Set<string> }>();
+  private search: SearchMode = 'none';
+  private searched: Sent['tools'] | undefined;
+  private entries = 0;
+  private skipped = 0;
+
+  constructor(private readonly options: RunOptions) {
+    const { store, scenario } = options;
+    this.linker = new Linker(store);
+    this.tracker = new ToolTracker(scenario?.capabilities.length ? scenario.loader : undefined);
+  }
+
+  /** Whether a request's predecessor had been dropped from memory. */
+  get missedLinks(): boolean {
+    return this.linker.missed > 0;
+  }
+
+  /** Counts an entry that is not checked, so that later numbers still match the file. */
+  pass(readable: boolean): void {
+    this.entries++;
+    if (readable) this.skipped++;
+  }
+
+  /** Returns nothing for an entry that is not an LLM request. Throws a `JsonError` if the body is not JSON. */
+  add(capture: Capture): RequestContext | undefined {
+    const { store } = this.options;
+    const body = capture.pieces ?? readBody(capture.body, store);
+    const endpoint = endpointOf(capture, body);
+    let context: RequestContext | undefined;
+    if (endpoint) {
+      const prompt = FORMATS[endpoint.format].read(body, endpoint);
+      const { step, time, restart, conversation } = capture;
+      const { tools, system } = prompt;
+      const answer = readAnswer(capture, prompt);
+      context = this.judge(
+        { number: ++this.entries, tick: store.clock, prompt, tools, system, answer, step, time, restart, conversation },
+        capture,
+      );
+    } else this.pass(true);
+    store.advance();
+    return context;
+  }
+
+  /** Adds a finding that the bytes alone cannot show. */
+  report(rule: RuleId, draft: Draft): void {
+    const { request = null } = draft;
+    const row = request === null ? undefined : this.requests.findLast((it) => it.request === request);
+    const step = draft.step ?? row?.step ?? undefined;
+    const { scenario, source } = this.options;
+    const played = step === undefined ? undefined : scenario?.steps[step - 1];
+    const inScenario = played && scenario?.source === source;
+    const location =
+      draft.location ??
+      (inScenario ? scenario.locate(['steps', played.position - 1]) : { file: source, line: row?.line });
+    const { cause, severity, against, ...rest } = draft;
+    this.findings.push({ rule, cause, severity, request, against, step, step_label: played?.label, ...rest, location });
+  }
+
+  finish(): Run {
+    const { source, origin, target = null, scenario } = this.options;
+    const { requests, search, timeline, loads, findings } = this;
+    const facts = { label: labelOf({ target, requests }), search, tools: timeline.tools, requests, loads };
+    for (const draft of scenario && requests.length ? judgeExpectations(scenario, facts) : [])
+      this.report('expectation-failed', draft);
+    if (this.missedLinks) findings.push(tooFarApartFinding(this.linker.missed));
+    return {
+      source,
+      origin,
+      target,
+      search,
+      requests,
+      skipped: this.skipped,
+      tools: toolRows(timeline.tools, scenario),
+      findings,
+    };
+  }
+
+  private judge(sent: Sent, capture: Capture): RequestContext {
+    const { scenario, exactBytes = false } = this.options;
+    const link = this.linker.link(sent);
+    const pair = link && Object.assign(compare(link, sent), link);
+    const view = this.tracker.track(sent, link);
+    const earlier = link && !sent.restart ? this.lineages.get(link.earlier) : undefined;
+    const reported = earlier?.reported ?? new Set<string>();
+    this.lineages.set(sent, { view, reported });
+    this.timeline.record(sent, view.access, earlier?.view.access);
+    for (const id of view.loaded.keys()) if (!this.loads.has(id)) this.loads.set(id, sent.number);
+    if (this.search === 'none' && this.searched !== sent.tools) {
+      this.search = searchModeOf(sent.tools, (scenario?.searchTool ?? DEFAULT_SEARCH_TOOL).name);
+      this.searched = sent.tools;
+    }
+    this.requests.push(requestRow(sent, pair, capture));
+
+    const context: RequestContext = {
+      sent,
+      pair,
+      view,
+      firstNew: earlier && pair?.earlier.prompt.model === sent.prompt.model ? pair.history.later : 0,
+      offerChanged: view.access !== earlier?.view.access || view.loaded.size !== earlier.view.loaded.size,
+      scenario,
+      exactBytes,
+      userAgent: capture.headers?.['user-agent'],
+      isNew: (identity) => reported.size < reported.add(identity).size,
+    };
+    for (const rule of RULE_IDS) {
+      for (const draft of RULES[rule].judge?.(context) ?? []) {
+        const expected = rule === 'prefix-break' &&
+          sent.restart && { severity: 'info' as const, allowed: RESTART_REASONS[sent.restart], fix: undefined };
+        this.report(rule, { ...draft, ...expected, request: sent.number, against: link?.earlier.number });
+      }
+    }
+    return context;
+  }
+}

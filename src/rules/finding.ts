@@ -1,0 +1,34 @@
+import type { Culprit } from '../analysis/culprits';
+import type { RuleId } from '../scenario/schema';
+import type { Place } from '../wire/input-error';
+
+/** error: documented, measured, or a change to what the model reads. warning: likely, or undecidable. info: harmless. */
+export type Severity = 'error' | 'warning' | 'info';
+
+export interface Finding {
+  rule: RuleId;
+  cause?: string;
+  severity: Severity;
+  /** Null for a finding about a whole run. */
+  request: number | null;
+  against?: number;
+  step?: number;
+  /** The step as people would name it, such as `load refunds`. */
+  step_label?: string;
+  pointer: string;
+  /** Names tools, ids and fields, but never quotes the prompt: that goes in `before` and `after`. */
+  message: string;
+  before?: string;
+  after?: string;
+  culprit?: Culprit;
+  fix?: string;
+  /** The reason that an `allow` gives. */
+  allowed?: string;
+  /** An estimate of the tokens that are billed in full again, and their share of the earlier request. */
+  lost?: { tokens: number; share: number };
+  /** The line of the scenario or recording to look at. */
+  location?: Place;
+}
+
+/** What a rule says; the checker adds which rule and request it is about. */
+export type Draft = Omit<Finding, 'rule' | 'request'> & Partial<Pick<Finding, 'request'>>;

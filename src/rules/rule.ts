@@ -1,0 +1,32 @@
+import type { Comparison } from '../analysis/compare';
+import type { Link } from '../analysis/kinship';
+import type { Sent } from '../analysis/sent';
+import type { ToolView } from '../analysis/tool-tracker';
+import type { Scenario } from '../scenario/scenario';
+import type { Draft } from './finding';
+
+export interface RequestContext {
+  sent: Sent;
+  /** Absent for the first request of a conversation. */
+  pair?: Link & Comparison;
+  view: ToolView;
+  /** History blocks before this index were judged with an earlier request. */
+  firstNew: number;
+  /** The tools on offer, or the capabilities loaded, differ from those of the request before. */
+  offerChanged: boolean;
+  scenario?: Scenario;
+  /** `--bytes`: differences that providers ignore count too. */
+  exactBytes: boolean;
+  userAgent?: string;
+  /** True only the first time that a conversation shows this fault, so that one carried along is reported once. */
+  isNew(identity: string): boolean;
+}
+
+export interface Rule {
+  summary: string;
+  /** Paragraphs for `wirecheck explain`. */
+  explanation: string[];
+  causes?: Record<string, string>;
+  /** Rules about a whole run or report have a function of their own instead. */
+  judge?(context: RequestContext): Draft[];
+}

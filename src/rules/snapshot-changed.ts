@@ -1,0 +1,13 @@
+import type { Rule } from './rule';
+
+export const snapshotChanged: Rule = {
+  summary: 'The requests differ from their snapshot.',
+  explanation: [
+    'A snapshot holds the exact bodies, so any change to the wire shows up in review. If the change is meant, run again with --update and commit the result.',
+  ],
+  causes: {
+    missing: 'There is no snapshot for this target yet.',
+    different: 'A request differs from the stored one.',
+    obsolete: 'The scenario no longer has the target of a snapshot.',
+  },
+};
