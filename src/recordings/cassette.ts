@@ -1,0 +1,62 @@
+// VCR cassettes, as vcrpy, pydantic-ai, LangChain, go-vcr and the Ruby and R libraries write them.
+import { isUtf8 } from 'node:buffer';
+import type { Capture } from '../wire/capture';
+import { safeUrl } from '../wire/credentials';
+import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson, stringify } from '../wire/json';
+import { parseJson } from '../wire/parse';
+import { JsonError } from '../wire/spans';
+import { type Entry, headersOf, RecordingError, timeOf } from './entry';
+import { gunzipBody } from './gzip';
+import type { Window } from './window';
+import { Binary, loadYaml, type YamlDocument } from './yaml';
+
+function bodyOf(message: JsonObject, restore: (text: string) => string): Buffer | undefined {
+  const written = message.parsed_body ?? message.body ?? message.content;
+  const wrapper = message.parsed_body || written instanceof Binary ? {} : asObject(written);
+  const encoded = asString(wrapper.base64_string);
+  const body: unknown = 'string' in wrapper ? wrapper.string : written;
+  if (encoded) return gunzipBody(Buffer.from(restore(encoded), 'base64'));
+  if (body instanceof Binary) return gunzipBody(body.bytes);
+  if (typeof body === 'string') return Buffer.from(restore(body));
+  return isObject(body) || Array.isArray(body) ? Buffer.from(restore(stringify(body))) : undefined;
+}
+
+function captureOf(interaction: MaybeJson, line: number | undefined, restore: (text: string) => string): Entry {
+  const { request, response, recorded_at } = asObject(interaction);
+  if (!isObject(request)) return { malformed: 'this entry has no request', line };
+  const url = asString(request.uri ?? request.url);
+  const capture: Capture = {
+    body: bodyOf(request, restore) ?? Buffer.alloc(0),
+    url: url && safeUrl(restore(url)),
+    method: asString(request.method),
+    headers: headersOf(request.headers),
+    time: timeOf(recorded_at),
+    response: isObject(response) ? () => bodyOf(response, restore) : undefined,
+    line,
+  };
+  return capture;
+}
+
+function* entriesOf({ value, lines, restore }: YamlDocument): Generator<Entry> {
+  const { interactions, http_interactions, requests, responses } = asObject(value);
+  const paired = asArray(requests).map((request, index) => ({ request, response: asArray(responses)[index] }));
+  for (const [index, interaction] of asArray(interactions ?? http_interactions ?? paired).entries()) {
+    yield captureOf(interaction, lines[index], restore);
+  }
+}
+
+export async function* readYamlCassette(window: Window): AsyncGenerator<Entry> {
+  const bytes = await window.rest('the cassette');
+  if (!isUtf8(bytes)) throw new RecordingError('the file is not UTF-8 text; save it as UTF-8');
+  yield* entriesOf(await loadYaml(bytes.toString()));
+}
+
+export async function* readJsonCassette(window: Window): AsyncGenerator<Entry> {
+  const bytes = await window.rest('the cassette');
+  try {
+    yield* entriesOf({ value: parseJson(bytes), lines: [], restore: (text) => text });
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+    throw new RecordingError(error.message, bytes.toString('latin1', 0, error.offset).split('\n').length);
+  }
+}

@@ -1,0 +1,129 @@
+// JSON that spans lines: an array of entries, a HAR file, or entries one after another. Read an entry at a time.
+import type { Capture } from '../wire/capture';
+import type { PieceStore } from '../wire/pieces';
+import {
+  CLOSE_ARRAY,
+  COMMA,
+  endOfValue,
+  JsonError,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  readKey,
+  skipSpace,
+  unexpected,
+} from '../wire/spans';
+import { type Entry, RecordingError } from './entry';
+import { readEnvelope } from './envelope';
+import { NEWLINE } from './json-lines';
+import type { Window } from './window';
+
+class Cursor {
+  line = 1;
+  private column = 1;
+
+  constructor(private readonly window: Window) {}
+
+  /** Runs `read` on the bytes ahead, with more of them whenever it runs out. It returns a result and its end. */
+  async take<T>(read: (bytes: Buffer) => [T, number]): Promise<T> {
+    for (;;) {
+      try {
+        const [result, end] = read(this.window.bytes);
+        this.advance(end);
+        return result;
+      } catch (error) {
+        if (!(error instanceof JsonError)) throw error;
+        if (error.cutOff && (await this.window.more())) continue;
+        throw new RecordingError(error.message, ...this.placeOf(error.offset));
+      }
+    }
+  }
+
+  /** The next byte that is not white space, left unconsumed. */
+  async peek(): Promise<number | undefined> {
+    do this.advance(skipSpace(this.window.bytes, 0));
+    while (!this.window.bytes.length && (await this.window.more()));
+    return this.window.bytes[0];
+  }
+
+  async accept(byte: number): Promise<boolean> {
+    const found = (await this.peek()) === byte;
+    if (found) this.advance(1);
+    return found;
+  }
+
+  async expect(byte: number, wanted: string): Promise<void> {
+    if (!(await this.accept(byte)))
+      throw new RecordingError(unexpected(this.window.bytes, 0, wanted).message, this.line, this.column);
+  }
+
+  async skipValue(): Promise<void> {
+    await this.peek();
+    await this.take((bytes) => {
+      const end = endOfValue(bytes, 0);
+      // A number at the edge of the window may go on beyond it.
+      if (end === bytes.length) throw unexpected(bytes, end, 'more');
+      return [undefined, end];
+    });
+  }
+
+  private placeOf(offset: number): [line: number, column: number] {
+    const passed = this.window.bytes.subarray(0, offset);
+    let [line, lineStart] = [this.line, 1 - this.column];
+    for (let at = passed.indexOf(NEWLINE); at >= 0; at = passed.indexOf(NEWLINE, at + 1))
+      [line, lineStart] = [line + 1, at + 1];
+    return [line, offset - lineStart + 1];
+  }
+
+  private advance(count: number): void {
+    if (!count) return;
+    [this.line, this.column] = this.placeOf(count);
+    this.window.consume(count);
+  }
+}
+
+async function readEntry(cursor: Cursor, store: PieceStore): Promise<Entry> {
+  await cursor.peek();
+  const { line } = cursor;
+  try {
+    return Object.assign(await cursor.take<Capture>((bytes) => readEnvelope(bytes, 0, store)), { line });
+  } catch (error) {
+    if (!(error instanceof RecordingError)) throw error;
+    // If the entry's end can still be found, the ones after it can be read.
+    await cursor.skipValue().catch(() => Promise.reject(error));
+    return { malformed: error.message, line: error.line, column: error.column };
+  }
+}
+
+async function* readArray(cursor: Cursor, store: PieceStore): AsyncGenerator<Entry> {
+  await cursor.expect(OPEN_ARRAY, 'a list of entries');
+  while (!(await cursor.accept(CLOSE_ARRAY))) {
+    yield await readEntry(cursor, store);
+    if ((await cursor.peek()) !== CLOSE_ARRAY) await cursor.expect(COMMA, '"," or "]"');
+  }
+}
+
+/** Moves to the value of `wanted` in the object ahead. */
+async function enter(cursor: Cursor, wanted: string): Promise<void> {
+  await cursor.expect(OPEN_OBJECT, 'an object');
+  for (;;) {
+    await cursor.peek();
+    if ((await cursor.take((bytes) => readKey(bytes, 0))) === wanted) return;
+    await cursor.skipValue();
+    await cursor.expect(COMMA, `a member named "${wanted}"`);
+  }
+}
+
+export async function* readHar(window: Window, store: PieceStore): AsyncGenerator<Entry> {
+  const cursor = new Cursor(window);
+  await enter(cursor, 'log');
+  await enter(cursor, 'entries');
+  yield* readArray(cursor, store);
+}
+
+export async function* readJsonValues(window: Window, store: PieceStore): AsyncGenerator<Entry> {
+  const cursor = new Cursor(window);
+  for (let next = await cursor.peek(); next !== undefined; next = await cursor.peek()) {
+    if (next === OPEN_ARRAY) yield* readArray(cursor, store);
+    else yield await readEntry(cursor, store);
+  }
+}

@@ -1,0 +1,93 @@
+// The snapshot file: each request as an edit of the one before, so that a block is written once. docs/ci.md has the
+// format.
+import type { Capture } from '../wire/capture';
+import { asNumber, asObject, asString, type JsonObject } from '../wire/json';
+import { LIMITS } from '../wire/limits';
+import { tryParseJson } from '../wire/parse';
+import { digest } from '../wire/pieces';
+import { type Entry, headersOf, RecordingError } from './entry';
+import type { Window } from './window';
+
+export const SNAPSHOT_VERSION = 1;
+export const SNAPSHOT_HEADER = /^wirecheck snapshot (\d+)\b/;
+
+/** Names a block that an earlier line of the file holds. */
+export function blockReference(block: string | Buffer): string {
+  return digest(block).slice(0, 12);
+}
+
+class SnapshotReader {
+  private blocks: Buffer[] = [];
+  private readonly known = new Map<string, Buffer>();
+  private envelope: JsonObject = {};
+  private request: JsonObject | undefined;
+  private requestLine = 0;
+  private cursor = 0;
+
+  /** Returns the request that this line ends, if it ends one. */
+  read(text: string, line: number): Capture | undefined {
+    const [, word = '', rest = ''] = /^(\S*) ?(.*)$/s.exec(text) ?? [];
+    const damaged = (): Error => new RecordingError('the snapshot is damaged here; write it again with --update', line);
+    const json = (): JsonObject => {
+      const value = tryParseJson(rest);
+      if (asObject(value) !== value) throw damaged();
+      return asObject(value);
+    };
+    if (word === 'request' || word === 'end') {
+      const finished = this.finish();
+      [this.request, this.requestLine] = [word === 'end' ? undefined : json(), line];
+      return finished;
+    }
+    if (word === 'for' || word === 'to') this.envelope = { ...this.envelope, ...json() };
+    else if (word === '@') {
+      const [, fromEnd, removed] = /^(\d+) -(\d+)$/.exec(rest) ?? [];
+      this.cursor = this.blocks.length - Number(fromEnd) - Number(removed);
+      if (!(this.cursor >= 0)) throw damaged();
+      this.blocks.splice(this.cursor, Number(removed));
+    } else if (word) {
+      const written = word === '+' ? rest : word === '"' ? asString(tryParseJson(rest)) : undefined;
+      const block = written === undefined ? (word === '=' ? this.known.get(rest) : undefined) : Buffer.from(written);
+      if (!block) throw damaged();
+      if (word !== '=') this.known.set(blockReference(block), block);
+      this.blocks.splice(this.cursor++, 0, block);
+    }
+    return undefined;
+  }
+
+  private finish(): Capture | undefined {
+    if (!this.request) return undefined;
+    const { scenario, target, url, headers } = this.envelope;
+    const { step, restart, response } = this.request;
+    if (this.blocks.reduce((size, { length }) => size + length, 0) > LIMITS.entryBytes) {
+      throw new RecordingError('this request is larger than the limit', this.requestLine);
+    }
+    return {
+      body: Buffer.concat(this.blocks),
+      source: asString(scenario),
+      target: asString(target),
+      url: asString(url),
+      headers: headersOf(headers),
+      step: asNumber(step),
+      restart: restart === 'switch' || restart === 'compact' ? restart : undefined,
+      response,
+      line: this.requestLine,
+    };
+  }
+}
+
+export function* snapshotCaptures(text: string): Generator<Capture> {
+  const lines = text.trimEnd().split(/\r?\n/);
+  const version = Number(SNAPSHOT_HEADER.exec(lines[0] ?? '')?.[1]);
+  if (version !== SNAPSHOT_VERSION)
+    throw new RecordingError(`this is a snapshot of version ${version}; upgrade wirecheck to read it`, 1);
+  const reader = new SnapshotReader();
+  for (let index = 1; index < lines.length; index++) {
+    const capture = reader.read(lines[index] as string, index + 1);
+    if (capture) yield capture;
+  }
+  if (lines.at(-1) !== 'end') throw new RecordingError('the snapshot is cut off before its end', lines.length);
+}
+
+export async function* readSnapshot(window: Window): AsyncGenerator<Entry> {
+  yield* snapshotCaptures((await window.rest('the snapshot')).toString());
+}

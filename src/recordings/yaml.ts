@@ -1,0 +1,133 @@
+// Loads YAML as JSON values, with key order and number spelling as written.
+import type { Event, Schema } from 'js-yaml';
+import { isObject, type Json, numberOf, objectOf, textOf } from '../wire/json';
+import { LIMITS } from '../wire/limits';
+import { RecordingError } from './entry';
+import { type Lifted, liftMedia, notLifted } from './yaml-media';
+
+type Yaml = typeof import('js-yaml');
+
+/** A `!!binary` scalar, decoded only if someone asks. */
+export class Binary {
+  constructor(private readonly base64: string) {}
+
+  get bytes(): Buffer {
+    return Buffer.from(this.base64, 'base64');
+  }
+
+  toJSON(): string {
+    return this.bytes.toString('base64');
+  }
+}
+
+/** What PyYAML takes for a number and JSON can spell. It writes the strings `1e3` and `089` with no quotes. */
+const NUMBER = /^-?(0|[1-9]\d*)(\.\d+([eE][-+]\d+)?)?$/;
+const STANDARD = 'tag:yaml.org,2002:';
+
+function exactSchema(yaml: Yaml, binary: (text: string) => Binary): Schema {
+  const loadOnly = { identify: () => false };
+  const number = (name: string): ReturnType<Yaml['defineScalarTag']> =>
+    yaml.defineScalarTag<unknown>(STANDARD + name, {
+      ...loadOnly,
+      implicit: name === 'int',
+      implicitFirstChars: [...'-0123456789'],
+      resolve: (text, explicit) => (NUMBER.test(text) ? numberOf(text) : explicit ? text : yaml.NOT_RESOLVED),
+    });
+  const mapping = (
+    name: string,
+    matchByTagPrefix: boolean,
+  ): ReturnType<typeof yaml.defineMappingTag<Map<string, Json>, Json>> =>
+    yaml.defineMappingTag<Map<string, Json>, Json>(name, {
+      ...loadOnly,
+      matchByTagPrefix,
+      create: () => new Map(),
+      addPair(members, key, value) {
+        if (isObject(key) || Array.isArray(key)) return 'a key must be a scalar';
+        members.set(textOf(key as Json), value as Json);
+        return '';
+      },
+      has: (members, key) => members.has(String(key)),
+      keys: (object) => Object.keys(object as object),
+      get: (object, key) => (object as Record<string, Json>)[String(key)],
+      finalize: (members) => objectOf([...members]),
+    });
+  // Recorders tag their own language's types, such as `!!python/tuple`. The plain value will do.
+  const foreign = ['!', `${STANDARD}python/`].flatMap((prefix) => [
+    yaml.defineScalarTag(prefix, { ...loadOnly, matchByTagPrefix: true, resolve: (text) => text }),
+    { ...yaml.seqTag, tagName: prefix, matchByTagPrefix: true },
+    mapping(prefix, true),
+  ]);
+  const binaries = [`${STANDARD}binary`, '!binary'].map((name) =>
+    yaml.defineScalarTag(name, { ...loadOnly, resolve: binary }),
+  );
+  return yaml.CORE_SCHEMA.withTags(number('int'), number('float'), mapping(`${STANDARD}map`, false), binaries, foreign);
+}
+
+/** How large a value is once its aliases are written out. */
+function expandedSize(value: unknown, sizes: Map<unknown, number>, depth: number): number {
+  if (typeof value === 'string') return value.length + 1;
+  if (!isObject(value) && !Array.isArray(value)) return 1;
+  if (depth > LIMITS.nesting) return Number.POSITIVE_INFINITY;
+  let size = sizes.get(value);
+  if (size === undefined) {
+    sizes.set(value, Number.POSITIVE_INFINITY);
+    size = Object.entries(value).reduce(
+      (sum, [key, member]) => sum + key.length + expandedSize(member, sizes, depth + 1),
+      1,
+    );
+    sizes.set(value, size);
+  }
+  return size;
+}
+
+/** The line of each mapping that is an element of a top-level list. */
+function entryLines(yaml: Yaml, events: Event[], text: string): number[] {
+  const { MAPPING, SEQUENCE, DOCUMENT, POP } = yaml.EVENT_ID;
+  const lines: number[] = [];
+  let [depth, line, newline] = [0, 1, text.indexOf('\n')];
+  for (const event of events) {
+    if (event.type === MAPPING && depth === 3) {
+      for (; newline >= 0 && newline < event.start; newline = text.indexOf('\n', newline + 1)) line++;
+      lines.push(line);
+    }
+    if (event.type === POP) depth--;
+    else if (event.type === MAPPING || event.type === SEQUENCE || event.type === DOCUMENT) depth++;
+  }
+  return lines;
+}
+
+export interface YamlDocument {
+  value: Json;
+  lines: number[];
+  /** Puts back what was lifted out of the strings. */
+  restore(text: string): string;
+}
+
+function load(yaml: Yaml, lifted: Lifted): YamlDocument {
+  const events = yaml.parseEvents(lifted.text, { maxDepth: LIMITS.nesting });
+  const schema = exactSchema(yaml, (text) => new Binary(lifted.takeBinary(text)));
+  const options = { source: lifted.text, schema, json: true, maxAliases: LIMITS.yamlAliases };
+  const [value = null] = yaml.constructFromEvents(events, options) as Json[];
+  const aliased = events.some(({ type }) => type === yaml.EVENT_ID.ALIAS);
+  if (aliased && expandedSize(value, new Map(), 0) > Math.max(LIMITS.gzipFreeBytes, 4 * lifted.text.length)) {
+    throw new RecordingError('the YAML aliases expand to more than the limit of 32 MiB');
+  }
+  return { value, lines: entryLines(yaml, events, lifted.text), restore: lifted.restore };
+}
+
+export async function loadYaml(text: string): Promise<YamlDocument> {
+  const yaml = await import('js-yaml');
+  try {
+    const lifted = liftMedia(text);
+    const document = load(yaml, lifted);
+    return lifted.isSound() ? document : load(yaml, notLifted(text));
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    // Not the library's own message, which quotes the file and so may quote a credential.
+    throw new RecordingError(
+      `not valid YAML: ${error.reason}`,
+      error.mark && error.mark.line + 1,
+      error.mark && error.mark.column + 1,
+    );
+  }
+}
