@@ -1,0 +1,22 @@
+import { disk, type FileTree } from '../files/read';
+import { parseScenario } from '../scenario/parse';
+import type { Scenario } from '../scenario/scenario';
+import type { ScenarioFile } from '../scenario/schema';
+
+/** A path, or the scenario itself. Imports of the latter are relative to the working directory. */
+export type ScenarioInput = string | ScenarioFile;
+
+export function loadScenario(input: ScenarioInput, files: FileTree = disk): Scenario {
+  const read = (path: string): Buffer => files.read(path);
+  if (typeof input === 'string') return parseScenario(input, read(input), read);
+  return parseScenario('scenario', Buffer.from(JSON.stringify(input, null, 2) ?? ''), read);
+}
+
+export function filesOf(scenario: Scenario | undefined): string[] {
+  return scenario ? [scenario.source, ...scenario.imports] : [];
+}
+
+/** A folder stands for the `*.scenario.json` files below it. */
+export function isScenarioName(path: string): boolean {
+  return /(^|[./\\])scenario\.jsonc?$/i.test(path);
+}

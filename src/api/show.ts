@@ -1,0 +1,89 @@
+import { disk } from '../files/read';
+import { openRecording } from '../recordings';
+import { type Entry, RecordingError } from '../recordings/entry';
+import type { Target } from '../scenario/scenario';
+import { readBody } from '../wire/body';
+import { withoutCredentials } from '../wire/credentials';
+import { InputError } from '../wire/input-error';
+import { PieceStore } from '../wire/pieces';
+import { JsonError } from '../wire/spans';
+import { counted, listed } from '../wire/words';
+import { type RecordingFile, recordingFiles } from './check';
+import { isScenario } from './input-kind';
+import { loadScenario } from './load-scenario';
+import { simulatedRequests, simulatedTargets } from './requests';
+
+export interface ShowOptions {
+  /** From 1, as in reports. */
+  request: number;
+  target?: string;
+}
+
+function severalTargets(file: string, labels: string[]): InputError {
+  return new InputError(`there are several targets; pick one with --target: ${listed(labels, 12)}`, { file });
+}
+
+function fromScenario(file: string, { request, target }: ShowOptions): Buffer {
+  const scenario = loadScenario(file);
+  const targets = simulatedTargets(scenario, target === undefined ? [] : [target]);
+  if (targets.length > 1)
+    throw severalTargets(
+      file,
+      targets.map(({ label }) => label),
+    );
+  let count = 0;
+  for (const { body } of simulatedRequests(scenario, targets[0] as Target)) if (++count === request) return body;
+  throw new InputError(`${targets[0]?.label} has only ${counted(count, 'request')}`, { file });
+}
+
+function bodyOf(entry: Entry, file: string, store: PieceStore): Buffer {
+  if ('malformed' in entry) throw new RecordingError(entry.malformed, entry.line, entry.column);
+  try {
+    if (!entry.pieces) readBody(entry.body, store);
+  } catch (error) {
+    // A form or an upload could hold a credential, in a shape that we cannot know.
+    throw error instanceof JsonError
+      ? new InputError(`this entry has no JSON body: ${error.message}`, { file, line: entry.line })
+      : error;
+  }
+  return withoutCredentials(Buffer.from(entry.body));
+}
+
+async function fromRecording({ name: file, open }: RecordingFile, { request, target }: ShowOptions): Promise<Buffer> {
+  const opened = open();
+  const store = new PieceStore();
+  const labels = new Set<string>();
+  let found: Buffer | undefined;
+  let count = 0;
+  let current = target;
+  try {
+    for await (const entry of (await openRecording(opened.source, store)).entries) {
+      if (!('malformed' in entry)) current = entry.target;
+      if (current !== undefined) labels.add(current);
+      if ((target === undefined || current === target) && ++count === request) found = bodyOf(entry, file, store);
+      if (found && (target !== undefined || !labels.size)) return found;
+      store.advance();
+    }
+  } catch (error) {
+    throw error instanceof RecordingError
+      ? new InputError(error.message, { file, line: error.line, column: error.column })
+      : error;
+  } finally {
+    opened.close();
+  }
+  if (target === undefined && labels.size > 1) throw severalTargets(file, [...labels]);
+  if (found) return found;
+  if (target === undefined || count)
+    throw new InputError(`there are only ${counted(count, 'entry', 'entries')}`, { file });
+  throw new InputError(
+    `no entry has the target "${target}"${labels.size ? `; there are ${listed([...labels], 12)}` : ''}`,
+    { file },
+  );
+}
+
+/** The exact bytes of one request of a scenario, a recording or a snapshot. */
+export async function show(file: string, options: ShowOptions): Promise<Buffer> {
+  const [recording] = recordingFiles(file);
+  if (!recording || recording.inFolder) throw new InputError('this is a folder, not a file', { file });
+  return (await isScenario(file, disk)) ? fromScenario(file, options) : fromRecording(recording, options);
+}

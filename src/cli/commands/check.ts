@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { check } from '../../api/check';
+import { checkingOptions, deliver, type ReportFlags, withReportOptions } from '../reporting';
+import { withProgress } from '../terminal';
+
+export function addCheck(program: Command): void {
+  const command = program
+    .command('check')
+    .description('check recorded traffic: JSON Lines, JSON, HAR or VCR cassettes')
+    .argument('<recording...>', 'files, folders, or - for standard input')
+    .option('--scenario <file>', 'take capabilities, loader, expect and allow from a scenario');
+  withReportOptions(command).action(async (inputs: string[], flags: ReportFlags & { scenario?: string }) => {
+    const options = { ...checkingOptions(flags), scenario: flags.scenario };
+    deliver(await withProgress((onProgress) => check(inputs, { ...options, onProgress })), flags);
+  });
+}

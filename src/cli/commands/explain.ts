@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { wrap } from '../../report/text/layout';
+import { RULES } from '../../rules';
+import { RULE_IDS, type RuleId } from '../../scenario/schema';
+import { InputError } from '../../wire/input-error';
+import { suggest } from '../../wire/words';
+import { print } from '../terminal';
+
+function definitionList(entries: [term: string, meaning: string][]): string[] {
+  const width = Math.max(...entries.map(([term]) => term.length)) + 2;
+  return entries.flatMap(([term, meaning]) => wrap(term.padEnd(width) + meaning, 2, width));
+}
+
+function explanation(id: RuleId): string[] {
+  const { summary, explanation: paragraphs, causes } = RULES[id];
+  const text = paragraphs.flatMap((paragraph) => ['', ...wrap(paragraph, 0)]);
+  return [
+    ...wrap(`${id}: ${summary}`, 0),
+    ...text,
+    ...(causes ? ['', 'Causes:', ...definitionList(Object.entries(causes))] : []),
+  ];
+}
+
+function linesFor(name: string | undefined): string[] {
+  if (name === undefined) return definitionList(RULE_IDS.map((id) => [id, RULES[id].summary]));
+  // Reports show a cause beside its rule, so either may be what was typed.
+  const id = RULE_IDS.find((it) => it === name) ?? RULE_IDS.find((it) => Object.hasOwn(RULES[it].causes ?? {}, name));
+  if (!id) throw new InputError(`No rule "${name}". ${suggest(name, RULE_IDS)}`);
+  return explanation(id);
+}
+
+export function addExplain(program: Command): void {
+  program
+    .command('explain')
+    .description('explain a rule, or list them all')
+    .argument('[rule]')
+    .action((name: string | undefined) => print(`${linesFor(name).join('\n')}\n`));
+}

@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import type { RecordingOptions } from '../../api/options';
+import { simulate } from '../../api/simulate';
+import {
+  checkingOptions,
+  collect,
+  deliver,
+  type ReportFlags,
+  withRecordingOptions,
+  withReportOptions,
+} from '../reporting';
+
+export function addSimulate(program: Command): void {
+  const command = program
+    .command('simulate')
+    .description('replay scenarios for each target, and check the request bodies')
+    .argument('<scenario...>', 'scenario files, or folders of *.scenario.json')
+    .option('--target <target>', 'pick a listed target, or add one as provider:model (repeatable)', collect);
+  withReportOptions(withRecordingOptions(command)).action(
+    async (scenarios: string[], flags: ReportFlags & RecordingOptions & { target?: string[] }) => {
+      const { target: targets, emit, snapshot, update } = flags;
+      deliver(await simulate(scenarios, { ...checkingOptions(flags), targets, emit, snapshot, update }), flags);
+    },
+  );
+}

@@ -1,0 +1,72 @@
+// What `diff` returns.
+import type { Unreadable } from '../checks/report';
+import type { Finding } from '../rules/finding';
+import type { Place } from '../wire/input-error';
+
+export const CHANGE_KINDS = [
+  'run-added',
+  'run-removed',
+  'search-mode',
+  'request-count',
+  'model',
+  'url',
+  'betas',
+  'setting',
+  'cache-markers',
+  'tool-added',
+  'tool-removed',
+  'tool-changed',
+  'tools-reordered',
+  'key-order',
+  'first-appearance',
+  'system-changed',
+  'message-added',
+  'message-removed',
+  'message-changed',
+  'messages-reordered',
+  'bytes',
+] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
+/** A run of words that both sides have, or that only one has. */
+export interface WordChange {
+  change: 'same' | 'removed' | 'added';
+  text: string;
+}
+
+/** Which run of the "after" side something is about; of the "before" side, if only that one has it. */
+export interface RunName {
+  source: string;
+  target: string | null;
+}
+
+export interface Change extends RunName {
+  kind: ChangeKind;
+  /** Where it first shows, on the "after" side. Null for a change to a whole run. */
+  request: number | null;
+  step?: number;
+  pointer: string;
+  /** As in a finding: names, and never prompt text. That goes in `before`, `after` and `words`. */
+  message: string;
+  before?: string;
+  after?: string;
+  words?: WordChange[];
+  location?: Place;
+}
+
+export type RunFinding = Finding & RunName;
+
+export interface ComparedRuns {
+  before: (RunName & { requests: number }) | null;
+  after: (RunName & { requests: number }) | null;
+}
+
+export interface DiffReport {
+  version: 1;
+  ok: boolean;
+  compared: ComparedRuns[];
+  changes: Change[];
+  introduced: RunFinding[];
+  resolved: RunFinding[];
+  unreadable: Unreadable[];
+}

@@ -1,0 +1,83 @@
+// Where inputs come from: the disk here, a git ref in git.ts.
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ByteSource } from '../recordings/window';
+import { InputError } from '../wire/input-error';
+import { LIMITS, MIB } from '../wire/limits';
+
+export interface OpenFile {
+  source: ByteSource;
+  /** Zero if unknown. */
+  size: number;
+  /** False for a pipe, which cannot be read a second time. */
+  rereadable: boolean;
+  close(): void;
+}
+
+export interface FileTree {
+  kind(path: string): 'file' | 'folder' | undefined;
+  /** Every file below a folder, sorted. */
+  list(folder: string): string[];
+  /** For small files. */
+  read(path: string): Buffer;
+  open(path: string): OpenFile;
+}
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'no such file or folder',
+  EACCES: 'permission denied',
+  EISDIR: 'this is a folder, not a file',
+  ENOTDIR: 'part of this path is not a folder',
+  EEXIST: 'a file is in the way',
+  ENOSPC: 'the disk is full',
+};
+
+/** Runs a file operation, and turns its failure into a message that names the file. */
+export function onFile<T>(file: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    throw syscall ? new InputError(REASONS[code ?? ''] ?? message, { file }) : error;
+  }
+}
+
+export const SKIPPED_FOLDERS = new Set(['node_modules', '.git']);
+
+function listFiles(folder: string): string[] {
+  return onFile(folder, () => readdirSync(folder, { withFileTypes: true })).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return SKIPPED_FOLDERS.has(entry.name) ? [] : listFiles(path);
+    // A link to a folder is not followed, since it could lead in a circle.
+    return entry.isFile() || (entry.isSymbolicLink() && statSync(path, { throwIfNoEntry: false })?.isFile())
+      ? path
+      : [];
+  });
+}
+
+export const disk: FileTree = {
+  kind(path) {
+    const stats = onFile(path, () => statSync(path, { throwIfNoEntry: false }));
+    return stats && (stats.isDirectory() ? 'folder' : 'file');
+  },
+
+  list: (folder) => listFiles(folder).sort(),
+
+  read: (path) =>
+    onFile(path, () => {
+      if (statSync(path).size <= LIMITS.scenarioBytes) return readFileSync(path);
+      throw new InputError(`The file is larger than the limit of ${LIMITS.scenarioBytes / MIB} MiB.`, { file: path });
+    }),
+
+  open(path) {
+    const descriptor = onFile(path, () => openSync(path, 'r'));
+    const stats = fstatSync(descriptor);
+    return {
+      source: (buffer, offset) =>
+        onFile(path, () => readSync(descriptor, buffer, offset, buffer.length - offset, null)),
+      size: stats.size,
+      rereadable: stats.isFile(),
+      close: () => closeSync(descriptor),
+    };
+  },
+};

@@ -1,0 +1,10 @@
+export { type CheckOptions, check, type RecordingInput } from './api/check';
+export type { ScenarioInput } from './api/load-scenario';
+export { type ShowOptions, show } from './api/show';
+export { type SimulateOptions, simulate } from './api/simulate';
+export type { Report, RequestRow, Run, ToolRow } from './checks/report';
+export { formatReport, type ReportFormat, type ReportOptions } from './report';
+export { describeTarget, type TargetDescription } from './resolver/describe-target';
+export type { Finding, Severity } from './rules/finding';
+export type { ScenarioFile } from './scenario/schema';
+export { InputError } from './wire/input-error';

@@ -1,0 +1,12 @@
+// The JSON Schemas that ship in the package. Only the build reads this file.
+import * as z from 'zod/mini';
+import { scenarioSchema } from './scenario/schema';
+
+export const JSON_SCHEMAS: Record<string, object> = {
+  'scenario.schema.json': {
+    title: 'wirecheck scenario',
+    allowComments: true,
+    allowTrailingCommas: true,
+    ...z.toJSONSchema(scenarioSchema, { target: 'draft-7' }),
+  },
+};
