@@ -1,9 +1,12 @@
 #!/usr/bin/env node
-const { existsSync } = require('node:fs');
+const { existsSync, readFileSync } = require('node:fs');
+const { Script } = require('node:vm');
 
-const bundle = `${__dirname}/../dist/cli.js`;
-if (existsSync(bundle)) {
-  require(bundle);
+const filename = `${__dirname}/../dist/cli.js`;
+if (existsSync(filename)) {
+  // The build's bytecode saves compiling on every start. Another version of V8 ignores it and compiles the source.
+  const cachedData = readFileSync(`${filename}.cache`);
+  new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(require);
 } else {
   console.error('wirecheck is not built. Run "npm install" in its folder, without --ignore-scripts.');
   process.exitCode = 2;

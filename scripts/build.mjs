@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import bundleCli from './bundle-cli.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -21,13 +22,8 @@ const common = {
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
-  build({
-    ...common,
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
-    outdir: 'dist',
-    minifyWhitespace: true,
-    minifySyntax: true,
-  }),
+  bundleCli(common),
+  build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist' }),
   build({ ...common, entryPoints: ['src/json-schemas.ts'], outdir: 'dist' }),
 ]);
 

@@ -4,7 +4,6 @@ import type { Capture } from '../wire/capture';
 import { asNumber, asObject, asString, type JsonObject } from '../wire/json';
 import { LIMITS } from '../wire/limits';
 import { tryParseJson } from '../wire/parse';
-import { digest } from '../wire/pieces';
 import { type Entry, headersOf, RecordingError } from './entry';
 import type { Window } from './window';
 
@@ -13,7 +12,7 @@ export const SNAPSHOT_HEADER = /^wirecheck snapshot (\d+)\b/;
 
 /** Names a block that an earlier line of the file holds. */
 export function blockReference(block: string | Buffer): string {
-  return digest(block).slice(0, 12);
+  return process.getBuiltinModule('node:crypto').hash('sha1', block, 'hex').slice(0, 12);
 }
 
 class SnapshotReader {

@@ -1,6 +1,7 @@
 // The prompt as blocks: the smallest parts that a provider renders, each with a key for what the model reads.
-import { type Json, stringify } from './json';
-import { digest, type Piece } from './pieces';
+import { digest } from './digest';
+import type { Json } from './json';
+import type { Piece } from './pieces';
 
 export type Role = 'system' | 'user' | 'model';
 export type BlockKind = 'tool' | 'text' | 'media' | 'thinking' | 'call' | 'result' | 'tool-change' | 'stored' | 'other';
@@ -102,18 +103,8 @@ export interface Block extends BlockFacts {
   index: number;
 }
 
-const ENCODED_MEDIA = /(?<![\w+/=-])[\w+/=-]{4000}[\w+/=-]*/g;
-/** Media is billed by pixels or pages, not by its base64: count each as about a thousand tokens. */
-const MEDIA_WEIGHT = 4000;
-
-function weightOf(text: string): number {
-  let weight = Buffer.byteLength(text);
-  if (weight > 2 * MEDIA_WEIGHT) for (const [run] of text.matchAll(ENCODED_MEDIA)) weight -= run.length - MEDIA_WEIGHT;
-  return weight;
-}
-
 function blockOf(part: Part, item: Item, index: number): Block {
-  const text = stringify(part.value);
+  const { key, size, weight } = digest(part.role, part.value);
   // Every field is set, in one order, so that the loops over blocks see a single object shape.
   return {
     kind: part.kind,
@@ -133,9 +124,9 @@ function blockOf(part: Part, item: Item, index: number): Block {
     hasImage: part.hasImage,
     unread: part.unread,
     events: part.events,
-    key: digest(part.role + text),
-    size: text.length,
-    weight: weightOf(text),
+    key,
+    size,
+    weight,
     item,
     index,
   };
@@ -148,9 +139,15 @@ export function itemReader(reader: PieceReader): (piece: Piece) => Item {
   return (piece) => {
     const { parts, markers, shorthand = false } = reader(piece.value);
     const item: Item = { piece, reader, blocks: [], markers: markers?.length ? markers : NO_MARKERS, shorthand };
-    item.blocks = parts.map((part, index) => blockOf(part, item, index));
-    const total = item.blocks.reduce((sum, block) => sum + block.size, 0);
-    for (const block of item.blocks) block.size = Math.floor((block.size / total) * piece.bytes.length);
+    const { blocks } = item;
+    let total = 0;
+    for (let i = 0; i < parts.length; i++) {
+      const block = blockOf(parts[i] as Part, item, i);
+      blocks.push(block);
+      total += block.size;
+    }
+    for (let i = 0; i < blocks.length; i++)
+      (blocks[i] as Block).size = Math.floor(((blocks[i] as Block).size / total) * piece.bytes.length);
     return item;
   };
 }

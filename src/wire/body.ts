@@ -1,16 +1,7 @@
 import type { Json, JsonObject } from './json';
 import { parseJsonSpan } from './parse';
 import type { Piece, PieceStore } from './pieces';
-import {
-  eachElement,
-  eachMember,
-  endOfValue,
-  expectEnd,
-  OPEN_ARRAY,
-  OPEN_OBJECT,
-  skipSpace,
-  unexpected,
-} from './spans';
+import { eachMember, endOfValue, expectEnd, OPEN_ARRAY, OPEN_OBJECT, skipSpace, unexpected } from './spans';
 
 /** The members that hold the prompt, in any format. They repeat from one request to the next. */
 const PROMPT_KEYS = new Set([
@@ -59,14 +50,9 @@ export function readBodyAt(bytes: Buffer, start: number, store: PieceStore, hook
       body.prompt.set(key, piece);
       return at + piece.bytes.length;
     }
-    const elements: Piece[] = [];
-    body.prompt.set(key, elements);
-    let previous: Piece | string = key;
-    return eachElement(bytes, at, (elementStart) => {
-      previous = store.read(bytes, elementStart, previous);
-      elements.push(previous);
-      return elementStart + previous.bytes.length;
-    });
+    const list = store.readList(bytes, at, key);
+    body.prompt.set(key, list.pieces);
+    return list.end;
   });
   body.size = end - start;
   return body;

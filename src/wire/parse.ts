@@ -1,16 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { type Json, numberOf, objectOf, startsWithDigit } from './json';
-import {
-  eachElement,
-  eachMember,
-  endOfValue,
-  expectEnd,
-  JsonError,
-  OPEN_ARRAY,
-  OPEN_OBJECT,
-  parseSpan,
-  skipSpace,
-} from './spans';
+import { eachElement, eachMember, endOfValue, expectEnd, OPEN_ARRAY, OPEN_OBJECT, parseSpan, skipSpace } from './spans';
 
 function mayHaveLostDetail(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return typeof value === 'number';
@@ -41,7 +30,6 @@ function buildExactly(bytes: Buffer, start: number, keep: (value: Json) => void)
 
 /** Parses a span that `endOfValue` found, keeping key order and number spelling. */
 export function parseJsonSpan(bytes: Buffer, start: number, end: number): Json {
-  if (!isUtf8(bytes.subarray(start, end))) throw new JsonError('the text is not UTF-8', start);
   let value = parseSpan(bytes, start, end) as Json;
   if (mayHaveLostDetail(value)) {
     buildExactly(bytes, start, (exact) => {

@@ -1,28 +1,24 @@
 // A conversation resends almost all of its bytes on every turn. The store knows a repeat by comparing bytes, so
 // that each distinct tool or message is scanned, parsed and judged once.
-import { hash } from 'node:crypto';
 import type { Json } from './json';
 import { MIB } from './limits';
 import { parseJsonSpan } from './parse';
-import { endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from './spans';
+import { CLOSE_ARRAY, continueElements, endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from './spans';
+import { Trails } from './trails';
 
 /** Roughly what a piece and its blocks take on the heap, beside its bytes. */
 const PIECE_OVERHEAD = 900;
-const BUDGET = 32 * MIB;
-
-export function digest(content: string | Buffer): string {
-  return hash('sha1', content, 'base64url');
-}
+const BUDGET = 24 * MIB;
 
 /** One distinct JSON value: a message, a tool, or a system text. */
 export class Piece {
   /** What followed this piece last time, and so the first guess at what follows it now. */
-  next: Piece | undefined;
+  next: Piece | undefined = undefined;
   /** Held only while the request that brought the piece is being read. */
-  parsed: Json | undefined;
+  parsed: Json | undefined = undefined;
   lastSeen = 0;
-  private reader: unknown;
-  private reading: unknown;
+  private reader: unknown = undefined;
+  private reading: unknown = undefined;
 
   constructor(readonly bytes: Buffer) {}
 
@@ -41,20 +37,38 @@ export class Piece {
 }
 
 function standsAt({ bytes: known }: Piece, bytes: Buffer, start: number): boolean {
-  const end = start + known.length;
+  const { length } = known;
+  const first = known[0];
   // A number or literal could be the start of a longer one; the other values close themselves.
-  const closed = known[0] === OPEN_OBJECT || known[0] === QUOTE || known[0] === OPEN_ARRAY;
-  return closed && end <= bytes.length && bytes.compare(known, 0, known.length, start, end) === 0;
+  if ((first !== OPEN_OBJECT && first !== QUOTE && first !== OPEN_ARRAY) || start + length > bytes.length) return false;
+  return (
+    bytes[start + length - 1] === known[length - 1] && bytes.compare(known, 0, length, start, start + length) === 0
+  );
 }
+
+const SAMPLES = 96;
+
+/** Only picks candidates, which are then compared byte for byte. */
+function fingerprint(bytes: Buffer, start: number, end: number): number {
+  const stride = 1 + Math.floor((end - start) / SAMPLES);
+  let print = end - start;
+  for (let at = start; at < end; at += stride) print = Math.imul(print ^ (bytes[at] as number), 0x01000193);
+  return print >> 2;
+}
+
+/** Look-alikes beyond this many are parsed again, which costs time and changes no verdict. */
+const MOST_LOOK_ALIKES = 8;
 
 export class PieceStore {
   /** Counts requests; pieces and conversations are forgotten oldest first. */
   clock = 0;
   /** Anything last seen before this tick has been forgotten. */
   forgottenBefore = 0;
-  private readonly pieces = new Map<string, Piece>();
+  private pieces: Piece[] = [];
+  private firstFresh = 0;
+  private readonly byFingerprint = new Map<number, Piece[]>();
   private readonly openers = new Map<string, Piece>();
-  private fresh: Piece[] = [];
+  private readonly trails = new Trails<Piece>();
   private size = 0;
   private sweepAt: number;
 
@@ -68,8 +82,7 @@ export class PieceStore {
 
   /** The piece at `start`. It follows `previous`, which is a piece, or the key whose value it opens. */
   read(bytes: Buffer, start: number, previous: Piece | string): Piece {
-    const guess = typeof previous === 'string' ? this.openers.get(previous) : previous.next;
-    let piece = guess;
+    let piece = typeof previous === 'string' ? this.openers.get(previous) : previous.next;
     if (!piece || !standsAt(piece, bytes, start)) {
       piece = this.intern(bytes, start);
       if (typeof previous === 'string') this.openers.set(previous, piece);
@@ -79,27 +92,50 @@ export class PieceStore {
     return piece;
   }
 
+  /** The elements of the array at `start`, which is the value of `key`. */
+  readList(bytes: Buffer, start: number, key: string): { pieces: Piece[]; end: number } {
+    const first = skipSpace(bytes, start + 1);
+    if (bytes[first] === CLOSE_ARRAY) return { pieces: [], end: first + 1 };
+    const opener = this.read(bytes, first, key);
+    const { pieces, ends } = this.trails.follow(opener, bytes, first);
+    const known = pieces.length;
+    stamp(pieces, this.clock);
+    const end = continueElements(bytes, first + (ends.at(-1) as number), (at) => {
+      const piece = this.read(bytes, at, pieces[pieces.length - 1] as Piece);
+      pieces.push(piece);
+      ends.push(at + piece.bytes.length - first);
+      return at + piece.bytes.length;
+    });
+    return { pieces: this.trails.lay({ pieces, ends }, known, bytes, first), end };
+  }
+
   private intern(bytes: Buffer, start: number): Piece {
     const end = endOfValue(bytes, start);
-    const span = bytes.subarray(start, end);
-    const id = digest(span);
-    let piece = this.pieces.get(id);
-    if (!piece) {
-      const parsed = parseJsonSpan(bytes, start, end);
-      piece = new Piece(Buffer.from(span));
-      piece.parsed = parsed;
-      this.fresh.push(piece);
-      this.pieces.set(id, piece);
-      this.size += span.length + PIECE_OVERHEAD;
+    const print = fingerprint(bytes, start, end);
+    for (const known of this.byFingerprint.get(print) ?? []) {
+      if (bytes.compare(known.bytes, 0, known.bytes.length, start, end) === 0) return known;
     }
+    const parsed = parseJsonSpan(bytes, start, end);
+    const piece = new Piece(Buffer.allocUnsafe(end - start));
+    bytes.copy(piece.bytes, 0, start, end);
+    piece.parsed = parsed;
+    this.keep(piece, print);
     return piece;
+  }
+
+  private keep(piece: Piece, print: number): void {
+    const lookAlikes = this.byFingerprint.get(print);
+    if (!lookAlikes) this.byFingerprint.set(print, [piece]);
+    else if (lookAlikes.unshift(piece) > MOST_LOOK_ALIKES) lookAlikes.pop();
+    this.pieces.push(piece);
+    this.size += piece.bytes.length + PIECE_OVERHEAD;
   }
 
   /** Call once a request has been judged. */
   advance(): void {
-    for (const piece of this.fresh) piece.parsed = undefined;
-    this.fresh = [];
+    for (let i = this.firstFresh; i < this.pieces.length; i++) (this.pieces[i] as Piece).parsed = undefined;
     if (this.size > this.sweepAt) this.forgetOldest();
+    this.firstFresh = this.pieces.length;
     this.clock++;
   }
 
@@ -109,19 +145,25 @@ export class PieceStore {
   }
 
   private forgetOldest(): void {
-    const byAge = [...this.pieces].sort(([, a], [, b]) => a.lastSeen - b.lastSeen);
-    for (const [id, piece] of byAge) {
-      const enough = this.size <= this.budget * 0.75 && piece.lastSeen >= this.forgottenBefore;
-      if (enough || piece.lastSeen >= this.clock - this.patience) break;
-      this.pieces.delete(id);
-      this.size -= piece.bytes.length + PIECE_OVERHEAD;
-      this.forgottenBefore = piece.lastSeen + 1;
-      piece.next = undefined;
+    const byAge = this.pieces.sort((a, b) => a.lastSeen - b.lastSeen);
+    for (const { lastSeen, bytes } of byAge) {
+      if (this.size <= this.budget / 2 || lastSeen >= this.clock - this.patience) break;
+      this.size -= bytes.length + PIECE_OVERHEAD;
+      this.forgottenBefore = lastSeen + 1;
     }
-    this.sweepAt = Math.max(this.budget, this.size * 1.25);
+    const isKept = (piece: Piece | undefined): boolean => piece !== undefined && piece.lastSeen >= this.forgottenBefore;
+    [this.pieces, this.size] = [[], 0];
+    this.byFingerprint.clear();
     this.openers.clear();
-    for (const piece of this.pieces.values()) {
-      if (piece.next && piece.next.lastSeen < this.forgottenBefore) piece.next = undefined;
+    this.trails.keepOnly(isKept);
+    for (const piece of byAge) {
+      if (!isKept(piece) || !isKept(piece.next)) piece.next = undefined;
+      if (isKept(piece)) this.keep(piece, fingerprint(piece.bytes, 0, piece.bytes.length));
     }
+    this.sweepAt = Math.max(this.budget, this.size * 1.5);
   }
+}
+
+function stamp(pieces: Piece[], clock: number): void {
+  for (let i = 0; i < pieces.length; i++) (pieces[i] as Piece).lastSeen = clock;
 }

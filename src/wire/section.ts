@@ -1,5 +1,5 @@
 import type { Block, Item, Marker } from './block';
-import { digest } from './pieces';
+import { digest } from './digest';
 
 /** A run of items that stand side by side in the body. */
 export interface Stretch {
@@ -51,7 +51,7 @@ export class Section {
 
   /** Equal for sections that the model reads alike. */
   get key(): string {
-    this.digested ??= digest(this.blocks.map((block) => (block.unread ? '' : block.key)).join(''));
+    this.digested ??= digest('', this.blocks.map((block) => (block.unread ? '' : block.key)).join('')).key;
     return this.digested;
   }
 

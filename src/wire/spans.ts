@@ -1,5 +1,6 @@
 // Finds where JSON values begin and end without building them. Only the punctuation that `eachMember` and
 // `eachElement` walk is checked here; a value is checked when `parseJson` first reads it.
+import { isUtf8 } from 'node:buffer';
 import { LIMITS } from './limits';
 
 export const QUOTE = 0x22;
@@ -40,11 +41,22 @@ export function skipSpace(bytes: Buffer, start: number): number {
   return at;
 }
 
+/** A native search has a fixed cost of about this many steps of a loop, so it pays only on long plain stretches. */
+const LOOP_STEPS = 400;
+
 function endOfString(bytes: Buffer, start: number): number {
-  for (let at = bytes.indexOf(QUOTE, start + 1); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) {
-    let escapes = 0;
-    while (bytes[at - 1 - escapes] === BACKSLASH) escapes++;
-    if (escapes % 2 === 0) return at + 1;
+  const { length } = bytes;
+  for (let at = start + 1, searchAt = at + LOOP_STEPS; at < length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) return at + 1;
+    if (byte === BACKSLASH) searchAt = ++at + LOOP_STEPS;
+    else if (at > searchAt) {
+      const quote = bytes.indexOf(QUOTE, at);
+      if (quote < 0) break;
+      // Go on from before the backslashes that lead up to it.
+      for (at = quote - 1; bytes[at] === BACKSLASH; ) at--;
+      searchAt = quote + LOOP_STEPS;
+    }
   }
   throw cutOff(bytes);
 }
@@ -81,14 +93,21 @@ export function eachElement(
   visit: (start: number) => number,
   close: number = CLOSE_ARRAY,
 ): number {
-  let at = skipSpace(bytes, start + 1);
-  if (bytes[at] === close) return at + 1;
-  for (;;) {
-    at = skipSpace(bytes, visit(at));
-    if (bytes[at] === close) return at + 1;
-    if (bytes[at] !== COMMA) throw unexpected(bytes, at, `"," or "${String.fromCharCode(close)}"`);
-    at = skipSpace(bytes, at + 1);
-  }
+  const first = skipSpace(bytes, start + 1);
+  return bytes[first] === close ? first + 1 : continueElements(bytes, visit(first), visit, close);
+}
+
+/** The same, from the end of an element. */
+export function continueElements(
+  bytes: Buffer,
+  end: number,
+  visit: (start: number) => number,
+  close: number = CLOSE_ARRAY,
+): number {
+  let at = skipSpace(bytes, end);
+  while (bytes[at] === COMMA) at = skipSpace(bytes, visit(skipSpace(bytes, at + 1)));
+  if (bytes[at] !== close) throw unexpected(bytes, at, `"," or "${String.fromCharCode(close)}"`);
+  return at + 1;
 }
 
 /** Reads `"key":` and returns the key and the start of its value. */
@@ -97,7 +116,23 @@ export function readKey(bytes: Buffer, start: number): [key: string, valueStart:
   const end = endOfString(bytes, start);
   const colon = skipSpace(bytes, end);
   if (bytes[colon] !== COLON) throw unexpected(bytes, colon, '":"');
-  return [parseSpan(bytes, start, end) as string, skipSpace(bytes, colon + 1)];
+  return [keyOf(bytes, start, end), skipSpace(bytes, colon + 1)];
+}
+
+const recentKeys: string[] = new Array(256).fill('');
+
+/** The same few keys open every request, and knowing one again is cheaper than decoding it. */
+function keyOf(bytes: Buffer, start: number, end: number): string {
+  const length = end - start - 2;
+  const slot = (length * 31 + (bytes[start + 1] as number) * 7 + (bytes[end - 2] as number)) & 255;
+  const recent = recentKeys[slot] as string;
+  let same = 0;
+  while (same < recent.length && recent.charCodeAt(same) === bytes[start + 1 + same]) same++;
+  if (same === length && recent.length === length) return recent;
+  const key = parseSpan(bytes, start, end) as string;
+  // Only a key with no escape and no other script is its own bytes.
+  if (key.length === length && length < 64) recentKeys[slot] = key;
+  return key;
 }
 
 export function eachMember(
@@ -113,10 +148,14 @@ export function eachMember(
 }
 
 export function parseSpan(bytes: Buffer, start: number, end: number): unknown {
+  const text = bytes.toString('utf8', start, end);
+  if (text.includes('\ufffd') && !isUtf8(bytes.subarray(start, end)))
+    throw new JsonError('the text is not UTF-8', start);
   try {
-    return JSON.parse(bytes.toString('utf8', start, end));
+    return JSON.parse(text);
   } catch {
-    throw end >= bytes.length && bytes[start] !== QUOTE && bytes[start] !== OPEN_OBJECT && bytes[start] !== OPEN_ARRAY
+    const closed = bytes[start] === QUOTE || bytes[start] === OPEN_OBJECT || bytes[start] === OPEN_ARRAY;
+    throw end >= bytes.length && !closed
       ? cutOff(bytes)
       : new JsonError('not valid JSON: the value that starts here is malformed', start);
   }

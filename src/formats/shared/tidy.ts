@@ -35,13 +35,17 @@ const NEVER_RENDERED = new Set([
 export function tidy(value: Json): Json {
   if (Array.isArray(value)) return value.map(tidy);
   if (!isObject(value)) return value;
-  const members: [string, Json][] = [];
-  for (const key of Object.keys(value).sort()) {
+  const keys = Object.keys(value).sort();
+  const tidied: JsonObject = {};
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i] as string;
     const member = value[key];
     if (member == null || NEVER_RENDERED.has(key)) continue;
-    members.push([key, RENDERED_AS_WRITTEN.has(key) ? member : tidy(member)]);
+    // Assigning to `__proto__` would set no key.
+    tidied[key === '__proto__' ? ' __proto__' : key] =
+      typeof member !== 'object' || RENDERED_AS_WRITTEN.has(key) ? member : tidy(member);
   }
-  return Object.fromEntries(members);
+  return tidied;
 }
 
 /** `undefined` for a value that equals leaving the field out. */

@@ -1,0 +1,43 @@
+// Start-up is most of a small check's time, so the command line gets a bundle of its own, compiled ahead.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { build } from 'esbuild';
+
+const BUNDLE = 'dist/cli.js';
+
+/** Each of these loads Node's net and stream modules at start-up, for a feature that wirecheck does not use. */
+const UNUSED_IMPORTS = {
+  'commander node:child_process':
+    "exports.spawn = (...args) => process.getBuiltinModule('node:child_process').spawn(...args);",
+  'chalk #supports-color': 'export default { stdout: false, stderr: false };',
+};
+
+const replaceUnusedImports = {
+  name: 'replace-unused-imports',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(node:child_process|#supports-color)$/ }, ({ importer, path }) => {
+      const key = `${/.*node_modules.([\w-]+)/.exec(importer)?.[1]} ${path}`;
+      return key in UNUSED_IMPORTS ? { path: key, namespace: 'unused' } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, ({ path }) => ({ contents: UNUSED_IMPORTS[path] }));
+  },
+};
+
+export default async function bundleCli(options) {
+  await build({
+    ...options,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: BUNDLE,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    banner: { js: '(function (require) {' },
+    footer: { js: '})' },
+    plugins: [replaceUnusedImports],
+  });
+  // V8 compiles a function on its first call, so by default the cache would hold almost none of them.
+  setFlagsFromString('--no-lazy');
+  const script = new Script(readFileSync(BUNDLE, 'utf8'));
+  setFlagsFromString('--lazy');
+  writeFileSync(`${BUNDLE}.cache`, script.createCachedData());
+}
