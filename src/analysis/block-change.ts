@@ -45,7 +45,7 @@ export function preview(block: Block): string {
 }
 
 /** Descends to the smallest value that holds the first difference. */
-function narrow(a: MaybeJson, b: MaybeJson, path: string[]): [path: string[], a: MaybeJson, b: MaybeJson] {
+export function narrow(a: MaybeJson, b: MaybeJson, path: string[]): [path: string[], a: MaybeJson, b: MaybeJson] {
   const comparable = (Array.isArray(a) && Array.isArray(b)) || (isObject(a) && isObject(b));
   if (!comparable) return [path, a, b];
   const [keysA, keysB] = [Object.keys(a), Object.keys(b)];

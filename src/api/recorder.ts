@@ -18,7 +18,7 @@ export class Recorder {
     { emit, snapshot, update = false, outputs = [] }: CheckingOptions & RecordingOptions,
   ) {
     if (update && !snapshot) throw new InputError('--update needs --snapshot DIR.');
-    this.snapshots = snapshot === undefined ? undefined : new SnapshotFolder(snapshot, update, scenarios);
+    this.snapshots = snapshot === undefined ? undefined : new SnapshotFolder(snapshot, update);
     checkOutputs([emit, ...outputs], [...scenarios.flatMap(filesOf), ...(this.snapshots?.files ?? [])]);
     this.emitted = emit === undefined ? undefined : new AtomicFile(emit);
   }

@@ -30,7 +30,10 @@ export function print(content: string | Buffer): void {
     while (rest.length && process.platform !== 'win32') rest = rest.subarray(writeSync(1, rest));
   } catch (error) {
     // A pipe that is full and does not block is left to the stream, which can wait for it.
-    if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') return onOutputError(error as NodeJS.ErrnoException);
+    if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') {
+      onOutputError(error as NodeJS.ErrnoException);
+      return;
+    }
   }
   if (rest.length) process.stdout.on('error', onOutputError).write(rest);
 }

@@ -1,0 +1,34 @@
+import { narrow } from '../analysis/block-change';
+import { sameValue } from '../analysis/culprits';
+import { hideCredentials } from '../wire/credentials';
+import { isObject, type Json, type MaybeJson, stringify, textOf } from '../wire/json';
+import type { WordChange } from './report';
+import { compareTexts } from './words';
+
+export interface ValueEdit {
+  /** The keys that lead to the first difference. */
+  keys: string[];
+  /** The two are the same value, with keys in another order. */
+  orderOnly: boolean;
+  sides: { before: string; after: string; words?: WordChange[] };
+}
+
+export function describeEdit(before: Json, after: Json): ValueEdit {
+  const [whole, wholeAfter] = [hideCredentials(before), hideCredentials(after)];
+  const [keys, a, b] = narrow(whole, wholeAfter, []);
+  const keyList = (value: MaybeJson): string => Object.keys(value as object).join(', ');
+  if (isObject(a) && isObject(b) && sameValue(whole, wholeAfter) && keyList(a) !== keyList(b)) {
+    const { words, ...sides } = compareTexts(keyList(a), keyList(b));
+    return { keys, orderOnly: true, sides };
+  }
+  // Where the first difference is not the only one, a diff of the whole shows them all.
+  const isOnlyEdit =
+    typeof a === 'string' &&
+    typeof b === 'string' &&
+    stringify(whole).replace(stringify(a), () => stringify(b)) === stringify(wholeAfter);
+  return {
+    keys,
+    orderOnly: false,
+    sides: isOnlyEdit ? compareTexts(a, b) : compareTexts(textOf(whole), textOf(wholeAfter)),
+  };
+}

@@ -1,0 +1,119 @@
+// Changes to what surrounds the prompt: the model, the URL, betas, settings and cache markers.
+import { excerpt } from '../analysis/block-change';
+import { type Ignored, noteBodyDifference, noteItemDifference } from '../analysis/ignored';
+import { breakpointsOf, sectionOf } from '../analysis/markers';
+import type { Sent } from '../analysis/sent';
+import { hideCredentials } from '../wire/credentials';
+import { isObject, type JsonObject, pointerSegment, stringify, valueAt } from '../wire/json';
+import type { Prompt } from '../wire/prompt';
+import type { ChangeKind } from './report';
+import type { Aligned, Difference } from './trace';
+
+/** Reported as something else. */
+const NOT_SETTINGS = /^\/(model|modelId|cache_control|anthropic_beta|betas)(\/|$)/;
+/** These name one run's responses and users, and differ between any two recordings. */
+const PER_RUN = /^\/(metadata|user|safety_identifier|conversation|requestMetadata)(\/|$)|_(response|message)_id$/;
+const CACHE_KEY = '/prompt_cache_key';
+
+function settingsOf({ body, allowedTools, settings }: Prompt): JsonObject {
+  // Gemini and Converse keep these beside their tools.
+  const toolChoice = settings.find(({ pointer }) => pointer === '/toolConfig/toolChoice')?.value;
+  const toolConfig = { toolChoice, allowedFunctionNames: body.fields.tool_choice ? undefined : allowedTools };
+  return { ...(hideCredentials(body.fields) as JsonObject), toolConfig };
+}
+
+/** Objects on both sides are compared a level further. Below that lie schemas, whose key order counts. */
+function differingSettings(
+  before: JsonObject,
+  after: JsonObject,
+  base = '',
+): [pointer: string, before?: string, after?: string][] {
+  return [...new Set([...Object.keys(after), ...Object.keys(before)])].flatMap((key) => {
+    const [old, fresh] = [valueAt(before, key), valueAt(after, key)];
+    const pointer = base + pointerSegment(key);
+    if (!base && isObject(old) && isObject(fresh)) return differingSettings(old, fresh, pointer);
+    const [was, now] = [old, fresh].map((value) => (value == null ? undefined : stringify(value)));
+    return NOT_SETTINGS.test(pointer) || (was === now && pointer !== CACHE_KEY) ? [] : [[pointer, was, now]];
+  });
+}
+
+/** Markers are told by their distance from a section's end, so one that follows the conversation stays the same. */
+function describeMarkers(sent: Sent): string {
+  const places = breakpointsOf(sent).map(({ section, index, ttl }) => {
+    const back = sectionOf(sent, section).blocks.length - index;
+    return `${back ? `${back} before the end` : 'the end'} of ${section}${ttl && ttl !== '5m' ? ` (${ttl})` : ''}`;
+  });
+  return places.join(', ') || 'none';
+}
+
+export class EnvelopeComparer {
+  private readonly cacheKeys = new Map<string, string>();
+
+  /** Two recordings may each have their own cache keys, as long as they use them alike. */
+  constructor(private readonly recorded: boolean) {}
+
+  compare([{ sent: before }, { sent: after }]: Aligned): Difference[] {
+    const [a, b] = [before.prompt, after.prompt];
+    const differences: Difference[] = [];
+    const note = (kind: ChangeKind, pointer: string, subject: string, old = '(not set)', fresh = '(not set)'): void => {
+      if (old !== fresh)
+        differences.push({
+          kind,
+          identity: kind + pointer,
+          pointer,
+          message: `${subject} changed.`,
+          before: excerpt(old),
+          after: excerpt(fresh),
+        });
+    };
+    note('model', b.modelPointer, 'The model', `${a.provider}:${a.model}`, `${b.provider}:${b.model}`);
+    if (a.format !== b.format) return differences;
+    // A test server's port differs from run to run.
+    const [oldUrl, freshUrl] = [a.url, b.url].map((url) => url?.replace(/^(\w+:\/\/[^/]*):\d+/, '$1'));
+    if (oldUrl && freshUrl && !differences.length) note('url', '', 'The URL', oldUrl, freshUrl);
+    if (a.betas && b.betas)
+      note('betas', '', 'The set of betas', a.betas.join(', ') || 'none', b.betas.join(', ') || 'none');
+    note('cache-markers', '', 'The cache markers', describeMarkers(before), describeMarkers(after));
+
+    for (const [pointer, was, now] of differingSettings(settingsOf(a), settingsOf(b))) {
+      if (this.recorded && was && now && (PER_RUN.test(pointer) || (pointer === CACHE_KEY && this.usedAlike(was, now))))
+        continue;
+      note('setting', pointer, `The setting ${pointer.slice(1).replaceAll('/', '.')}`, was, now);
+    }
+    return differences;
+  }
+
+  private usedAlike(before: string, after: string): boolean {
+    const [forward, backward] = [`>${before}`, `<${after}`];
+    if (!this.cacheKeys.has(forward) && !this.cacheKeys.has(backward))
+      this.cacheKeys.set(forward, after).set(backward, before);
+    return this.cacheKeys.get(forward) === after;
+  }
+}
+
+/** For `--bytes`: blocks that the provider reads alike, written differently. */
+export function byteChange([{ sent: before }, { sent: after }]: Aligned): Difference[] {
+  const ignored = new Set<Ignored>();
+  noteBodyDifference(before.prompt.body, after.prompt.body, ignored);
+  let pointer = '';
+  for (const name of after.prompt.cache.order) {
+    const [old, fresh] = [sectionOf(before, name), sectionOf(after, name)];
+    for (let index = 0; index < fresh.blocks.length && !ignored.size; index++) {
+      const [a, b] = [old.blocks[index], fresh.blocks[index]];
+      const whole = a && b?.index === 0 && a.item.blocks.every(({ key }, i) => key === b.item.blocks[i]?.key);
+      if (whole) noteItemDifference(a.item, b.item, ignored);
+      if (ignored.size) pointer = fresh.pointer(index, '');
+    }
+  }
+  const kinds = [...ignored].join(', ');
+  return kinds
+    ? [
+        {
+          kind: 'bytes',
+          identity: kinds,
+          pointer,
+          message: `The bytes differ in a way that the provider ignores: ${kinds}.`,
+        },
+      ]
+    : [];
+}

@@ -1,0 +1,151 @@
+// Tools are compared by name, wherever on the wire they are declared.
+
+import { type Access, pointerOf, type Spot } from '../analysis/tool-access';
+import { tidy } from '../formats/shared/tidy';
+import type { Block } from '../wire/block';
+import { asObject, type Json, type JsonObject, pointerKeys, stringify, valueAt } from '../wire/json';
+import { listed } from '../wire/words';
+import { describeEdit } from './edit';
+import type { ChangeKind } from './report';
+import type { Aligned, Difference, Traced } from './trace';
+
+function entryAt({ carrier, event }: Spot): JsonObject {
+  const entry = asObject(valueAt(carrier.block.item.piece.value, ...pointerKeys(event.path)));
+  return asObject(valueAt(entry, 'tool', 'definition') ?? entry);
+}
+
+/** The definition, without the wrapper that each format puts around it. */
+function essentials(entry: JsonObject): Json {
+  const tool = asObject(entry.function ?? entry.toolSpec ?? entry);
+  const schema =
+    tool.parameters ?? tool.input_schema ?? tool.parametersJsonSchema ?? valueAt(tool, 'inputSchema', 'json');
+  return tidy({ description: tool.description, parameters: schema });
+}
+
+function definitionChange(name: string, before: Spot, after: Spot, sameFormat: boolean): Difference[] {
+  if (before.carrier.block.key === after.carrier.block.key) return [];
+  const [a, b] = [before, after]
+    .map(entryAt)
+    .map((entry) => (sameFormat ? tidy({ ...entry, defer_loading: null }) : essentials(entry))) as [Json, Json];
+  if (stringify(a) === stringify(b)) return [];
+  const { keys, orderOnly, sides } = describeEdit(a, b);
+  const where = keys.length ? ` in ${keys.join('.')}` : '';
+  const message = orderOnly
+    ? `The tool ${name} has its keys in another order${where}.`
+    : `The tool ${name} changed${where}.`;
+  return [
+    { kind: orderOnly ? 'key-order' : 'tool-changed', identity: name, pointer: pointerOf(after), message, ...sides },
+  ];
+}
+
+function standing(access: Access | undefined): string {
+  return access
+    ? `${access.state} ${access.declared.event.channel} ${access.state === 'callable' && access.available?.event.channel}`
+    : '';
+}
+
+/** Such as `tools_deferred (step 1) + search_result (step 4)`. */
+function firstAppearance(name: string, requests: Traced[]): string {
+  const at = ({ sent }: Traced): string =>
+    sent.step === undefined ? `(request ${sent.number})` : `(step ${sent.step})`;
+  const declared = requests.find(({ access }) => access.has(name));
+  const callable = requests.find(({ access }) => access.get(name)?.state === 'callable');
+  const places = [
+    declared && `${declared.access.get(name)?.declared.event.channel} ${at(declared)}`,
+    callable ? `${callable.access.get(name)?.available?.event.channel} ${at(callable)}` : 'never callable',
+  ];
+  return [...new Set(places)].join(' + ');
+}
+
+/** A change of place. Tools that make the same one are reported together. */
+interface Move {
+  kind: ChangeKind;
+  what: string;
+  pointer: string;
+}
+
+export class ToolComparer {
+  private readonly everOffered: [Set<string>, Set<string>];
+  private readonly moved = new Set<string>();
+  private readonly edited = new Set<string>();
+  private readonly compared = new WeakMap<object, object>();
+
+  constructor(
+    private readonly runs: [before: Traced[], after: Traced[]],
+    private readonly isExplained: (block: Block) => boolean,
+  ) {
+    const namesIn = (requests: Traced[]): Set<string> =>
+      new Set([...new Set(requests.map(({ access }) => access))].flatMap((access) => [...access.keys()]));
+    this.everOffered = [namesIn(runs[0]), namesIn(runs[1])];
+  }
+
+  compare([before, after]: Aligned): Difference[] {
+    if (this.compared.get(after.access) === before.access) return [];
+    this.compared.set(after.access, before.access);
+    const sameFormat = before.sent.prompt.format === after.sent.prompt.format;
+    const moves = new Map<string, [Move, string[]]>();
+    const edits: Difference[] = [];
+    for (const name of new Set([...after.access.keys(), ...before.access.keys()])) {
+      const [old, fresh] = [before.access.get(name), after.access.get(name)];
+      const { block } = ((fresh ?? old) as Access).declared.carrier;
+      if (block.kind === 'tool' && this.isExplained(block)) continue;
+      if (standing(old) !== standing(fresh) && !this.moved.has(name)) {
+        this.moved.add(name);
+        const move = this.moveOf(name, old, fresh);
+        moves
+          .set(move.what, moves.get(move.what) ?? [move, []])
+          .get(move.what)?.[1]
+          .push(name);
+      }
+      const edit =
+        old && fresh && !this.edited.has(name) ? definitionChange(name, old.declared, fresh.declared, sameFormat) : [];
+      if (edit.length) this.edited.add(name);
+      edits.push(...edit);
+    }
+    const placed = [...moves.values()].map(([{ kind, what, pointer }, names]): Difference => {
+      return { kind, pointer, identity: `place ${names}`, message: `${listed(names, 12)}: ${what}.` };
+    });
+    return [...placed, ...edits, ...listChange([before, after], this.isExplained)];
+  }
+
+  private moveOf(name: string, old: Access | undefined, fresh: Access | undefined): Move {
+    const pointer = pointerOf(((fresh ?? old) as Access).declared);
+    if (!this.everOffered[0].has(name)) return { pointer, kind: 'tool-added', what: 'not sent before' };
+    if (!this.everOffered[1].has(name)) return { pointer, kind: 'tool-removed', what: 'no longer sent' };
+    const [was, now] = this.runs.map((requests) => firstAppearance(name, requests));
+    if (was !== now) return { pointer, kind: 'first-appearance', what: `from ${was} to ${now}` };
+    const kind = !fresh ? 'tool-removed' : !old ? 'tool-added' : 'tool-changed';
+    return { pointer, kind, what: `${fresh?.state ?? 'absent'} here, instead of ${old?.state ?? 'absent'}` };
+  }
+}
+
+/** The order and repeats of the tools that both lists hold. */
+function listChange(pair: Aligned, isExplained: (block: Block) => boolean): Difference[] {
+  const [before, after] = pair.map(({ sent }) => sent.tools.blocks.map(({ name }) => name ?? '')) as [
+    string[],
+    string[],
+  ];
+  const [inBefore, inAfter] = pair.map(
+    ({ sent }) => new Set(sent.tools.blocks.filter((block) => !isExplained(block)).map(({ name }) => name)),
+  ) as [Set<unknown>, Set<unknown>];
+  const [old, fresh] = [before, after].map((names) =>
+    names.filter((name) => inBefore.has(name) && inAfter.has(name)),
+  ) as [string[], string[]];
+  const at = (fresh.length < old.length ? old : fresh).findIndex((_, index) => old[index] !== fresh[index]);
+  if (at < 0) return [];
+  const pointer = pair[1].sent.tools.pointer(after.lastIndexOf(fresh[at] as string));
+  const sides = { before: listed(old.slice(at), 8), after: listed(fresh.slice(at), 8) };
+  if (old.length === fresh.length)
+    return [
+      {
+        kind: 'tools-reordered',
+        identity: 'order',
+        pointer,
+        message: 'The same tools come in another order.',
+        ...sides,
+      },
+    ];
+  const more = fresh.length > old.length;
+  const message = more ? 'A tool is now listed twice.' : 'A tool is no longer listed twice.';
+  return [{ kind: more ? 'tool-added' : 'tool-removed', identity: 'repeat', pointer, message, ...sides }];
+}

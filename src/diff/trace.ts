@@ -1,0 +1,46 @@
+// What `diff` keeps of each request of a run.
+import type { Sent } from '../analysis/sent';
+import type { ToolAccess } from '../analysis/tool-access';
+import type { Run } from '../checks/report';
+import type { RequestContext } from '../rules/rule';
+import type { Scenario } from '../scenario/scenario';
+import type { Change } from './report';
+
+export interface Traced {
+  sent: Sent;
+  access: ToolAccess;
+  earlier?: Traced;
+  /** How many history blocks it repeats from `earlier`, if it edits none of them. */
+  repeats?: number;
+}
+
+export class Trace {
+  readonly requests: Traced[] = [];
+  private readonly bySent = new Map<Sent, Traced>();
+
+  add({ sent, pair, view }: RequestContext): void {
+    const intact = pair?.relation === 'next' && pair.history.earlier === pair.earlier.prompt.history.blocks.length;
+    const traced = {
+      sent,
+      access: view.access,
+      earlier: pair && this.bySent.get(pair.earlier),
+      repeats: intact ? pair.history.later : undefined,
+    };
+    this.requests.push(traced);
+    this.bySent.set(sent, traced);
+  }
+}
+
+export interface TracedRun {
+  run: Run;
+  requests: Traced[];
+  scenario?: Scenario;
+}
+
+export type Aligned = [before: Traced, after: Traced];
+
+/** A change, before it is told which run and request it belongs to. */
+export interface Difference extends Pick<Change, 'kind' | 'pointer' | 'message' | 'before' | 'after' | 'words'> {
+  /** Equal wherever the same change shows again. */
+  identity: string;
+}

@@ -1,0 +1,96 @@
+// Files as they are at a git ref. Only git's object store is read, so the work tree is never touched.
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { sourceOfChunks } from '../recordings/window';
+import { InputError } from '../wire/input-error';
+import { LIMITS } from '../wire/limits';
+import { disk, type FileTree, SKIPPED_FOLDERS } from './read';
+
+const KINDS: Record<string, 'file' | 'folder'> = { blob: 'file', tree: 'folder' };
+
+function git(folder: string, args: string[], input?: string): Buffer {
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { status, stdout, stderr, error } = spawnSync('git', args, {
+    cwd: folder,
+    input,
+    maxBuffer: LIMITS.entryBytes,
+  });
+  if (status === 0) return stdout;
+  throw new InputError(`git ${args[0]} failed: ${error?.message ?? stderr.toString().trim().split('\n')[0]}`);
+}
+
+/** The path may be gone from the work tree, and some of its folders too. */
+function realLocation(path: string): { folder: string; real: string } {
+  const absolute = resolve(path);
+  let folder = disk.kind(absolute) === 'folder' ? absolute : dirname(absolute);
+  while (!existsSync(folder)) folder = dirname(folder);
+  return { folder, real: join(realpathSync(folder), relative(folder, absolute)) };
+}
+
+/** `near` is a path in the repository. */
+export function gitTree(ref: string, near: string): FileTree {
+  const root = realpathSync(git(realLocation(near).folder, ['rev-parse', '--show-toplevel']).toString().trim());
+  const describe = (name: string): string[] =>
+    git(root, ['cat-file', '--batch-check', '--follow-symlinks'], `${name}\n`).toString().trim().split(' ');
+  const [commit, refType] = ref.includes('\n') ? [] : describe(`${ref}^{commit}`);
+  if (refType !== 'commit')
+    throw new InputError(`git has no commit "${ref}". In CI, fetch it first: a shallow clone lacks it.`);
+  const objects = new Map<string, string[]>();
+
+  /** Nothing for a path outside the repository, which has no past and is read from the disk. */
+  function objectAt(path: string): string[] | undefined {
+    const inside = relative(root, realLocation(path).real);
+    if (inside.split(sep)[0] === '..' || isAbsolute(inside)) return undefined;
+    const found = objects.get(path) ?? describe(`${commit}:${inside.replaceAll(sep, '/')}`);
+    objects.set(path, found);
+    return found;
+  }
+
+  function blobOf([id = '', type]: string[], file: string): string {
+    if (type !== 'blob') throw new InputError(`no such file at ${ref}`, { file });
+    return id;
+  }
+
+  return {
+    kind(path) {
+      const object = objectAt(path);
+      return object ? KINDS[object[1] ?? ''] : disk.kind(path);
+    },
+
+    list(folder) {
+      const rows = git(root, ['ls-tree', '-r', '-z', objectAt(folder)?.[0] ?? ''])
+        .toString()
+        .split('\0');
+      const files = rows.flatMap((row) => {
+        const [, id, name = ''] =
+          /^100\d+ blob (\w+)\t(.*)$/s.exec(row) ?? /^120000 blob ()\w+\t(.*)$/s.exec(row) ?? [];
+        if (!name || name.split('/').some((part) => SKIPPED_FOLDERS.has(part))) return [];
+        const path = join(folder, name);
+        if (id) objects.set(path, [id, 'blob']);
+        return objectAt(path)?.[1] === 'blob' ? path : [];
+      });
+      return files.sort();
+    },
+
+    read(path) {
+      const object = objectAt(path);
+      return object ? git(root, ['cat-file', 'blob', blobOf(object, path)]) : disk.read(path);
+    },
+
+    open(path) {
+      const object = objectAt(path);
+      if (!object) return disk.open(path);
+      const { spawn } = process.getBuiltinModule('node:child_process');
+      const child = spawn('git', ['cat-file', 'blob', blobOf(object, path)], {
+        cwd: root,
+        stdio: ['ignore', 'pipe', 'ignore'],
+      });
+      return {
+        source: sourceOfChunks(child.stdout),
+        size: Number(object[2] ?? 0),
+        rereadable: true,
+        close: () => child.stdout.destroy(),
+      };
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { folderWith, wirecheck } from '../support/cli';
+import { schema, shop, tool } from './shop';
+
+const SCENARIO = 'agent é/shop.scenario.json';
+
+function repository() {
+  const scenario = shop(['openai:gpt-5.6', 'anthropic:claude-opus-4-8']);
+  scenario.capabilities[0].tools = [{ from: '../tools/refunds.json' }];
+  const cwd = folderWith({ [SCENARIO]: scenario, 'tools/refunds.json': { tools: [tool('issue_refund')] } });
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
+  const git = (...args: string[]) =>
+    execFileSync('git', [...identity, ...args], { cwd, env: { PATH: process.env.PATH }, encoding: 'utf8' });
+  const commit = () => [git('add', '.'), git('commit', '-qm', 'Save')];
+  git('init', '-q', '-b', 'main');
+  expect(
+    wirecheck(['simulate', SCENARIO, '--snapshot', 'wire', '--update', '--emit', 'log.jsonl'], { cwd }).status,
+  ).toBe(0);
+  commit();
+  const json = (args: string[], from = cwd) => {
+    const { status, stdout } = wirecheck([...args, '--format', 'json'], { cwd: from });
+    return { status, ...JSON.parse(stdout) };
+  };
+  return { cwd, git, commit, json };
+}
+
+test('a reordered schema in an imported file fails both gates, which name it', () => {
+  const { cwd, git, json } = repository();
+  expect(json(['diff', '--base', 'main', '.'])).toMatchObject({ status: 0, changes: [] });
+  writeFileSync(
+    join(cwd, 'tools/refunds.json'),
+    JSON.stringify([tool('issue_refund', { parameters: schema('note', 'id') })]),
+  );
+  const named = {
+    message: expect.stringContaining('issue_refund has its keys in another order'),
+    before: 'id, note',
+    after: 'note, id',
+  };
+
+  const compared = json(['diff', '--base', 'HEAD', SCENARIO]);
+  expect(compared).toMatchObject({
+    status: 1,
+    changes: [
+      { ...named, kind: 'key-order', request: 3 },
+      { ...named, kind: 'key-order', request: 1 },
+    ],
+  });
+  const checked = json(['simulate', SCENARIO, '--snapshot', 'wire']);
+  const errors = checked.runs.map(({ findings }) => findings.filter(({ severity }) => severity === 'error'));
+  expect([checked.status, errors]).toMatchObject([
+    1,
+    [[{ ...named, rule: 'snapshot-changed' }], [{ ...named, rule: 'snapshot-changed' }]],
+  ]);
+  expect(git('status', '--porcelain')).toBe(' M tools/refunds.json\n');
+});
+
+test('paths work from a subfolder, through links, and for recordings', () => {
+  const { cwd, commit, json } = repository();
+  symlinkSync('log.jsonl', join(cwd, 'link.jsonl'));
+  commit();
+  const report = json(['diff', '--base', 'HEAD', 'shop.scenario.json', '../link.jsonl'], join(cwd, 'agent é'));
+  expect([report.status, report.compared.length, report.changes]).toEqual([0, 4, []]);
+});
+
+test('a file that is new or gone is a change', () => {
+  const { cwd, json } = repository();
+  mkdirSync(join(cwd, 'new'));
+  writeFileSync(join(cwd, 'new/a.scenario.json'), JSON.stringify(shop()));
+  rmSync(join(cwd, 'agent é'), { recursive: true });
+  const { changes } = json(['diff', '--base', 'HEAD', 'new/a.scenario.json', SCENARIO]);
+  expect(changes.map(({ kind }) => kind)).toEqual(['run-added', 'run-removed', 'run-removed']);
+});
+
+test.each([
+  [['--base', 'nope', SCENARIO], 'git has no commit "nope"'],
+  [['--base=--output=x', SCENARIO], 'git has no commit'],
+  [['--base', 'HEAD', 'typo.json'], 'typo.json: no such file or folder, here or at HEAD'],
+])('%j is exit 2', (args, message) => {
+  const { status, stderr } = wirecheck(['diff', ...args], { cwd: repository().cwd });
+  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
