@@ -1,3 +1,4 @@
+import { RenderError } from '../formats/shared/rendering';
 import { RequestWriter } from '../formats/write-request';
 import { replay } from '../resolver/replay';
 import { checkSelfContained, scenarioError } from '../scenario/references';
@@ -5,7 +6,7 @@ import type { Scenario, Target } from '../scenario/scenario';
 import { checkScript } from '../scenario/script';
 import { pickTargets } from '../scenario/target';
 import type { Capture } from '../wire/capture';
-import { InputError } from '../wire/input-error';
+import { LIMITS, MIB } from '../wire/limits';
 
 /** The targets to simulate, once the scenario is known to be complete enough for it. */
 export function simulatedTargets(scenario: Scenario, names?: readonly string[]): Target[] {
@@ -23,9 +24,15 @@ export function* simulatedRequests(scenario: Scenario, target: Target): Generato
   const writer = new RequestWriter();
   try {
     for (const planned of replay(scenario, target)) {
-      yield Object.assign(writer.write(planned), { source: scenario.source, target: target.label });
+      const capture = writer.write(planned);
+      // A repeated search result can make a body far larger than its scenario.
+      if (capture.body.length > LIMITS.entryBytes) {
+        const reason = `The request after this step is larger than the limit of ${LIMITS.entryBytes / MIB} MiB.`;
+        throw scenarioError(scenario, ['steps', planned.step - 1], reason);
+      }
+      yield Object.assign(capture, { source: scenario.source, target: target.label });
     }
   } catch (error) {
-    throw error instanceof InputError && !error.place ? scenarioError(scenario, target.path, error.reason) : error;
+    throw error instanceof RenderError ? scenarioError(scenario, error.path, error.reason) : error;
   }
 }

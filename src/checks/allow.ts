@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import type { Finding } from '../rules/finding';
 import { staleAllowFinding } from '../rules/stale-allow';
 import { findStep, type Scenario } from '../scenario/scenario';
@@ -7,13 +6,21 @@ import { coversTarget } from '../scenario/target';
 import { matchesGlob } from '../wire/words';
 import { labelOf, type Run } from './report';
 
+function coversPath(source: string, file: string): boolean {
+  const [glob, path] = [source, file].map((it) => it.replaceAll('\\', '/').replace(/^\.\//, '')) as [string, string];
+  return matchesGlob(path, glob) || matchesGlob(path, `*/${glob}`);
+}
+
 function coversRun({ targets, source }: Allowance, run: Run): boolean {
-  const path = run.source.replaceAll('\\', '/');
-  const glob = source?.replace(/^\.\//, '');
-  return (
-    coversTarget(targets, labelOf(run)) &&
-    (!glob || matchesGlob(path, glob) || matchesGlob(path, `*/${glob}`) || matchesGlob(basename(path), glob))
-  );
+  // An emitted file stands for the scenario that it came from, too.
+  const files = run.origin === undefined ? [run.source] : [run.source, run.origin];
+  return coversTarget(targets, labelOf(run)) && (!source || files.some((file) => coversPath(source, file)));
+}
+
+/** Without `--bytes` there is no such finding, yet the report shows that there would be one. */
+function isNeededForBytes({ rule, cause }: Allowance, { requests }: Run): boolean {
+  const differs = requests.some(({ prefix, ignored }) => prefix !== 'breaks' && ignored.length > 0);
+  return rule === 'prefix-break' && cause === 'bytes-changed' && differs;
 }
 
 function coversFinding({ rule, cause, step }: Allowance, finding: Finding, scenario: Scenario, run: Run): boolean {
@@ -41,6 +48,7 @@ export function applyAllowances(scenario: Scenario, runs: Run[]): void {
     const listed = scenario.targets.map(({ label }) => label).filter((label) => coversTarget(allowance.targets, label));
     const everyTargetRan = scenario.targets.length > 0 && scenario.targets.every(({ label }) => labels.has(label));
     const tested = covered.length ? listed.every((label) => labels.has(label)) : everyTargetRan && !allowance.source;
-    if (!matches.length && tested) (covered[0] ?? runs[0])?.findings.push(staleAllowFinding(scenario, index));
+    const needed = matches.length > 0 || covered.some((run) => isNeededForBytes(allowance, run));
+    if (!needed && tested) (covered[0] ?? runs[0])?.findings.push(staleAllowFinding(scenario, index));
   }
 }

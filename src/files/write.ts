@@ -15,6 +15,9 @@ import { onFile } from './read';
 
 const statOf = (path: string): Stats | undefined => onFile(path, () => statSync(path, { throwIfNoEntry: false }));
 
+/** The shell may have pointed one of these at a file, which is its own to truncate or to append to. */
+const OPEN_STREAM = /^\/dev\/(stdout|stderr|fd\/\d+)$/;
+
 /** Equal for two paths that lead to one file, through links too. */
 function identityOf(path: string): string {
   const stats = statOf(path);
@@ -44,7 +47,7 @@ export class AtomicFile {
   constructor(private readonly path: string) {
     const stats = statOf(path);
     this.place = stats?.isFile() ? realpathSync(path) : path;
-    if (!stats || stats.isFile())
+    if (!stats || (stats.isFile() && !OPEN_STREAM.test(path)))
       this.draft = join(dirname(this.place), `.${basename(this.place).slice(0, 100)}.${process.pid}.tmp`);
     this.descriptor = onFile(path, () => {
       if (!stats) mkdirSync(dirname(path), { recursive: true });

@@ -4,6 +4,8 @@ import { versionOf } from './version';
 
 export interface OpenAiModel {
   version: number;
+  /** Returns reasoning items. */
+  reasons: boolean;
   toolSearch: boolean;
   /** Caches at message ends and explicit markers, for 30 minutes unless asked for longer. */
   breakpoints: boolean;
@@ -21,6 +23,7 @@ export function openAiModel(id: string): OpenAiModel | undefined {
   const chatTools = version >= 506 ? 'effort-none' : version >= 504 ? 'no-effort' : 'any-effort';
   return {
     version,
+    reasons: !found || version >= 500,
     toolSearch: version >= 504,
     breakpoints: version >= 506,
     chatTools: RESPONSES_ONLY.test(id) ? 'unsupported' : chatTools,

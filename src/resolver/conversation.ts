@@ -4,7 +4,8 @@ import type { Restart } from '../wire/capture';
 import type { Json, JsonObject } from '../wire/json';
 import type { Resolution } from './resolve';
 
-export type Definition = Pick<Tool, 'name' | 'description' | 'parameters' | 'strict' | 'native'>;
+export type Definition = Pick<Tool, 'name' | 'description' | 'parameters' | 'strict' | 'native'> &
+  Partial<Pick<Tool, 'path'>>;
 
 /** An entry of `tools`. A `search` entry is the provider's own search tool. */
 export type ToolEntry = { kind: 'tool'; tool: Definition; deferred: boolean } | { kind: 'search'; tool: Definition };

@@ -7,6 +7,8 @@ export interface TargetDescription {
   format: FormatName;
   profile: Profile;
   source: string;
+  /** The model's name is of no known family, so the profile claims nothing that depends on the model. */
+  unknown_model: boolean;
 }
 
 /** Current models, and one for each older profile. */
@@ -34,6 +36,7 @@ export const EXAMPLE_TARGETS = [
 
 export function describeTarget(name: string): TargetDescription {
   const target = parseTarget(name);
-  const { format, source } = PROVIDER_FACTS[target.provider];
-  return { target: target.label, format, profile: profileOf(target), source };
+  const { format, source, family } = PROVIDER_FACTS[target.provider];
+  const unknown_model = family !== undefined && !family(target.model);
+  return { target: target.label, format, profile: profileOf(target), source, unknown_model };
 }

@@ -13,6 +13,8 @@ export interface Profile {
 
 interface ProviderFacts {
   format: FormatName;
+  /** Set where the profile depends on the model. Returns nothing for a name of no known family. */
+  family?(model: string): object | undefined;
   delta?(model: string): Profile['tool_availability_delta'];
   nativeSearch?(model: string): boolean | undefined;
   source: string;
@@ -29,29 +31,34 @@ const CLAUDE_DELTAS = {
 export const PROVIDER_FACTS: Record<Provider, ProviderFacts> = {
   openai: {
     format: 'responses',
+    family: openAiModel,
     delta: () => 'with_definitions',
     nativeSearch: openAiSearch,
     source: "OpenAI's tool search guide; pydantic-ai saw additional_tools work from gpt-4o-mini to gpt-5.6",
   },
   azure: {
     format: 'responses',
+    family: openAiModel,
     delta: () => 'with_definitions',
     nativeSearch: openAiSearch,
     source: "Azure's tool search page (2026-07-15)",
   },
   'openai-compatible': {
     format: 'responses',
+    family: openAiModel,
     nativeSearch: openAiSearch,
     source: "OpenAI's tool search guide; additional_tools is unconfirmed on other hosts",
   },
   'openai-chat': { format: 'chat', source: 'openai 7.83.0: Chat Completions has no deferral, search or addition' },
   moonshot: {
     format: 'chat',
+    family: kimiModel,
     delta: (model) => (kimiModel(model)?.messageTools ? 'with_definitions' : null),
     source: '@ai-sdk/moonshotai 3.0.98: K3 and later take a message with tools',
   },
   anthropic: {
     format: 'anthropic',
+    family: claudeModel,
     delta: (model) => CLAUDE_DELTAS[claudeModel(model)?.toolChanges ?? 'none'],
     nativeSearch: (model) => claudeModel(model)?.toolSearch,
     source: "Anthropic's pages on tool search and on mid-conversation system messages (2026-11-01)",

@@ -1,9 +1,8 @@
-import type { Provider, Scenario, Step, Target } from '../scenario/scenario';
-import { isProvider } from '../scenario/target';
-import type { Restart } from '../wire/capture';
-import { asObject, type JsonObject, merge, objectOf } from '../wire/json';
+import type { Capability, Provider, Scenario, Step, Target } from '../scenario/scenario';
+import { settingsFor } from '../scenario/settings';
+import { type JsonObject, stringify } from '../wire/json';
 import type { PlannedRequest } from './conversation';
-import { resolve } from './resolve';
+import { type Resolution, resolve } from './resolve';
 import { Transcript } from './transcript';
 
 function systemText({ capabilities, loader }: Scenario, instructions: string): string {
@@ -13,66 +12,71 @@ function systemText({ capabilities, loader }: Scenario, instructions: string): s
   return instructions ? `${instructions}\n\n${catalogue}` : catalogue;
 }
 
-/** Keeps `null`s, which later remove a key from the body. */
-function layer(base: JsonObject, patch: JsonObject): JsonObject {
-  const removals = Object.entries(patch).filter(([, value]) => value === null);
-  return objectOf([...Object.entries(merge(base, patch)), ...removals]);
+function needsOf({ steps, capabilities }: Scenario, { searchable, search }: Resolution): PlannedRequest['needs'] {
+  const responses = steps.filter((step) => step.kind === 'model');
+  return {
+    thinking: responses.some(({ thinking }) => thinking),
+    additions:
+      (search === 'local' && searchable === 'history') ||
+      capabilities.some(({ tools }) => tools.length) ||
+      responses.some(({ actions }) => actions.some((action) => action.kind === 'call' && action.reveals.length)),
+  };
 }
 
-function settingsFor(provider: Provider, layers: JsonObject[]): JsonObject {
-  const shared = (settings: JsonObject): JsonObject =>
-    objectOf(Object.entries(settings).filter(([key]) => !isProvider(key)));
-  return layers.flatMap((settings) => [shared(settings), asObject(settings[provider])]).reduce(layer, {});
+/** Equal for two targets that send the same requests. */
+function identityOf({ target: { provider, model, settings }, profile }: Resolution): string {
+  return stringify([provider, model, settings, { ...profile }]);
 }
 
 function record(transcript: Transcript, step: Step, playedOn: Provider): void {
   if (step.kind === 'model') transcript.addModelStep(step, playedOn !== transcript.resolution.target.provider);
   else if (step.kind === 'user') transcript.addUserText(step.text);
   else if (step.kind === 'compact') transcript.addUserText(step.summary);
+  else transcript.endResponse();
 }
 
 /** The requests that a correct agent would send for `target`, one at a time. */
 export function* replay(scenario: Scenario, target: Target): Generator<PlannedRequest> {
   const { steps } = scenario;
-  const reveals = steps.some(
-    (step) => step.kind === 'model' && step.actions.some((it) => it.kind === 'call' && it.reveals.length),
-  );
-  const needs = {
-    thinking: steps.some((step) => step.kind === 'model' && step.thinking),
-    additions: reveals || scenario.capabilities.some(({ tools }) => tools.length),
-  };
-  const updates: JsonObject[] = [];
   let transcript = new Transcript(scenario, resolve(scenario, target));
+  let needs = needsOf(scenario, transcript.resolution);
   let played: [Step, Provider][] = [];
   let system = systemText(scenario, scenario.instructions);
-  let restart: Restart | undefined;
+  /** Updates and loaded capabilities, in the order in which their settings took effect. */
+  let configured = new Set<Capability | { settings: JsonObject }>();
+  let sentTo = transcript.resolution;
+  let compacted = false;
 
   function plan(step: number): PlannedRequest {
-    const { resolution, shelf, history, loaded } = transcript;
-    const layers = [resolution.target.settings, ...updates, ...[...loaded].map((capability) => capability.settings)];
-    const settings = settingsFor(resolution.target.provider, layers);
-    const planned = { step, restart, resolution, system, tools: shelf.entries, history: [...history], settings, needs };
-    restart = undefined;
-    return planned;
+    const { resolution, shelf, history } = transcript;
+    const blocks = [resolution.target, ...configured].map(({ settings }) => settings);
+    const settings = settingsFor(resolution.target.provider, blocks);
+    // A switch to the model that is already running excuses no break.
+    const switched = resolution !== sentTo && identityOf(resolution) !== identityOf(sentTo);
+    const restart = compacted ? 'compact' : switched ? 'switch' : undefined;
+    [sentTo, compacted] = [resolution, false];
+    return { step, restart, resolution, system, tools: shelf.entries, history: [...history], settings, needs };
   }
 
   for (const step of steps) {
     if (step.kind === 'model' && transcript.requestIsDue) yield plan(step.position - 1);
     if (step.kind === 'update') {
       if (step.instructions !== undefined) system = systemText(scenario, step.instructions);
-      updates.push(step.settings);
+      configured.add(step);
     } else if (step.kind === 'compact') {
+      configured = new Set([...configured].filter((source) => !('id' in source)));
       transcript = new Transcript(scenario, transcript.resolution);
       played = [];
-      restart = 'compact';
+      compacted = true;
     } else if (step.kind === 'switch') {
       transcript = new Transcript(scenario, resolve(scenario, step.target));
+      needs = needsOf(scenario, transcript.resolution);
       for (const [earlier, provider] of played) record(transcript, earlier, provider);
-      restart ??= 'switch';
     }
     const { provider } = transcript.resolution.target;
     played.push([step, provider]);
     record(transcript, step, provider);
+    for (const capability of transcript.loaded) configured.add(capability);
   }
   if (transcript.requestIsDue) yield plan(steps.length);
 }

@@ -57,6 +57,14 @@ export class Transcript {
     if (calls.length) this.addResults(calls, reveals, position);
   }
 
+  /** A new model or prompt needs a new request, so a server-side search that is still waiting becomes a paused turn. */
+  endResponse(): void {
+    if (!this.pending.length) return;
+    this.history.push({ kind: 'model', parts: this.pending, foreign: true });
+    this.pending = [];
+    this.requestIsDue = true;
+  }
+
   private addResults(calls: Call[], { additions, madeUpSearch, announced }: Reveals, position: number): void {
     const notice = announced.length ? `These tools are now available: ${namesOf(announced).join(', ')}.` : undefined;
     this.history.push({ kind: 'results', calls, additions, notice });

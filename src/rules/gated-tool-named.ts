@@ -16,10 +16,13 @@ interface Mention {
   quote: string;
 }
 
+/** In a JSON result a line break ends in a letter, which is no part of the word after it. */
+const WORD_START = String.raw`(?<![\w-](?<!\\[nrt]))`;
+
 /** A name that is an ordinary word, such as `refund`, counts only in quotes. */
 function namePattern(name: string): string {
   const source = name.split('*').map(escapeRegExp).join('[\\w-]{0,128}');
-  return /^[A-Za-z]?[a-z*]*$/.test(name) ? `(?<=["'\`])${source}(?=["'\`])` : `(?<![\\w-])${source}(?![\\w-])`;
+  return /^[A-Za-z]?[a-z*]*$/.test(name) ? `(?<=["'\`])${source}(?=["'\`])` : `${WORD_START}${source}(?![\\w-])`;
 }
 
 const finders = new WeakMap<Scenario, (block: Block) => Mention[]>();

@@ -1,21 +1,33 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import { InputError, type Place } from '../wire/input-error';
-import type { JsonObject } from '../wire/json';
+import { asArray, type JsonObject, valueAt } from '../wire/json';
+import { LIMITS } from '../wire/limits';
+import { formatNumber } from '../wire/words';
 import { JsonDocument } from './document';
 import { checkReferences } from './references';
 import { DEFAULT_LOADER, DEFAULT_SEARCH_TOOL, type Path, type Scenario, type Target } from './scenario';
 import { type ScenarioFile, scenarioSchema, type WrittenTarget } from './schema';
 import { checkScript } from './script';
+import { checkSettings } from './settings';
 import { shapeError } from './shape-errors';
 import { readStep } from './steps';
-import { parseTarget, pickTargets } from './target';
+import { findTargets, parseTarget } from './target';
 import { readTools } from './tools';
 
 export type ReadFile = (path: string) => Uint8Array;
 
+/** Comes before validation, which would look at every step first. */
+function checkStepCount(document: JsonDocument): void {
+  const { length } = asArray(valueAt(document.value, 'steps'));
+  if (length <= LIMITS.steps) return;
+  const reason = `There are ${formatNumber(length)} steps, and the limit is ${formatNumber(LIMITS.steps)}.`;
+  throw new InputError(reason, document.locate(['steps']));
+}
+
 /** Reads and checks a scenario. Imports come through `readFile`, so they can come from a git ref too. */
 export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadFile): Scenario {
   const document = new JsonDocument(source, bytes);
+  checkStepCount(document);
   const checked = scenarioSchema.safeParse(document.value);
   if (!checked.success) throw shapeError(checked.error.issues, document);
   // The validator's own copy has lost key order.
@@ -37,10 +49,12 @@ export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadF
   }
 
   const targets = (file.targets ?? []).map((target, index) => parseTarget(target, ['targets', index], locate));
-  const switchTarget = (written: WrittenTarget, path: Path): Target =>
-    targets.some(({ label }) => label === written)
-      ? (pickTargets(targets, [written as string])[0] as Target)
-      : parseTarget(written, path, locate);
+  function switchTarget(written: WrittenTarget, path: Path): Target {
+    if (typeof written !== 'string') return parseTarget(written, path, locate);
+    const [target, another] = findTargets(targets, written, path, locate);
+    if (another) throw new InputError(`"${written}" matches several targets. Name one.`, locate(path));
+    return target as Target;
+  }
 
   const scenario: Scenario = {
     source,
@@ -63,6 +77,7 @@ export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadF
     locate,
   };
   checkReferences(scenario);
+  checkSettings(scenario);
   checkScript(scenario, 'agent');
   return scenario;
 }

@@ -3,7 +3,7 @@ import { InputError } from '../wire/input-error';
 import { matchesGlob, suggest } from '../wire/words';
 import { findStep, type Path, type Scenario, type Tool } from './scenario';
 import type { Expectation } from './schema';
-import { coversTarget } from './target';
+import { coversTarget, providerNamed } from './target';
 
 export function scenarioError(scenario: Scenario, path: Path | undefined, reason: string): InputError {
   return new InputError(reason, path ? scenario.locate(path) : { file: scenario.source });
@@ -81,6 +81,19 @@ export function checkReferences(scenario: Scenario): void {
   for (const [i, { step }] of scenario.allow.entries()) checkStep(scenario, step, ['allow', i, 'step']);
 }
 
+function checkTargetGlobs(scenario: Scenario, globs: string[], labels: string[], path: Path): void {
+  const unmatched = globs.filter((glob) => !labels.some((label) => coversTarget([glob], label)));
+  // Beside a glob that matches, one such as `azure:*` may be there for a target that `--target` adds.
+  const stray =
+    unmatched.length === globs.length ? globs[0] : unmatched.find((glob) => !providerNamed(glob.split(':')[0] ?? ''));
+  if (stray === undefined) return;
+  throw scenarioError(
+    scenario,
+    [...path, globs.indexOf(stray)],
+    `"${stray}" matches no target. ${suggest(stray, labels)}`,
+  );
+}
+
 /** What `simulate` needs beyond `check` and `run`, since no agent supplies the tools or the model. */
 export function checkSelfContained(scenario: Scenario, labels: string[]): void {
   if (!labels.length) throw scenarioError(scenario, [], 'No targets. List some under "targets", or pass --target.');
@@ -105,9 +118,6 @@ export function checkSelfContained(scenario: Scenario, labels: string[]): void {
     if (tool && !names.some((name) => matchesGlob(name, tool))) {
       throw scenarioError(scenario, ['expect', i, 'tool'], `No tool "${tool}". ${suggest(tool, names)}`);
     }
-    if (targets && scenario.targets.length && !known.some((label) => coversTarget(targets, label))) {
-      const reason = `This expectation matches no target. ${suggest(targets[0] as string, known)}`;
-      throw scenarioError(scenario, ['expect', i, 'targets'], reason);
-    }
+    if (targets && scenario.targets.length) checkTargetGlobs(scenario, targets, known, ['expect', i, 'targets']);
   }
 }

@@ -45,7 +45,7 @@ const ignored = z.optional(z.unknown());
 
 const definition = strict({
   name: words,
-  description: z.optional(z.string()),
+  description: z.optional(z.nullable(z.string())),
   parameters: optional(object, 'A JSON Schema, sent as written.'),
   input_schema: z.optional(object),
   inputSchema: z.optional(object),
@@ -109,7 +109,7 @@ const expectation = strict({
   targets: targetGlobs,
   search: z.optional(z.enum(['none', 'local', 'client', 'server'])),
   tool: optional(words, 'The tool that never_in, declared and available speak of.'),
-  never_in: z.optional(z.array(z.enum(CHANNELS))),
+  never_in: z.optional(z.array(z.enum(CHANNELS)).check(z.minLength(1))),
   declared: optional(appearance, 'Where the tool is first on the wire; null for never.'),
   available: optional(appearance, 'Where the tool is first callable; null for never.'),
 });
@@ -156,7 +156,7 @@ export const scenarioSchema = strict({
   tool_search: z.optional(z.enum(['auto', 'client', 'bm25', 'regex'])),
   loader: optional(builtIn, 'The tool that loads a capability.'),
   search_tool: optional(builtIn, 'The function that searches for tools.'),
-  steps: z.optional(z.array(step).check(z.maxLength(LIMITS.steps, `A scenario can have ${LIMITS.steps} steps.`))),
+  steps: z.optional(z.array(step).check(z.maxLength(LIMITS.steps))),
   expect: z.optional(z.array(expectation)),
   allow: optional(z.array(allowance), 'Findings that are accepted, each with its reason.'),
   prices: optional(z.record(z.string(), price), 'US dollars per million tokens, by model; * matches anything.'),

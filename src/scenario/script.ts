@@ -13,6 +13,7 @@ export function capabilityOf({ capabilities }: Pick<Scenario, 'capabilities'>, t
 function checkTurns(scenario: Scenario): void {
   let waitsFor: 'user' | 'model' | 'either' = 'user';
   let previous: Step | undefined;
+  let unsent: Step | undefined;
   for (const step of scenario.steps) {
     const fail = (reason: string): Error => scenarioError(scenario, ['steps', step.position - 1], reason);
     if (!previous && step.kind !== 'user') throw fail('The first step must be {"user": "…"}.');
@@ -25,9 +26,15 @@ function checkTurns(scenario: Scenario): void {
       );
     }
     if (step.kind === 'compact') waitsFor = 'either';
+    const reconfigures = step.kind === 'switch' || step.kind === 'update';
+    unsent = reconfigures && waitsFor === 'user' ? (unsent ?? step) : undefined;
     if (step.kind !== 'user' && step.kind !== 'model') continue;
     waitsFor = step.kind === 'model' && !step.actions.length ? 'user' : 'model';
     previous = step;
+  }
+  if (unsent) {
+    const reason = `No request follows this ${unsent.kind}, so it would change nothing. Add a "user" step after it.`;
+    throw scenarioError(scenario, ['steps', unsent.position - 1], reason);
   }
 }
 
@@ -69,6 +76,8 @@ export function checkScript(scenario: Scenario, owner: ToolOwner): void {
       const { name } = action;
       const gate = gateOf(name);
       if (name === scenario.loader.name && ids.length) throw fail(path, `Write a call to ${name} as {"load": "<id>"}.`);
+      if (owner === 'scenario' && name === scenario.searchTool.name && !tools.has(name))
+        throw fail(path, `Write a call to ${name} as {"search": "…", "finds": […]}.`);
       checkKnown(name, path);
       if (tools.get(name)?.native) throw fail(path, `The provider runs ${name} itself, so a step cannot call it.`);
       if (gate && !loaded.has(gate.id))

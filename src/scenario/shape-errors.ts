@@ -24,18 +24,28 @@ function missingKey(branch: Issue[], value: Json | undefined): string | undefine
   return issue?.path[0] as string | undefined;
 }
 
+function suggestValue(value: Json, allowed: unknown[]): string {
+  if (typeof value === 'string' && allowed.every((it) => typeof it === 'string')) return suggest(value, allowed);
+  return `Write ${allowed.map((it) => JSON.stringify(it)).join(' or ')}.`;
+}
+
 function explainUnion(branches: Issue[][], path: Path, root: Json): [Path, string] {
   const value = valueAt(root, ...path);
   const rightType = branches.filter((branch) => !branch.some((it) => it.code === 'invalid_type' && !it.path.length));
-  const meant = rightType.find((branch) => !missingKey(branch, value));
+  const unknownIn = (branch: Issue[], key: string): boolean =>
+    branch.some((it) => it.code === 'unrecognized_keys' && !it.path.length && it.keys.includes(key));
+  const [meant, alsoMeant] = rightType.filter((branch) => !missingKey(branch, value));
+  if (meant && alsoMeant && isObject(value)) {
+    const own = Object.keys(value).find((key) => !unknownIn(meant, key) && unknownIn(alsoMeant, key));
+    const other = Object.keys(value).find((key) => unknownIn(meant, key) && !unknownIn(alsoMeant, key));
+    if (own && other) return [[...path, other], `"${other}" cannot go with "${own}". Give each an entry of its own.`];
+  }
   if (meant) return explain(meant, path, root);
   if (!isObject(value) || !rightType.length) {
     const types = branches.flat().flatMap((it) => (it.code === 'invalid_type' ? (TYPE_NAMES[it.expected] ?? []) : []));
     return [path, `Expected ${[...new Set(types)].join(' or ')}.`];
   }
   const leads = rightType.map((branch) => missingKey(branch, value) as string);
-  const unknownIn = (branch: Issue[], key: string): boolean =>
-    branch.some((it) => it.code === 'unrecognized_keys' && it.keys.includes(key));
   const stray = Object.keys(value).find((key) => rightType.every((branch) => unknownIn(branch, key)));
   if (stray !== undefined) return [[...path, stray], `Unknown key "${stray}". ${suggest(stray, leads)}`];
   return [path, `Expected ${leads.length > 1 ? 'one of the keys' : 'the key'} ${leads.join(', ')}.`];
@@ -55,10 +65,7 @@ function explain(issues: Issue[], base: Path, root: Json): [Path, string] {
     case 'invalid_type':
       return [path, `${subject} must be ${TYPE_NAMES[issue.expected] ?? issue.expected}.`];
     case 'invalid_value':
-      return [
-        path,
-        `${subject} cannot be ${JSON.stringify(value)}. ${suggest(String(value), issue.values.map(String))}`,
-      ];
+      return [path, `${subject} cannot be ${JSON.stringify(value)}. ${suggestValue(value, issue.values)}`];
     case 'too_small':
       return [
         path,

@@ -4,6 +4,7 @@ import { asObject, asString, isObject, type Json, type JsonObject, valueAt } fro
 import type { JsonDocument } from './document';
 import type { Path, Tool } from './scenario';
 import type { WrittenTool } from './schema';
+import { providerNamed, unknownProvider } from './target';
 
 const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
 const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} };
@@ -12,6 +13,11 @@ function definedTool(definition: JsonObject, path: Path, place: () => Place): To
   const name = asString(definition.name);
   const keys = SCHEMA_KEYS.filter((key) => definition[key] != null);
   const schema = definition[keys[0] ?? 'parameters'] ?? {};
+  const type = asString(definition.type) ?? 'function';
+  if (type !== 'function' && type !== 'custom') {
+    const reason = `"${type}" is a tool that the provider runs. List it in the scenario as {"native": …}.`;
+    throw new InputError(reason, place());
+  }
   if (!name) throw new InputError('A tool needs a "name".', place());
   if (keys.length > 1) throw new InputError(`${name} has both "${keys[0]}" and "${keys[1]}". Keep one.`, place());
   if (!isObject(schema)) throw new InputError(`The schema of ${name} must be an object.`, place());
@@ -24,6 +30,16 @@ function definedTool(definition: JsonObject, path: Path, place: () => Place): To
     searchable: definition.defer_loading === true,
     path,
   };
+}
+
+function nativeDefinitions(written: JsonObject, path: Path, document: JsonDocument): JsonObject {
+  return Object.fromEntries(
+    Object.entries(written).map(([key, entry]) => {
+      const provider = providerNamed(key);
+      if (!provider) throw new InputError(unknownProvider(key), document.locate([...path, 'definitions', key]));
+      return [provider, entry];
+    }),
+  );
 }
 
 /** Reads an array of definitions, an MCP `tools/list` result, or the JSON-RPC response around one. */
@@ -47,7 +63,10 @@ export function readTools(
     const path = [...base, index];
     const plain = { parameters: NO_PARAMETERS, searchable: false, path };
     if (typeof entry === 'string') return { ...plain, name: entry, bare: true };
-    if ('native' in entry) return { ...plain, name: entry.native, native: (entry.definitions ?? {}) as JsonObject };
+    if ('native' in entry) {
+      const native = nativeDefinitions((entry.definitions ?? {}) as JsonObject, path, document);
+      return { ...plain, name: entry.native, native };
+    }
     if (!('from' in entry)) return definedTool(entry as JsonObject, path, () => document.locate(path));
     const imported = toolsInDocument(importFile(entry.from, [...path, 'from']), path);
     return imported.map((tool) => ({ ...tool, searchable: entry.defer_loading ?? tool.searchable }));

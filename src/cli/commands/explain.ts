@@ -21,11 +21,12 @@ function explanation(id: RuleId): string[] {
   ];
 }
 
-function linesFor(name: string | undefined): string[] {
-  if (name === undefined) return definitionList(RULE_IDS.map((id) => [id, RULES[id].summary]));
+function linesFor(written: string | undefined): string[] {
+  if (written === undefined) return definitionList(RULE_IDS.map((id) => [id, RULES[id].summary]));
+  const name = written.toLowerCase();
   // Reports show a cause beside its rule, so either may be what was typed.
   const id = RULE_IDS.find((it) => it === name) ?? RULE_IDS.find((it) => Object.hasOwn(RULES[it].causes ?? {}, name));
-  if (!id) throw new InputError(`No rule "${name}". ${suggest(name, RULE_IDS)}`);
+  if (!id) throw new InputError(`No rule "${written}". ${suggest(name, RULE_IDS)}`);
   return explanation(id);
 }
 

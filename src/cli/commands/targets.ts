@@ -3,6 +3,9 @@ import { tableLines, wrap } from '../../report/text/layout';
 import { describeTarget, EXAMPLE_TARGETS, type TargetDescription } from '../../resolver/describe-target';
 import { print } from '../terminal';
 
+const UNKNOWN_MODEL =
+  'This model is of no known family, so it gets the safest values. Check its spelling, or set "profile" on the target.';
+
 function table(targets: TargetDescription[]): string[] {
   const rows = targets.map(({ target, format, profile }) => [
     target,
@@ -17,9 +20,14 @@ function table(targets: TargetDescription[]): string[] {
   ].flatMap((line) => (line ? wrap(line, 0) : line));
 }
 
-function details({ target, format, profile, source }: TargetDescription): string[] {
+function details({ target, format, profile, source, unknown_model }: TargetDescription): string[] {
   const rows = [['format', format], ...Object.entries(profile).map(([field, value]) => [field, String(value)])];
-  return [...wrap(target, 0), ...tableLines(rows).map((line) => `  ${line}`), ...wrap(`Source: ${source}.`, 2, 2)];
+  return [
+    ...wrap(target, 0),
+    ...tableLines(rows).map((line) => `  ${line}`),
+    ...wrap(`Source: ${source}.`, 2, 2),
+    ...(unknown_model ? wrap(UNKNOWN_MODEL, 2) : []),
+  ];
 }
 
 export function addTargets(program: Command): void {

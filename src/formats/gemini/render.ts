@@ -27,13 +27,15 @@ export const render: Renderer = {
   historyKey: 'contents',
 
   envelope(request) {
+    // Google's SDKs take the name with or without its collection.
+    const model = request.resolution.target.model.replace(/^models\//, '');
     const tools = request.tools.map(({ tool }) => tool);
     const functionDeclarations = tools
       .filter(({ native }) => !native)
       .map(({ name, description, parameters }) => ({ name, description, parametersJsonSchema: parameters }));
     const natives = tools.filter(({ native }) => native).map((tool) => nativeEntry(tool, request));
     return {
-      url: `https://generativelanguage.googleapis.com/v1beta/models/${encodeURIComponent(request.resolution.target.model)}:generateContent`,
+      url: `https://generativelanguage.googleapis.com/v1beta/models/${encodeURIComponent(model)}:generateContent`,
       headers: {},
       body: {
         systemInstruction: request.system ? { parts: [{ text: request.system }] } : undefined,

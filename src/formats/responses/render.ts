@@ -1,3 +1,4 @@
+import { openAiModel } from '../../models/openai';
 import type { Call, Definition, ModelPart, PlannedRequest, ToolEntry } from '../../resolver/conversation';
 import { type JsonObject, stringify, textOf } from '../../wire/json';
 import type { Renderer } from '../format';
@@ -8,6 +9,8 @@ const URLS: Record<string, string> = {
   azure: 'https://example.openai.azure.com/openai/v1/responses',
   'openai-compatible': 'https://gateway.example/v1/responses',
 };
+
+const reasons = ({ resolution }: PlannedRequest): boolean => openAiModel(resolution.target.model)?.reasons ?? true;
 
 function definition(tool: Definition, deferred: boolean, request: PlannedRequest): JsonObject {
   if (tool.native) return nativeEntry(tool, request);
@@ -50,6 +53,7 @@ function searchOutput(callId: string | null, finds: Definition[], request: Plann
 function modelItems(part: ModelPart, request: PlannedRequest): JsonObject[] {
   switch (part.kind) {
     case 'thinking': {
+      if (!reasons(request)) return [];
       const summary = [{ type: 'summary_text', text: part.text }];
       return [{ type: 'reasoning', id: `rs_${part.id}`, summary, encrypted_content: signatureFor(part.id) }];
     }
@@ -88,7 +92,7 @@ export const render: Renderer = {
     const body = {
       model,
       store: false,
-      include: request.needs.thinking ? ['reasoning.encrypted_content'] : undefined,
+      include: request.needs.thinking && reasons(request) ? ['reasoning.encrypted_content'] : undefined,
       tools: nonEmpty(request.tools.map((entry) => toolEntry(entry, request))),
       instructions: request.system || undefined,
     };

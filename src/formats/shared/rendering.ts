@@ -1,8 +1,9 @@
 // Steps that every format's renderer takes.
 import type { Definition, PlannedRequest } from '../../resolver/conversation';
-import type { Provider } from '../../scenario/scenario';
+import type { Path, Provider } from '../../scenario/scenario';
 import { InputError } from '../../wire/input-error';
-import { isObject, type JsonObject } from '../../wire/json';
+import { isObject, type JsonObject, valueAt } from '../../wire/json';
+import { suggest } from '../../wire/words';
 
 const RESPONSES_TOOLS = {
   web_search: { type: 'web_search' },
@@ -22,13 +23,25 @@ const NATIVE_TOOLS: Partial<Record<Provider, Record<string, JsonObject>>> = {
   google: { web_search: { googleSearch: {} }, code_execution: { codeExecution: {} } },
 };
 
-export function nativeEntry({ name, native }: Definition, request: PlannedRequest): JsonObject {
+/** A fault that shows only on rendering. The caller knows the scenario, and so the line that `path` leads to. */
+export class RenderError extends InputError {
+  constructor(
+    reason: string,
+    readonly path: Path | undefined,
+  ) {
+    super(reason);
+  }
+}
+
+export function nativeEntry({ name, native, path }: Definition, request: PlannedRequest): JsonObject {
   const { provider } = request.resolution.target;
-  const entry = native?.[provider] ?? NATIVE_TOOLS[provider]?.[name];
+  const entry = native?.[provider] ?? valueAt(NATIVE_TOOLS[provider], name);
   if (isObject(entry)) return entry;
-  throw new InputError(
-    `${provider} has no native tool "${name}" that wirecheck knows. ` +
-      `Give its entry as "definitions": {"${provider}": {…}}, or null to leave it out there.`,
+  const known = Object.keys(NATIVE_TOOLS[provider] ?? {});
+  throw new RenderError(
+    `No native tool "${name}" is known for ${provider}. ${suggest(name, known)} ` +
+      `You can give its entry as "definitions": {"${provider}": {…}}, or null to leave it out there.`,
+    path,
   );
 }
 

@@ -1,0 +1,53 @@
+// A block of settings is for every provider, except for what stands under a provider's name.
+import { asObject, isObject, type JsonObject, objectOf } from '../wire/json';
+import { scenarioError } from './references';
+import type { Path, Provider, Scenario } from './scenario';
+import { providerNamed } from './target';
+
+/** Keys of the body that a scenario fills itself. A setting would replace them, and the checks would prove nothing. */
+const MADE_FROM = new Map([
+  ['tools', '"tools" and "capabilities"; list a tool that the provider runs as {"native": …}'],
+  ['input', '"steps"'],
+  ['messages', '"steps"'],
+  ['contents', '"steps"'],
+]);
+
+/** Like a merge into the body, but a `null` stays, to remove its key from the body later. */
+function layer(base: JsonObject, patch: JsonObject): JsonObject {
+  const layered = new Map(Object.entries(base));
+  for (const [key, value] of Object.entries(patch)) {
+    const current = layered.get(key);
+    layered.set(key, isObject(value) && isObject(current) ? layer(current, value) : value);
+  }
+  return objectOf([...layered]);
+}
+
+/** Later blocks win, and within a block the provider's own settings do. */
+export function settingsFor(provider: Provider, blocks: JsonObject[]): JsonObject {
+  const layers = blocks.flatMap((block) => {
+    const entries = Object.entries(block);
+    const own = entries.filter(([key]) => providerNamed(key) === provider).map(([, value]) => asObject(value));
+    return [objectOf(entries.filter(([key]) => !providerNamed(key))), ...own];
+  });
+  return layers.reduce(layer, {});
+}
+
+function checkBlock(scenario: Scenario, block: JsonObject, path: Path): void {
+  for (const [key, value] of Object.entries(block)) {
+    const fail = (reason: string): Error => scenarioError(scenario, [...path, key], reason);
+    if (MADE_FROM.has(key)) throw fail(`"${key}" is not a setting. It is made from ${MADE_FROM.get(key)}.`);
+    if (!providerNamed(key)) continue;
+    if (!isObject(value)) throw fail(`"${key}" must be an object: the settings for that provider.`);
+    checkBlock(scenario, value, [...path, key]);
+  }
+}
+
+export function checkSettings(scenario: Scenario): void {
+  const check = (block: JsonObject, ...path: Path): void => checkBlock(scenario, block, [...path, 'settings']);
+  for (const [i, { settings }] of scenario.targets.entries()) check(settings, 'targets', i);
+  for (const [i, { settings }] of scenario.capabilities.entries()) check(settings, 'capabilities', i);
+  for (const [i, step] of scenario.steps.entries()) {
+    if (step.kind === 'update') check(step.settings, 'steps', i, 'update');
+    if (step.kind === 'switch') check(step.target.settings, 'steps', i, 'switch');
+  }
+}
