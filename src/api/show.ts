@@ -2,6 +2,7 @@ import { disk } from '../files/read';
 import { openRecording } from '../recordings';
 import { type Entry, RecordingError } from '../recordings/entry';
 import type { Target } from '../scenario/scenario';
+import { coversTarget } from '../scenario/target';
 import { readBody } from '../wire/body';
 import { withoutCredentials } from '../wire/credentials';
 import { InputError } from '../wire/input-error';
@@ -53,6 +54,7 @@ async function fromRecording({ name: file, open }: RecordingFile, { request, tar
   const opened = open();
   const store = new PieceStore();
   const labels = new Set<string>();
+  const isPicked = (label: string | undefined): boolean => target === undefined || coversTarget([target], label ?? '');
   let found: Buffer | undefined;
   let count = 0;
   let current = target;
@@ -60,8 +62,8 @@ async function fromRecording({ name: file, open }: RecordingFile, { request, tar
     for await (const entry of (await openRecording(opened.source, store)).entries) {
       if (!('malformed' in entry)) current = entry.target;
       if (current !== undefined) labels.add(current);
-      if ((target === undefined || current === target) && ++count === request) found = bodyOf(entry, file, store);
-      if (found && (target !== undefined || !labels.size)) return found;
+      if (isPicked(current) && ++count === request) found = bodyOf(entry, file, store);
+      if (found && (!labels.size || (target !== undefined && !target.includes('*')))) return found;
       store.advance();
     }
   } catch (error) {
@@ -71,7 +73,8 @@ async function fromRecording({ name: file, open }: RecordingFile, { request, tar
   } finally {
     opened.close();
   }
-  if (target === undefined && labels.size > 1) throw severalTargets(file, [...labels]);
+  const picked = [...labels].filter(isPicked);
+  if (picked.length > 1) throw severalTargets(file, picked);
   if (found) return found;
   if (target === undefined || count)
     throw new InputError(`there are only ${counted(count, 'entry', 'entries')}`, { file });
