@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { loadScenario } from '../../src/api/load-scenario';
+import { show } from '../../src/index';
+import { folderWith } from '../support/cli';
+import { SCHEMA } from '../support/scenarios';
+
+function importing(content: string | object, entry: object = {}) {
+  const scenario = {
+    targets: ['anthropic:claude-opus-4-8'],
+    tools: [{ from: '../mes outils/é.json', ...entry }],
+    steps: [{ user: 'Hi.' }],
+  };
+  return join(folderWith({ 'a/s.scenario.json': scenario, 'mes outils/é.json': content }), 'a/s.scenario.json');
+}
+
+const mcp = [{ name: 'ping', title: 'Ping', description: 'Pings.', inputSchema: SCHEMA, annotations: {} }];
+
+test.each([
+  ['a list of definitions', [{ name: 'ping', description: 'Pings.', parameters: SCHEMA }]],
+  ["Anthropic's tools", [{ name: 'ping', description: 'Pings.', input_schema: SCHEMA }]],
+  ['Chat tools', [{ type: 'function', function: { name: 'ping', description: 'Pings.', parameters: SCHEMA } }]],
+  ['a tools/list result', { tools: mcp }],
+  ['a JSON-RPC response', { jsonrpc: '2.0', id: 1, result: { tools: mcp } }],
+  ['a file with a byte-order mark', `\ufeff${JSON.stringify(mcp)}\r\n`],
+])('imports %s, relative to the scenario', async (_, content) => {
+  const { tools } = JSON.parse((await show(importing(content), { request: 1 })).toString());
+  expect(tools).toEqual([{ name: 'ping', description: 'Pings.', input_schema: SCHEMA }]);
+});
+
+test.each([
+  [undefined, [true, false]],
+  [true, [true, true]],
+  [false, [false, false]],
+])('defer_loading: %s on the import makes its tools searchable: %j', (defer_loading, searchable) => {
+  const file = importing([{ name: 'a', defer_loading: true }, { name: 'b' }], { defer_loading });
+  expect(loadScenario(file).tools.map((it) => it.searchable)).toEqual(searchable);
+});
+
+test('an imported schema reaches the wire as written', async () => {
+  const schema = '{"type":"object","properties":{"b":{"minimum":1.0},"1":{}}}';
+  const body = await show(importing(`[{"name":"a","inputSchema":${schema}}]`), { request: 1 });
+  expect(body.toString()).toContain(`"input_schema":${schema}`);
+});
+
+test.each([
+  ['[\n {"name": "a"},\n {"description": "b"}\n]', 'é.json:3:2: A tool needs a "name".'],
+  ['[{"name": "a", "parameters": "{}"}]', 'é.json:1:2: The schema of a must be an object.'],
+  ['[{"type": "web_search_20250305", "name": "web_search"}]', 'é.json:1:2: "web_search_20250305" is a tool that the'],
+  ['{"resources": []}', 'é.json:1:1: Expected a list of tool definitions, or an MCP tools/list result.'],
+])('a fault in %j is placed in the imported file', (content, message) => {
+  expect(() => loadScenario(importing(content))).toThrow(message);
+});
