@@ -1,7 +1,7 @@
 // Where each tool is first declared and first callable, over a whole run.
 import type { Channel } from '../wire/block';
 import type { Sent } from './sent';
-import { pointerOf, type Spot, type ToolAccess, type ToolState } from './tool-access';
+import { type Access, pointerOf, type Spot, type ToolAccess, type ToolState } from './tool-access';
 
 export interface Appearance {
   request: number;
@@ -23,40 +23,55 @@ export interface ToolHistory {
 /** Interleaved conversations could flip a state on every request. */
 const MOST_STATE_CHANGES = 200;
 
+function appearanceOf({ number, step }: Sent, spot: Spot): Appearance {
+  return { request: number, step: step ?? null, pointer: pointerOf(spot), channel: spot.event.channel };
+}
+
 export class Timeline {
   readonly tools = new Map<string, ToolHistory>();
   private latest: ToolAccess = new Map();
+  /** Conversations that take turns mostly offer the same tools. Each offer is kept with one that it was found to equal. */
+  private readonly alike = new WeakMap<ToolAccess, ToolAccess>();
 
   /** `earlier` is what the request that `sent` continues had on offer. */
   record(sent: Sent, access: ToolAccess, earlier: ToolAccess | undefined): void {
-    if (access === this.latest) return;
-    const appearance = (spot: Spot): Appearance => ({
-      request: sent.number,
-      step: sent.step ?? null,
-      pointer: pointerOf(spot),
-      channel: spot.event.channel,
-    });
+    const { latest } = this;
+    if (access === latest || this.alike.get(access) === latest) return;
+    let changed = false;
     const setState = ({ states }: ToolHistory, state: ToolState | 'absent'): void => {
-      if (states.at(-1)?.state !== state && states.length < MOST_STATE_CHANGES)
-        states.push({ request: sent.number, state });
+      changed = true;
+      if (states.length < MOST_STATE_CHANGES) states.push({ request: sent.number, state });
     };
-    for (const [name, { state, declared, available, channels }] of access) {
-      const history = this.tools.get(name) ?? {
-        declared: appearance(declared),
-        available: null,
-        channels: new Map(),
-        states: [],
-        dynamic: false,
-      };
-      this.tools.set(name, history);
-      if (state === 'callable' && available) history.available ??= appearance(available);
-      for (const [channel, spot] of channels)
-        if (!history.channels.has(channel)) history.channels.set(channel, appearance(spot));
-      history.dynamic ||= state !== 'callable' || declared.event.channel !== 'tools' || earlier?.has(name) === false;
-      setState(history, state);
-    }
-    for (const name of this.latest.keys())
+    access.forEach((entry, name) => {
+      const previous = latest.get(name);
+      if (entry === previous) return;
+      const history = this.note(name, entry, sent);
+      history.dynamic ||=
+        entry.state !== 'callable' || entry.declared.event.channel !== 'tools' || earlier?.has(name) === false;
+      if (entry.state !== previous?.state) setState(history, entry.state);
+    });
+    latest.forEach((_, name) => {
       if (!access.has(name)) setState(this.tools.get(name) as ToolHistory, 'absent');
-    this.latest = access;
+    });
+    if (changed) this.latest = access;
+    else this.alike.set(access, latest);
+  }
+
+  private note(name: string, { state, declared, available, spots }: Access, sent: Sent): ToolHistory {
+    const history = this.tools.get(name) ?? {
+      declared: null,
+      available: null,
+      channels: new Map(),
+      states: [],
+      dynamic: false,
+    };
+    this.tools.set(name, history);
+    for (const spot of spots)
+      if (!history.channels.has(spot.event.channel)) history.channels.set(spot.event.channel, appearanceOf(sent, spot));
+    history.declared ??= history.channels.get(declared.event.channel) ?? null;
+    if (state === 'callable' && available)
+      history.available ??=
+        available === declared && history.states.length === 0 ? history.declared : appearanceOf(sent, available);
+    return history;
   }
 }

@@ -1,5 +1,5 @@
 // What one request lets the model see and call, from its `tools` and from every reveal in its history.
-import type { Block, Channel, ToolEvent } from '../wire/block';
+import type { Block, ToolEvent } from '../wire/block';
 import type { Section } from '../wire/section';
 
 /** `held-back`: declared, but `tool_choice` or a removal rules it out. */
@@ -22,10 +22,11 @@ export interface Access {
   declared: Spot;
   available?: Spot;
   /** The first spot in each channel that the tool is in. */
-  channels: Map<Channel, Spot>;
+  spots: Spot[];
 }
 
-export type ToolAccess = Map<string, Access>;
+/** Requests share these, so a change makes a new map and new entries. */
+export type ToolAccess = ReadonlyMap<string, Access>;
 
 export function pointerOf({ carrier, event }: Spot): string {
   return carrier.section?.pointer(carrier.index, event.path) ?? '';
@@ -35,30 +36,49 @@ export function carriersIn(section: Section): Carrier[] {
   return section.changes.map((index) => ({ block: section.blocks[index] as Block, section, index }));
 }
 
-function apply(tools: ToolAccess, spot: Spot): void {
-  const { action, name, channel, deferred } = spot.event;
-  if (action === 'define' && !tools.has(name))
-    tools.set(name, { state: 'deferred', declared: spot, channels: new Map() });
-  const one = tools.get(name);
-  const named = one
-    ? [one]
-    : [...tools.values()].filter(({ declared }) => action === 'clear' || declared.event.group === name);
-  for (const access of named) {
-    const reveals = action === 'enable' || (action === 'define' && !deferred);
-    if (reveals && access.state !== 'callable') access.available = spot;
-    access.state = reveals ? 'callable' : action === 'define' ? 'deferred' : 'held-back';
-    if ((action === 'define' || reveals) && !access.channels.has(channel)) access.channels.set(channel, spot);
+function changed(access: Access | undefined, spot: Spot): Access {
+  const { action, channel, deferred } = spot.event;
+  const reveals = action === 'enable' || (action === 'define' && !deferred);
+  const state = reveals ? 'callable' : action === 'define' ? 'deferred' : 'held-back';
+  if (!access) return { state, declared: spot, available: reveals ? spot : undefined, spots: [spot] };
+  const { declared, available, spots } = access;
+  const isNewChannel = state !== 'held-back' && spots.every(({ event }) => event.channel !== channel);
+  return {
+    state,
+    declared,
+    available: reveals && access.state !== 'callable' ? spot : available,
+    spots: isNewChannel ? [...spots, spot] : spots,
+  };
+}
+
+function apply(tools: Map<string, Access>, spot: Spot): void {
+  const { action, name } = spot.event;
+  if (action === 'define' || (action !== 'clear' && tools.has(name))) tools.set(name, changed(tools.get(name), spot));
+  else {
+    for (const [member, access] of tools) {
+      if (action === 'clear' || access.declared.event.group === name) tools.set(member, changed(access, spot));
+    }
   }
 }
 
-export function toolAccess(declared: Section, changes: Carrier[], allowed: string[] | undefined): ToolAccess {
-  const tools: ToolAccess = new Map();
-  for (const carrier of [...carriersIn(declared), ...changes])
-    for (const event of carrier.block.events ?? []) apply(tools, { carrier, event });
-  const names = allowed && new Set(allowed);
-  for (const [name, access] of names ? tools : []) {
-    if (access.state === 'callable' && !names?.has(name) && !names?.has(access.declared.event.group ?? name))
-      access.state = 'held-back';
+/** `access` after the changes from `start` on. */
+export function withChanges(access: ToolAccess, changes: Carrier[], start: number): ToolAccess {
+  if (start >= changes.length) return access;
+  const tools = new Map(access);
+  changes.slice(start).forEach((carrier) => {
+    carrier.block.events?.forEach((event) => {
+      apply(tools, { carrier, event });
+    });
+  });
+  return tools;
+}
+
+export function restrict(access: ToolAccess, allowed: string[]): ToolAccess {
+  const names = new Set(allowed);
+  const tools = new Map(access);
+  for (const [name, entry] of access) {
+    const isAllowed = names.has(name) || names.has(entry.declared.event.group ?? name);
+    if (entry.state === 'callable' && !isAllowed) tools.set(name, { ...entry, state: 'held-back' });
   }
   return tools;
 }

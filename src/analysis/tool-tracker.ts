@@ -2,20 +2,25 @@
 import { type Block, partOf } from '../wire/block';
 import { asString, valueAt } from '../wire/json';
 import { tryParseJson } from '../wire/parse';
-import type { Prompt } from '../wire/prompt';
 import type { Section } from '../wire/section';
 import type { Link } from './kinship';
 import type { Sent } from './sent';
-import { type Carrier, carriersIn, type ToolAccess, toolAccess } from './tool-access';
+import { type Carrier, carriersIn, restrict, type ToolAccess, withChanges } from './tool-access';
 
 export interface ToolView {
   access: ToolAccess;
+  /** The same, before `tool_choice` holds any tool back. */
+  offered: ToolAccess;
   changes: Carrier[];
   /** Each loaded capability, with the index of its result in this request's history, or -1 if the server holds it. */
-  loaded: Map<string, number>;
+  loaded: ReadonlyMap<string, number>;
   /** Loaded at some point, although the history may no longer say so. */
-  everLoaded: Set<string>;
-  /** History that the server holds, and that we cannot see, may hold a load or a reveal. */
+  everLoaded: ReadonlySet<string>;
+  /** Calls that have no result yet. */
+  open: Block[];
+  /** Some of the history is held by the server, and was not recorded. */
+  partlyUnseen: boolean;
+  /** What cannot be seen may hold a load or a reveal. */
   obscured: boolean;
 }
 
@@ -24,106 +29,87 @@ interface Loader {
   argument: string;
 }
 
+const NO_TOOLS: ToolAccess = new Map();
+const NO_VIEW: ToolView = {
+  access: NO_TOOLS,
+  offered: NO_TOOLS,
+  changes: [],
+  loaded: new Map(),
+  everLoaded: new Set(),
+  open: [],
+  partlyUnseen: false,
+  obscured: false,
+};
+
 export class ToolTracker {
-  private readonly views = new WeakMap<Sent, ToolView>();
-  private readonly plainAccess = new WeakMap<Section, ToolAccess>();
-  private readonly loadedIds = new WeakMap<Block, string[]>();
+  private readonly declared = new WeakMap<Section, ToolAccess>();
   /** Items of recorded responses that bear on tools, for a later `item_reference`. */
   private readonly storedItems = new Map<string, Block>();
 
   /** Without a loader no capability is followed. */
   constructor(private readonly loader: Loader | undefined) {}
 
-  track(sent: Sent, link: Link | undefined): ToolView {
-    const earlier = link && this.views.get(link.earlier);
-    const held = sent.continues && earlier;
-    const answered = sent.continues?.answer?.blocks ?? [];
-    const unplaced = (blocks: Block[]): Carrier[] =>
-      blocks.filter(({ events }) => events).map((block) => ({ block, index: -1 }));
-    const changes = [
-      ...(held ? held.changes.map(({ block }) => ({ block, index: -1 })) : []),
-      ...unplaced(answered),
-      ...this.changesIn(sent.prompt.history),
-    ];
-    const view: ToolView = {
-      access: this.accessOf(sent, changes, link?.earlier, earlier),
-      changes,
-      loaded: new Map(held ? [...held.loaded.keys()].map((id) => [id, -1]) : []),
-      everLoaded: new Set(sent.restart === 'compact' || link?.relation === 'fork' ? [] : earlier?.everLoaded),
-      obscured: sent.prompt.held !== undefined && (!held || held.obscured || link?.guess === true),
-    };
-    if (this.loader) this.findLoads(answered, sent.prompt, view);
+  /** `earlier` is the view of the linked request, whose whole history is the first `repeated` blocks of this one. */
+  track(sent: Sent, link: Link | undefined, earlier: ToolView | undefined, repeated: number): ToolView {
+    const { history, held, allowedTools } = sent.prompt;
+    const base = earlier && (repeated || sent.continues) ? earlier : NO_VIEW;
+    const view = { ...base, everLoaded: (link?.relation !== 'fork' && earlier?.everLoaded) || NO_VIEW.everLoaded };
+    if (held) {
+      view.changes = base.changes.map(({ block }) => ({ block, index: -1 }));
+      view.loaded = new Map([...base.loaded.keys()].map((id) => [id, -1]));
+      view.partlyUnseen = true;
+      view.obscured ||= base === NO_VIEW || link?.guess === true;
+      for (const block of sent.continues?.answer?.blocks ?? []) this.take(view, block, -1, undefined);
+    }
+    for (let index = repeated; index < history.blocks.length; index++) {
+      const block = history.blocks[index] as Block;
+      const stored = block.kind === 'stored' ? this.storedItems.get(block.itemId ?? '') : undefined;
+      this.take(view, stored ?? block, index, stored ? undefined : history);
+    }
+
+    const goesOn = base !== NO_VIEW && link?.earlier.tools === sent.tools;
+    view.offered = goesOn
+      ? withChanges(base.offered, view.changes, base.changes.length)
+      : withChanges(this.declaredIn(sent.tools), view.changes, 0);
+    const sameLimits =
+      goesOn && view.offered === base.offered && link.earlier.prompt.allowedTools?.join() === allowedTools?.join();
+    view.access = !allowedTools ? view.offered : sameLimits ? base.access : restrict(view.offered, allowedTools);
     for (const block of sent.answer?.blocks ?? []) {
       if (block.itemId && (block.events || block.name === this.loader?.name)) this.storedItems.set(block.itemId, block);
     }
-    this.views.set(sent, view);
     return view;
   }
 
-  private resolve(block: Block): Block {
-    return (block.kind === 'stored' && this.storedItems.get(block.itemId ?? '')) || block;
+  private declaredIn(tools: Section): ToolAccess {
+    const access = this.declared.get(tools) ?? withChanges(NO_TOOLS, carriersIn(tools), 0);
+    this.declared.set(tools, access);
+    return access;
   }
 
-  private changesIn(history: Section): Carrier[] {
-    if (!this.storedItems.size) return carriersIn(history);
-    return history.blocks.flatMap((block, index) => {
-      const stored = this.resolve(block);
-      return stored.events ? { block: stored, section: stored === block ? history : undefined, index } : [];
-    });
-  }
-
-  private accessOf(
-    sent: Sent,
-    changes: Carrier[],
-    before: Sent | undefined,
-    earlier: ToolView | undefined,
-  ): ToolAccess {
-    const { tools, prompt } = sent;
-    if (!changes.length && !prompt.allowedTools) {
-      const access = this.plainAccess.get(tools) ?? toolAccess(tools, [], undefined);
-      this.plainAccess.set(tools, access);
-      return access;
-    }
-    const unchanged =
-      earlier &&
-      before?.tools === tools &&
-      before.prompt.allowedTools?.join() === prompt.allowedTools?.join() &&
-      earlier.changes.length === changes.length &&
-      changes.every(({ block }, i) => block.key === earlier.changes[i]?.block.key);
-    return unchanged ? earlier.access : toolAccess(tools, changes, prompt.allowedTools);
-  }
-
-  private idsLoadedBy(call: Block): string[] {
-    let ids = this.loadedIds.get(call);
-    if (!ids) {
-      const { content } = partOf(call);
-      const named = valueAt(typeof content === 'string' ? tryParseJson(content) : content, this.loader?.argument ?? '');
-      ids = [named].flat().flatMap((id) => asString(id) ?? []);
-      this.loadedIds.set(call, ids);
-    }
-    return ids;
-  }
-
-  /** A capability is loaded once the conversation holds a loader call naming it, and that call's result. */
-  private findLoads(answered: Block[], { history: { blocks: history }, held }: Prompt, view: ToolView): void {
-    const open: Block[] = answered.filter(({ kind }) => kind === 'call');
-    let hidden = held !== undefined;
-    for (let index = 0; index < history.length; index++) {
-      const block = this.resolve(history[index] as Block);
-      if (block.kind === 'call') open.push(block);
-      else if (block.kind === 'stored') hidden = true;
-      if (block.kind !== 'result') continue;
-      // Gemini may pair by name alone.
-      const position = open.findIndex(({ callId, name }) =>
-        block.callId && callId ? callId === block.callId : name === block.name,
-      );
-      const [call] = position < 0 ? [] : open.splice(position, 1);
-      if (!call && hidden) view.obscured = true;
-      if (call?.name !== this.loader?.name || block.failed) continue;
-      for (const id of this.idsLoadedBy(call as Block)) {
-        if (!view.loaded.has(id)) view.loaded.set(id, index);
-        view.everLoaded.add(id);
-      }
+  /** Views share their lists and maps, so each is replaced and never changed. */
+  private take(view: ToolView, block: Block, index: number, section: Section | undefined): void {
+    if (block.events) view.changes = [...view.changes, { block, section, index }];
+    if (!this.loader) return;
+    if (block.kind === 'call') view.open = [...view.open, block];
+    else if (block.kind === 'stored') view.partlyUnseen = true;
+    if (block.kind !== 'result') return;
+    // Gemini may pair by name alone.
+    const call = view.open.find(({ callId, name }) =>
+      block.callId && callId ? callId === block.callId : name === block.name,
+    );
+    view.open = view.open.filter((other) => other !== call);
+    if (!call && view.partlyUnseen) view.obscured = true;
+    // A capability is loaded once the conversation holds a loader call naming it, and that call's result.
+    if (call?.name !== this.loader.name || block.failed) return;
+    for (const id of idsNamedBy(call, this.loader)) {
+      if (!view.loaded.has(id)) view.loaded = new Map(view.loaded).set(id, index);
+      if (!view.everLoaded.has(id)) view.everLoaded = new Set(view.everLoaded).add(id);
     }
   }
+}
+
+function idsNamedBy(call: Block, { argument }: Loader): string[] {
+  const { content } = partOf(call);
+  const named = valueAt(typeof content === 'string' ? tryParseJson(content) : content, argument);
+  return [named].flat().flatMap((id) => asString(id) ?? []);
 }

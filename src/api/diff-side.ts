@@ -12,7 +12,7 @@ import { PieceStore } from '../wire/pieces';
 import { checkFile, type Progress, type RecordingFile, type RecordingInput, recordingFiles } from './check';
 import { isScenario } from './input-kind';
 import { filesOf, isScenarioName, loadScenario } from './load-scenario';
-import { simulatedRequests, simulatedTargets } from './requests';
+import { passingRequests, simulatedTargets } from './requests';
 
 export interface SideSettings {
   files: FileTree;
@@ -38,7 +38,7 @@ export function traceScenario(
   return simulatedTargets(scenario, targets).map((target) => {
     const checker = new RunChecker({ source: scenario.source, target: target.label, store, scenario, exactBytes });
     const trace = new Trace();
-    for (const capture of simulatedRequests(scenario, target)) {
+    for (const capture of passingRequests(scenario, target)) {
       const context = checker.add(capture);
       if (context) trace.add(context);
     }

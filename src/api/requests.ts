@@ -19,8 +19,8 @@ export function simulatedTargets(scenario: Scenario, names?: readonly string[]):
   return targets;
 }
 
-/** The exact requests for one target, one at a time. */
-export function* simulatedRequests(scenario: Scenario, target: Target): Generator<Capture> {
+/** The exact requests for one target, one at a time. Each body is a view that the next request overwrites. */
+export function* passingRequests(scenario: Scenario, target: Target): Generator<Capture> {
   const writer = new RequestWriter();
   try {
     for (const planned of replay(scenario, target)) {
@@ -35,4 +35,9 @@ export function* simulatedRequests(scenario: Scenario, target: Target): Generato
   } catch (error) {
     throw error instanceof RenderError ? scenarioError(scenario, error.path, error.reason) : error;
   }
+}
+
+/** The same, with bodies that can be kept. */
+export function* simulatedRequests(scenario: Scenario, target: Target): Generator<Capture> {
+  for (const capture of passingRequests(scenario, target)) yield { ...capture, body: Buffer.from(capture.body) };
 }

@@ -12,7 +12,7 @@ import { counted, listed } from '../wire/words';
 import { type RecordingFile, recordingFiles } from './check';
 import { isScenario } from './input-kind';
 import { loadScenario } from './load-scenario';
-import { simulatedRequests, simulatedTargets } from './requests';
+import { passingRequests, simulatedTargets } from './requests';
 
 export interface ShowOptions {
   /** From 1, as in reports. */
@@ -33,7 +33,7 @@ function fromScenario(file: string, { request, target }: ShowOptions): Buffer {
       targets.map(({ label }) => label),
     );
   let count = 0;
-  for (const { body } of simulatedRequests(scenario, targets[0] as Target)) if (++count === request) return body;
+  for (const { body } of passingRequests(scenario, targets[0] as Target)) if (++count === request) return body;
   throw new InputError(`${targets[0]?.label} has only ${counted(count, 'request')}`, { file });
 }
 

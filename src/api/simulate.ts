@@ -7,7 +7,7 @@ import { PieceStore } from '../wire/pieces';
 import { isScenarioName, loadScenario, type ScenarioInput } from './load-scenario';
 import type { CheckingOptions, RecordingOptions } from './options';
 import { Recorder } from './recorder';
-import { simulatedRequests, simulatedTargets } from './requests';
+import { passingRequests, simulatedTargets } from './requests';
 
 export interface SimulateOptions extends CheckingOptions, RecordingOptions {
   /** Each picks a listed target, or adds one. */
@@ -41,7 +41,7 @@ export async function simulate(input: ScenarioInput | ScenarioInput[], options: 
           scenario,
           exactBytes: options.bytes,
         });
-        for (const capture of simulatedRequests(scenario, target)) {
+        for (const capture of passingRequests(scenario, target)) {
           checker.add(capture);
           recorder.add(capture);
         }

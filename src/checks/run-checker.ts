@@ -1,5 +1,7 @@
 // Takes one source's requests in order, as bytes, and judges each. `simulate`, `check` and `run` all come through here.
-import { compare } from '../analysis/compare';
+
+import { type Comparison, compare } from '../analysis/compare';
+import type { Link } from '../analysis/kinship';
 import { Linker } from '../analysis/linker';
 import type { Sent } from '../analysis/sent';
 import { Timeline } from '../analysis/timeline';
@@ -36,6 +38,17 @@ const RESTART_REASONS = {
   switch: 'A switch of model starts the cache afresh.',
   compact: 'Compaction replaces the history.',
 };
+
+function excuse(rule: RuleId, { restart }: Sent): Partial<Draft> {
+  const expected = restart && (rule === 'prefix-break' || rule === 'deferred-tools-changed');
+  return expected ? { severity: 'info', allowed: RESTART_REASONS[restart], fix: undefined } : {};
+}
+
+function repeatedBlocks({ earlier, relation, history, ignored }: Link & Comparison): number {
+  const { length } = earlier.prompt.history.blocks;
+  const isWhole = relation !== 'held' && !earlier.prompt.held && history.earlier === length && history.later === length;
+  return isWhole && !ignored.includes('item-reference') && !ignored.includes('message-grouping') ? length : 0;
+}
 
 export class RunChecker {
   private readonly requests: RequestRow[] = [];
@@ -125,12 +138,15 @@ export class RunChecker {
     const { scenario, exactBytes = false } = this.options;
     const link = this.linker.link(sent);
     const pair = link && Object.assign(compare(link, sent), link);
-    const view = this.tracker.track(sent, link);
-    const earlier = link && !sent.restart ? this.lineages.get(link.earlier) : undefined;
+    const before = link && this.lineages.get(link.earlier);
+    const earlier = sent.restart ? undefined : before;
+    const repeated = earlier && pair ? repeatedBlocks(pair) : 0;
+    const view = this.tracker.track(sent, link, sent.restart === 'compact' ? undefined : before?.view, repeated);
     const reported = earlier?.reported ?? new Set<string>();
     this.lineages.set(sent, { view, reported });
     this.timeline.record(sent, view.access, earlier?.view.access);
-    for (const id of view.loaded.keys()) if (!this.loads.has(id)) this.loads.set(id, sent.number);
+    if (view.loaded !== earlier?.view.loaded)
+      for (const id of view.loaded.keys()) if (!this.loads.has(id)) this.loads.set(id, sent.number);
     if (this.search === 'none' && this.searched !== sent.tools) {
       this.search = searchModeOf(sent.tools, (scenario?.searchTool ?? DEFAULT_SEARCH_TOOL).name);
       this.searched = sent.tools;
@@ -141,6 +157,7 @@ export class RunChecker {
       sent,
       pair,
       view,
+      repeated,
       firstNew: earlier && pair?.earlier.prompt.model === sent.prompt.model ? pair.history.later : 0,
       offerChanged: view.access !== earlier?.view.access || view.loaded.size !== earlier.view.loaded.size,
       scenario,
@@ -148,12 +165,12 @@ export class RunChecker {
       userAgent: capture.headers?.['user-agent'],
       isNew: (identity) => reported.size < reported.add(identity).size,
     };
-    for (const rule of RULE_IDS) {
-      for (const draft of RULES[rule].judge?.(context) ?? []) {
-        const expected = rule === 'prefix-break' &&
-          sent.restart && { severity: 'info' as const, allowed: RESTART_REASONS[sent.restart], fix: undefined };
-        this.report(rule, { ...draft, ...expected, request: sent.number, against: link?.earlier.number });
-      }
+    for (let i = 0; i < RULE_IDS.length; i++) {
+      const rule = RULE_IDS[i] as RuleId;
+      const drafts = RULES[rule].judge?.(context);
+      if (drafts?.length)
+        for (const draft of drafts)
+          this.report(rule, { ...draft, ...excuse(rule, sent), request: sent.number, against: link?.earlier.number });
     }
     return context;
   }

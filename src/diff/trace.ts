@@ -18,13 +18,12 @@ export class Trace {
   readonly requests: Traced[] = [];
   private readonly bySent = new Map<Sent, Traced>();
 
-  add({ sent, pair, view }: RequestContext): void {
-    const intact = pair?.relation === 'next' && pair.history.earlier === pair.earlier.prompt.history.blocks.length;
+  add({ sent, pair, view, repeated }: RequestContext): void {
     const traced = {
       sent,
       access: view.access,
       earlier: pair && this.bySent.get(pair.earlier),
-      repeats: intact ? pair.history.later : undefined,
+      repeats: repeated || undefined,
     };
     this.requests.push(traced);
     this.bySent.set(sent, traced);

@@ -1,60 +1,75 @@
-// Assembles request bodies from parts that are each serialised once.
+// Assembles request bodies in one buffer, to which each request adds only its new turns.
 import type { PlannedRequest, Turn } from '../resolver/conversation';
 import type { Capture } from '../wire/capture';
-import { InputError } from '../wire/input-error';
 import { type JsonObject, merge, stringify } from '../wire/json';
 import { FORMATS } from './index';
 
 interface Head {
   request: PlannedRequest;
-  settings: string;
   url: string;
   headers: Record<string, string>;
-  /** The body up to the conversation's first message. */
-  bytes: Buffer;
+  /** Where the conversation's first message starts. */
+  length: number;
 }
 
-const CLOSE = Buffer.from(']}');
-
-function joined(messages: JsonObject[], first: boolean): Buffer {
-  return Buffer.from((first ? '' : ',') + messages.map(stringify).join(','));
-}
+const CLOSE = ']}';
 
 export class RequestWriter {
+  private buffer: Buffer = Buffer.alloc(0);
   private head: Head | undefined;
-  private readonly turns = new WeakMap<Turn, Buffer>();
+  /** The turns that stand in the buffer after the head, and where each ends. */
+  private turns: Turn[] = [];
+  private ends: number[] = [];
 
+  /** The body is a view that the next request overwrites. */
   write(request: PlannedRequest): Capture {
+    const { history, step, restart } = request;
     const { render } = FORMATS[request.resolution.format];
-    const { url, headers, bytes } = this.headOf(request);
-    const chunks = [bytes];
-    for (const [index, turn] of request.history.entries()) {
-      if (render.markNewest && index === request.history.length - 1) {
-        const messages = render.turn(turn, request);
-        chunks.push(joined(messages.with(-1, render.markNewest(messages.at(-1) as JsonObject, request)), index === 0));
-        continue;
-      }
-      const chunk = this.turns.get(turn) ?? joined(render.turn(turn, request), index === 0);
-      this.turns.set(turn, chunk);
-      chunks.push(chunk);
+    const { url, headers, length } = this.headOf(request);
+    // Only the newest turn is ever replaced, short of a whole new history.
+    let kept = Math.min(this.turns.length, history.length);
+    while (kept && this.turns[kept - 1] !== history[kept - 1]) kept--;
+    let end = kept ? length + (this.ends[kept - 1] as number) : length;
+    this.ends.length = kept;
+    for (let index = kept; index < history.length; index++) {
+      const messages = render.turn(history[index] as Turn, request);
+      if (render.markNewest && index === history.length - 1)
+        messages.push(render.markNewest(messages.pop() as JsonObject, request));
+      end = this.put((index ? ',' : '') + stringify(messages).slice(1, -1), end);
+      this.ends.push(end - length);
     }
-    return { step: request.step, restart: request.restart, url, headers, body: Buffer.concat([...chunks, CLOSE]) };
+    this.turns = render.markNewest ? history.slice(0, -1) : history;
+    end = this.put(CLOSE, end);
+    return { step, restart, url, headers, body: this.buffer.subarray(0, end) };
+  }
+
+  /** Returns where the text ends. */
+  private put(text: string, offset: number): number {
+    this.reserve(offset + 3 * text.length);
+    return offset + this.buffer.write(text, offset);
+  }
+
+  private reserve(size: number): void {
+    if (size <= this.buffer.length) return;
+    const larger = Buffer.allocUnsafeSlow(2 * size);
+    this.buffer.copy(larger);
+    this.buffer = larger;
   }
 
   private headOf(request: PlannedRequest): Head {
-    const settings = stringify(request.settings);
     const { head } = this;
-    if (head?.request.tools === request.tools && head.request.system === request.system && head.settings === settings) {
+    const { tools, system, settings } = request;
+    if (head?.request.tools === tools && head.request.system === system && head.request.settings === settings)
       return head;
-    }
     const { render } = FORMATS[request.resolution.format];
-    if (render.historyKey in request.settings) {
-      throw new InputError(`"settings" cannot set "${render.historyKey}", which the steps make.`);
-    }
     const { url, headers, body, opening = [] } = render.envelope(request);
-    const text = stringify(merge(merge(body, request.settings), { [render.historyKey]: opening }));
+    const text = stringify(merge(merge(body, settings), { [render.historyKey]: opening }));
     const bytes = Buffer.from(text.slice(0, -CLOSE.length) + (opening.length ? ',' : ''));
-    this.head = { request, settings, url, headers: { 'content-type': 'application/json', ...headers }, bytes };
+    const [start, historyLength] = [head?.length ?? 0, this.ends.at(-1) ?? 0];
+    this.reserve(bytes.length + historyLength);
+    this.buffer.copyWithin(bytes.length, start, start + historyLength);
+    bytes.copy(this.buffer);
+    this.head = { request, url, headers: { 'content-type': 'application/json', ...headers }, length: bytes.length };
     return this.head;
   }
 }

@@ -1,5 +1,7 @@
 // Sources: Anthropic's pages on prompt caching, tool search and mid-conversation system messages (2026-08-22 and
 // 2026-11-01), the types of @anthropic-ai/sdk 1.25.0, and the model catalog of @ai-sdk/anthropic 4.0.129.
+import { remembering } from '../wire/remember';
+
 import { versionOf } from './version';
 
 export interface ClaudeModel {
@@ -49,7 +51,7 @@ const ROWS: Row[] = [
 const KEEPS_THINKING_SINCE: Record<string, number> = { opus: 405, sonnet: 406, haiku: 500 };
 
 /** Reads `claude-opus-4-8`, `claude-3-5-haiku-20241022`, `anthropic/claude-sonnet-4.6` and Bedrock ids. */
-export function claudeModel(id: string): ClaudeModel | undefined {
+export const claudeModel: (id: string) => ClaudeModel | undefined = remembering((id) => {
   const found = (
     /claude-(?<family>[a-z]+)-(?<major>\d{1,2})(?:[-.](?<minor>\d{1,2}))?(?!\d)/i.exec(id) ??
     /claude-(?<major>\d)(?:[-.](?<minor>\d))?-(?<family>[a-z]+)/i.exec(id)
@@ -69,4 +71,4 @@ export function claudeModel(id: string): ClaudeModel | undefined {
     forcedToolChoice,
     stripsThinking: version < (KEEPS_THINKING_SINCE[family] ?? 0),
   };
-}
+});

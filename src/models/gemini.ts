@@ -1,4 +1,6 @@
 // Source: Google's context caching overview (2026-08-22) and its page on thought signatures.
+import { remembering } from '../wire/remember';
+
 import { versionOf } from './version';
 
 export interface GeminiModel {
@@ -6,9 +8,9 @@ export interface GeminiModel {
   minimumTokens: number;
 }
 
-export function geminiModel(id: string): GeminiModel | undefined {
+export const geminiModel: (id: string) => GeminiModel | undefined = remembering((id) => {
   const found = /gemini-(\d{1,2})(?:\.(\d+))?(?!\d)/i.exec(id);
   if (!found) return undefined;
   const version = versionOf(found[1] as string, found[2]);
   return { version, minimumTokens: version >= 300 ? 4096 : 2048 };
-}
+});

@@ -1,4 +1,6 @@
 // Source: @ai-sdk/moonshotai 3.0.98 and Kimi's page on context caching.
+import { remembering } from '../wire/remember';
+
 import { versionOf } from './version';
 
 export interface KimiModel {
@@ -7,8 +9,8 @@ export interface KimiModel {
   minimumTokens: number;
 }
 
-export function kimiModel(id: string): KimiModel | undefined {
+export const kimiModel: (id: string) => KimiModel | undefined = remembering((id) => {
   const found = /kimi-k(\d+)(?:\.(\d+))?/i.exec(id);
   if (!found) return undefined;
   return { messageTools: versionOf(found[1] as string, found[2]) >= 300, minimumTokens: 256 };
-}
+});

@@ -1,5 +1,7 @@
 // Sources: OpenAI's guides to prompt caching and tool search, the types of openai 7.83.0, and the model catalog of
 // @ai-sdk/openai 4.0.145.
+import { remembering } from '../wire/remember';
+
 import { versionOf } from './version';
 
 export interface OpenAiModel {
@@ -16,7 +18,7 @@ export interface OpenAiModel {
 /** These have no effort "none", which Chat Completions demands beside tools. */
 const RESPONSES_ONLY = /gpt-(6-astra|6\.1-sol|6\.2-astra|6\.2-sol)/i;
 
-export function openAiModel(id: string): OpenAiModel | undefined {
+export const openAiModel: (id: string) => OpenAiModel | undefined = remembering((id) => {
   const found = /(?:^|[/.:])(?:chat)?gpt-(\d)(?:\.(\d+))?/i.exec(id);
   if (!found && !/(^|\/)o\d/i.test(id)) return undefined;
   const version = versionOf(found?.[1] ?? 4, found?.[2]);
@@ -28,4 +30,4 @@ export function openAiModel(id: string): OpenAiModel | undefined {
     breakpoints: version >= 506,
     chatTools: RESPONSES_ONLY.test(id) ? 'unsupported' : chatTools,
   };
-}
+});

@@ -1,3 +1,5 @@
+import { remembering } from '../wire/remember';
+
 /** Median bytes of compact JSON per reported token, in public recordings with prompts above 3,000 tokens. */
 const BYTES_PER_TOKEN: [family: RegExp, ratio: number][] = [
   [/claude/i, 3.47],
@@ -6,6 +8,6 @@ const BYTES_PER_TOKEN: [family: RegExp, ratio: number][] = [
 ];
 const OTHER_FAMILIES = 4;
 
-export function bytesPerToken(model: string): number {
+export const bytesPerToken: (model: string) => number = remembering((model) => {
   return BYTES_PER_TOKEN.find(([family]) => family.test(model))?.[1] ?? OTHER_FAMILIES;
-}
+});

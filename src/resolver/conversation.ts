@@ -60,6 +60,7 @@ export interface PlannedRequest {
   /** The same array for as long as the entries do not change. */
   tools: ToolEntry[];
   history: Turn[];
+  /** The same object for as long as they do not change. */
   settings: JsonObject;
   /** What the whole script will need, since betas and settings must be sent from the first request. */
   needs: { thinking: boolean; additions: boolean };

@@ -46,16 +46,22 @@ export function* replay(scenario: Scenario, target: Target): Generator<PlannedRe
   let configured = new Set<Capability | { settings: JsonObject }>();
   let sentTo = transcript.resolution;
   let compacted = false;
+  let layered: JsonObject[] = [];
+  let settings: JsonObject = {};
 
   function plan(step: number): PlannedRequest {
     const { resolution, shelf, history } = transcript;
-    const blocks = [resolution.target, ...configured].map(({ settings }) => settings);
-    const settings = settingsFor(resolution.target.provider, blocks);
+    const blocks = [resolution.target, ...configured]
+      .map((source) => source.settings)
+      .filter((block) => Object.keys(block).length);
+    if (resolution !== sentTo || blocks.length !== layered.length || blocks.some((block, i) => block !== layered[i])) {
+      [layered, settings] = [blocks, settingsFor(resolution.target.provider, blocks)];
+    }
     // A switch to the model that is already running excuses no break.
     const switched = resolution !== sentTo && identityOf(resolution) !== identityOf(sentTo);
     const restart = compacted ? 'compact' : switched ? 'switch' : undefined;
     [sentTo, compacted] = [resolution, false];
-    return { step, restart, resolution, system, tools: shelf.entries, history: [...history], settings, needs };
+    return { step, restart, resolution, system, tools: shelf.entries, history: history.slice(), settings, needs };
   }
 
   for (const step of steps) {
@@ -76,7 +82,8 @@ export function* replay(scenario: Scenario, target: Target): Generator<PlannedRe
     const { provider } = transcript.resolution.target;
     played.push([step, provider]);
     record(transcript, step, provider);
-    for (const capability of transcript.loaded) configured.add(capability);
+    if (step.kind === 'model' && step.actions.some(({ kind }) => kind === 'load'))
+      for (const capability of transcript.loaded) configured.add(capability);
   }
   if (transcript.requestIsDue) yield plan(steps.length);
 }

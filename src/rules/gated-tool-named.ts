@@ -29,15 +29,21 @@ const finders = new WeakMap<Scenario, (block: Block) => Mention[]>();
 
 function mentionFinder(scenario: Scenario): (block: Block) => Mention[] {
   const pattern = new RegExp(scenario.capabilities.flatMap(gatedNames).map(namePattern).join('|') || '(?!)', 'g');
-  const known = new WeakMap<Block, Mention[]>();
-  const scan = (block: Block): Mention[] => {
+  // Most blocks name no tool, and their bytes show that without being parsed again.
+  const stems = new RegExp(
+    scenario.capabilities
+      .flatMap(gatedNames)
+      .map((name) => escapeRegExp(name.split(/[^\w-]/)[0] ?? ''))
+      .join('|'),
+  );
+  return (block) => {
+    if (!stems.test(block.item.piece.bytes.toString('latin1'))) return [];
     const text = textOf(partOf(block).content);
     return [...text.matchAll(pattern)].flatMap(({ 0: name, index }) => {
       const capability = isUngated(scenario, name) ? undefined : capabilityOf(scenario, name);
       return capability ? { name, capability, quote: excerpt(text, index) } : [];
     });
   };
-  return (block) => known.get(block) ?? (known.set(block, scan(block)).get(block) as Mention[]);
 }
 
 function mentionsIn(

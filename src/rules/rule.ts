@@ -12,6 +12,8 @@ export interface RequestContext {
   view: ToolView;
   /** History blocks before this index were judged with an earlier request. */
   firstNew: number;
+  /** How many history blocks are the whole history of the request before, unchanged. Zero if it was changed. */
+  repeated: number;
   /** The tools on offer, or the capabilities loaded, differ from those of the request before. */
   offerChanged: boolean;
   scenario?: Scenario;

@@ -1,9 +1,22 @@
 // JSON with comments and trailing commas, read so that any value can be traced to its line and column.
-import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { isUtf8 } from 'node:buffer';
 import { InputError, type Place } from '../wire/input-error';
-import { type Json, numberOf, objectOf } from '../wire/json';
+import { isObject, type Json, SpelledNumber } from '../wire/json';
 import { LIMITS } from '../wire/limits';
+import { parseJson } from '../wire/parse';
+import {
+  countMembers,
+  eachElement,
+  eachMember,
+  endOfValue,
+  JsonError,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  skipSpace,
+  withoutByteOrderMark,
+} from '../wire/spans';
 import type { Path } from './scenario';
+import { asStrictJson, findSyntaxFault } from './syntax';
 
 /** What stands under these keys reaches the wire, so its numbers keep their spelling. */
 const VERBATIM_KEYS = new Set([
@@ -15,93 +28,110 @@ const VERBATIM_KEYS = new Set([
   'settings',
   'definitions',
 ]);
+/** Leaves room for the levels that a request adds around a schema. */
+const DEEPEST = LIMITS.nesting - 10;
 
-const SYNTAX_HINTS: Record<string, string> = {
-  InvalidSymbol: 'unexpected text; keys and strings need straight double quotes',
-  InvalidEscapeCharacter: 'a backslash in a string must be written as \\\\',
-  UnexpectedEndOfString: 'the string does not end on its line; write a line break as \\n',
-  InvalidCharacter: 'a tab or control character in a string must be escaped',
-};
-
-function decodeText(bytes: Uint8Array, file: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError('The file is not UTF-8 text. Save it as UTF-8.', { file });
-  }
-}
+/** Where a value's entry starts (its key, in an object), and where the value itself does. */
+type Child = { entry: number; value: number };
 
 export class JsonDocument {
   readonly value: Json;
-  private readonly text: string;
-  private readonly root: Node;
+  private readonly written: Buffer;
+  private strict: Buffer;
+  private readonly childrenAt = new Map<number, Map<string | number, Child>>();
   private lineStarts: number[] | undefined;
 
   constructor(
     readonly file: string,
     bytes: Uint8Array,
   ) {
-    this.text = decodeText(bytes, file);
-    this.root = this.parse();
-    this.value = this.build(this.root, false, 0);
+    this.written = this.strict = withoutByteOrderMark(Buffer.from(bytes));
+    if (!isUtf8(bytes) || bytes.includes(0))
+      throw new InputError('The file is not UTF-8 text. Save it as UTF-8.', { file });
+    if (skipSpace(this.written, 0) === this.written.length) throw new InputError('The file is empty.', { file });
+    this.value = this.parse();
+    // Parsing keeps only the last of two equal keys.
+    if (this.settle(this.value, false, 0) < countMembers(this.strict))
+      this.refuseDuplicateKey(skipSpace(this.strict, 0));
   }
 
   /** The place of the value at `path`, or of its key; failing that, of the nearest value around it. */
   locate(path: Path): Place {
-    let node = this.root;
-    let offset = node.offset;
+    const start = skipSpace(this.strict, 0);
+    let found: Child = { entry: start, value: start };
     for (const key of path) {
-      const member = node.type === 'object' ? node.children?.find((it) => it.children?.[0]?.value === key) : undefined;
-      const child = node.type === 'array' ? node.children?.[key as number] : member?.children?.[1];
+      const child = this.childrenOf(found.value).get(key);
       if (!child) break;
-      node = child;
-      offset = (member ?? child).offset;
+      found = child;
     }
-    return this.placeAt(offset);
+    return this.placeAt(found.entry);
   }
 
-  private parse(): Node {
-    if (!this.text.trim()) throw new InputError('The file is empty.', { file: this.file });
-    if (this.text.includes('\0'))
-      throw new InputError('The file is not UTF-8 text. Save it as UTF-8.', { file: this.file });
-    const errors: ParseError[] = [];
-    let root: Node | undefined;
+  private parse(): Json {
     try {
-      root = parseTree(this.text, errors, { allowTrailingComma: true });
-    } catch {
-      // The parser recurses, so only a stack overflow gets here.
-      throw this.tooDeep(0);
+      return parseJson(this.strict);
+    } catch (error) {
+      if (!(error instanceof JsonError)) throw error;
+      if (this.strict === this.written) {
+        this.strict = asStrictJson(this.written);
+        return this.parse();
+      }
+      if (error.message.startsWith('nested')) throw this.tooDeep(error.offset);
+      const { hint = error.message, offset = error.offset } = findSyntaxFault(this.written) ?? {};
+      throw new InputError(`Not valid JSON: ${hint}.`, this.placeAt(offset));
     }
-    const [first] = errors;
-    if (root && !first) return root;
-    const code = first ? printParseErrorCode(first.error) : 'ValueExpected';
-    const hint = SYNTAX_HINTS[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
-    throw new InputError(`Not valid JSON: ${hint}.`, this.placeAt(first?.offset ?? 0));
   }
 
   private tooDeep(offset: number): InputError {
     return new InputError(`The JSON is nested more than ${LIMITS.nesting} levels deep.`, this.placeAt(offset));
   }
 
-  private build(node: Node, verbatim: boolean, depth: number): Json {
-    // Leaves room for the levels that a request adds around a schema.
-    if (depth > LIMITS.nesting - 10) throw this.tooDeep(node.offset);
-    const children = node.children ?? [];
-    if (node.type === 'array') return children.map((child) => this.build(child, verbatim, depth + 1));
-    if (node.type === 'number' && verbatim) return numberOf(this.text.slice(node.offset, node.offset + node.length));
-    if (node.type !== 'object') return node.value;
-    const members = new Map<string, Json>();
-    for (const member of children) {
-      const [{ value: key }, value] = member.children as [Node, Node];
-      if (members.has(key)) throw new InputError(`The key "${key}" is written twice.`, this.placeAt(member.offset));
-      members.set(key, this.build(value, verbatim || VERBATIM_KEYS.has(key), depth + 1));
+  /** Makes the numbers that wirecheck itself reads plain ones, and returns how many members the value holds. */
+  private settle(value: Json, verbatim: boolean, depth: number): number {
+    if (depth > DEEPEST) throw this.tooDeep(0);
+    const container = value as Record<string, Json>;
+    const keys =
+      typeof value === 'object' && value !== null && !(value instanceof SpelledNumber) ? Object.keys(value) : [];
+    let members = isObject(value) ? keys.length : 0;
+    for (let i = 0; i < keys.length; i++) {
+      const key = keys[i] as string;
+      const member = container[key];
+      if (typeof member !== 'object') continue;
+      const keepsSpelling = verbatim || VERBATIM_KEYS.has(key);
+      if (member instanceof SpelledNumber && !keepsSpelling) container[key] = Number(member.text);
+      else members += this.settle(member, keepsSpelling, depth + 1);
     }
-    return objectOf([...members]);
+    return members;
+  }
+
+  private childrenOf(start: number): Map<string | number, Child> {
+    const { strict } = this;
+    const known = this.childrenAt.get(start);
+    if (known) return known;
+    const found = new Map<string | number, Child>();
+    const add = (key: string | number, value: number, entry: number): number => {
+      if (found.has(key)) throw new InputError(`The key "${key}" is written twice.`, this.placeAt(entry));
+      found.set(key, { entry, value });
+      return endOfValue(strict, value);
+    };
+    if (strict[start] === OPEN_OBJECT) eachMember(strict, start, add);
+    else if (strict[start] === OPEN_ARRAY) eachElement(strict, start, (at) => add(found.size, at, at));
+    this.childrenAt.set(start, found);
+    return found;
+  }
+
+  private refuseDuplicateKey(start: number): void {
+    for (const { value } of this.childrenOf(start).values()) this.refuseDuplicateKey(value);
+    this.childrenAt.delete(start);
   }
 
   private placeAt(offset: number): Place {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    const { written, file } = this;
+    this.lineStarts ??= [
+      0,
+      ...Array.from(written.toString('latin1').matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+    ];
     const line = this.lineStarts.findLastIndex((start) => start <= offset);
-    return { file: this.file, line: line + 1, column: offset - (this.lineStarts[line] as number) + 1 };
+    return { file, line: line + 1, column: written.toString('utf8', this.lineStarts[line], offset).length + 1 };
   }
 }

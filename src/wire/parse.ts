@@ -1,42 +1,39 @@
-import { type Json, numberOf, objectOf, startsWithDigit } from './json';
-import { eachElement, eachMember, endOfValue, expectEnd, OPEN_ARRAY, OPEN_OBJECT, parseSpan, skipSpace } from './spans';
+import { type Json, numberOf, objectOf, startsWithDigit, valueAt } from './json';
+import { eachElement, eachMember, endOfValue, expectEnd, parseSpan, skipSpace } from './spans';
 
 function mayHaveLostDetail(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return typeof value === 'number';
   if (Array.isArray(value)) return value.some(mayHaveLostDetail);
   for (const key in value) {
-    if (startsWithDigit(key) || mayHaveLostDetail((value as Record<string, unknown>)[key])) return true;
+    const member = (value as Record<string, unknown>)[key];
+    if (startsWithDigit(key) || (typeof member !== 'string' && mayHaveLostDetail(member))) return true;
   }
   return false;
 }
 
-function buildExactly(bytes: Buffer, start: number, keep: (value: Json) => void): number {
-  if (bytes[start] === OPEN_ARRAY) {
-    const elements: Json[] = [];
-    keep(elements);
-    return eachElement(bytes, start, (at) => buildExactly(bytes, at, (value) => elements.push(value)));
-  }
-  if (bytes[start] === OPEN_OBJECT) {
-    const members: [string, Json][] = [];
-    const end = eachMember(bytes, start, (key, at) => buildExactly(bytes, at, (value) => members.push([key, value])));
-    keep(objectOf(members));
-    return end;
-  }
-  const end = endOfValue(bytes, start);
-  const value = parseSpan(bytes, start, end) as Json;
-  keep(typeof value === 'number' ? numberOf(bytes.toString('latin1', start, end)) : value);
-  return end;
+/** Goes back to the bytes for the parts of `parsed` that hold a number or an integer-like key. */
+function restoreDetail(parsed: Json, bytes: Buffer, start: number, end: number): Json {
+  if (typeof parsed === 'number') return numberOf(bytes.toString('latin1', start, end));
+  if (!mayHaveLostDetail(parsed)) return parsed;
+  // Of two equal keys the last one counts, in the place of the first.
+  const spans = new Map<string | number, [start: number, end: number]>();
+  const note = (key: string | number, at: number): number => {
+    const valueEnd = endOfValue(bytes, at);
+    spans.set(key, [at, valueEnd]);
+    return valueEnd;
+  };
+  if (Array.isArray(parsed)) eachElement(bytes, start, (at) => note(spans.size, at));
+  else eachMember(bytes, start, note);
+  const members = Array.from(spans, ([key, span]): [string, Json] => [
+    key as string,
+    restoreDetail(valueAt(parsed, key) as Json, bytes, ...span),
+  ]);
+  return Array.isArray(parsed) ? members.map(([, member]) => member) : objectOf(members);
 }
 
 /** Parses a span that `endOfValue` found, keeping key order and number spelling. */
 export function parseJsonSpan(bytes: Buffer, start: number, end: number): Json {
-  let value = parseSpan(bytes, start, end) as Json;
-  if (mayHaveLostDetail(value)) {
-    buildExactly(bytes, start, (exact) => {
-      value = exact;
-    });
-  }
-  return value;
+  return restoreDetail(parseSpan(bytes, start, end) as Json, bytes, start, end);
 }
 
 export function parseJson(bytes: Buffer): Json {

@@ -1,5 +1,6 @@
 import type { Block, Item, Marker } from './block';
 import { digest } from './digest';
+import { sharedLength } from './trails';
 
 /** A run of items that stand side by side in the body. */
 export interface Stretch {
@@ -82,7 +83,7 @@ function sameStretches(a: Stretch[], b: Stretch[]): boolean {
     a.every(({ pointer, first, items }, i) => {
       const other = b[i] as Stretch;
       const aligned = pointer === other.pointer && first === other.first && items.length === other.items.length;
-      return aligned && items.every((item, position) => item === other.items[position]);
+      return aligned && sharedLength(items, other.items) === items.length;
     })
   );
 }

@@ -165,3 +165,17 @@ export function expectEnd(bytes: Buffer, end: number): void {
   const rest = skipSpace(bytes, end);
   if (rest < bytes.length) throw unexpected(bytes, rest, 'nothing after the value');
 }
+
+/** How many members all the objects in valid JSON have between them. */
+export function countMembers(bytes: Buffer): number {
+  let count = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    if (bytes[at] === QUOTE) at = endOfString(bytes, at) - 1;
+    else if (bytes[at] === COLON) count++;
+  }
+  return count;
+}
+
+export function withoutByteOrderMark(bytes: Buffer): Buffer {
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
+}

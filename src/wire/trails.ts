@@ -17,6 +17,15 @@ interface Trail<T> extends Elements<T> {
 const MOST_TRAILS = 16;
 const FEWEST_ELEMENTS = 8;
 
+/** How many elements two lists start with alike. */
+export function sharedLength<T>(a: readonly T[], b: readonly T[]): number {
+  if (a === b) return a.length;
+  const most = Math.min(a.length, b.length);
+  let length = 0;
+  while (length < most && a[length] === b[length]) length++;
+  return length;
+}
+
 export class Trails<T extends { bytes: Buffer }> {
   /** By a list's first element, the least recently used first. */
   private readonly trails = new Map<T, Trail<T>>();
@@ -41,8 +50,7 @@ export class Trails<T extends { bytes: Buffer }> {
     const trail = this.trails.get(opener) ?? this.vacate();
     this.trails.delete(opener);
     this.trails.set(opener, trail);
-    let same = Math.min(known, trail.pieces.length);
-    while (same < pieces.length && pieces[same] === trail.pieces[same]) same++;
+    const same = sharedLength(pieces, trail.pieces);
     const length = ends.at(-1) as number;
     let kept = known > 1 ? (ends[known - 1] as number) : 0;
     if (length > trail.bytes.length) [trail.bytes, kept] = [Buffer.allocUnsafeSlow(Math.ceil(length * 1.5)), 0];

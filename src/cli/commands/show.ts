@@ -1,9 +1,8 @@
-import { isatty } from 'node:tty';
 import { type Command, InvalidArgumentError } from 'commander';
 import { show } from '../../api/show';
 import { visible } from '../../report/wording';
 import { indentJson } from '../../wire/indent';
-import { print } from '../terminal';
+import { isTerminal, print } from '../terminal';
 
 function requestNumber(text: string): number {
   if (!/^#?[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Requests are numbered from 1.');
@@ -23,7 +22,7 @@ export function addShow(program: Command): void {
         const body = await show(file, { request, target });
         const shown = pretty ? `${indentJson(body)}\n` : body;
         // JSON may hold some control characters unescaped. A pipe gets them as they are; a terminal must not.
-        print(isatty(1) ? `${shown.toString().trimEnd().split(/\r?\n/).map(visible).join('\n')}\n` : shown);
+        print(isTerminal(1) ? `${shown.toString().trimEnd().split(/\r?\n/).map(visible).join('\n')}\n` : shown);
       },
     );
 }

@@ -1,15 +1,33 @@
 // Steps that every format's reader takes.
 import type { Item, Part, Reading } from '../../wire/block';
-import { type Body, piecesOf } from '../../wire/body';
+import type { Body } from '../../wire/body';
 import { asObject, asString, type Json, type MaybeJson, pointerKeys, stringify, valueAt } from '../../wire/json';
 import type { Piece } from '../../wire/pieces';
 import type { SectionName, Setting } from '../../wire/prompt';
 import type { Stretch } from '../../wire/section';
+import { sharedLength } from '../../wire/trails';
 import { tidy } from './tidy';
 
-export function stretchOf(body: Body, key: string, reader: (piece: Piece) => Item): Stretch {
-  const items = piecesOf(body, key).map((piece) => piece.readBy(reader));
-  return { pointer: `/${key}`, first: Array.isArray(body.prompt.get(key)) ? 0 : undefined, items };
+type ItemReader = (piece: Piece) => Item;
+
+/** The list that was last read with this piece at its start. */
+const lastRead = new WeakMap<Piece, { pieces: Piece[]; items: Item[]; reader: ItemReader }>();
+
+function itemsOf(pieces: Piece[], reader: ItemReader): Item[] {
+  const last = pieces[0] && lastRead.get(pieces[0]);
+  const known = last?.reader === reader ? sharedLength(last.pieces, pieces) : 0;
+  if (last && known === pieces.length && known === last.pieces.length) return last.items;
+  const items = last?.items.slice(0, known) ?? [];
+  for (let i = known; i < pieces.length; i++) items.push((pieces[i] as Piece).readBy(reader));
+  if (pieces[0]) lastRead.set(pieces[0], { pieces, items, reader });
+  return items;
+}
+
+export function stretchOf(body: Body, key: string, reader: ItemReader): Stretch {
+  const member = body.prompt.get(key);
+  return Array.isArray(member)
+    ? { pointer: `/${key}`, first: 0, items: itemsOf(member, reader) }
+    : { pointer: `/${key}`, first: undefined, items: member ? [member.readBy(reader)] : [] };
 }
 
 /** Splits off the system messages that open a history. */

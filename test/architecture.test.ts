@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from './support/cli';
+
+/** A folder imports only from itself and from those before it. */
+const LAYERS =
+  'wire models scenario resolver formats recordings analysis rules prices checks scripted init diff report files api cli'.split(
+    ' ',
+  );
+/** These may touch files, processes, the clock and the environment. */
+const EDGE = ['scripted', 'files', 'api', 'cli'];
+
+const source = join(ROOT, 'src');
+const files = (readdirSync(source, { recursive: true }) as string[]).filter(
+  (name) => name.includes(sep) && name.endsWith('.ts'),
+);
+const textOf = (file: string) => readFileSync(join(source, file), 'utf8');
+const layerOf = (file: string) => file.split(sep)[0];
+
+function importsOf(file: string) {
+  const specifiers = [...textOf(file).matchAll(/(?:from |import\()'(\.[^']*)'/g)].map(([, specifier]) => specifier);
+  return specifiers
+    .map((specifier) => relative(source, resolve(source, dirname(file), specifier)))
+    .filter((path) => !path.startsWith('..'));
+}
+
+test('every folder has its place in the order', () => {
+  expect([...new Set(files.map(layerOf))].sort()).toEqual(LAYERS.toSorted());
+});
+
+test('imports run one way', () => {
+  const upward = files.flatMap((file) =>
+    importsOf(file)
+      .filter((path) => LAYERS.indexOf(layerOf(path)) > LAYERS.indexOf(layerOf(file)))
+      .map((path) => `${file} imports ${path}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+test('the analysis and the rules never ask the resolver', () => {
+  const judges = files.filter((file) => ['analysis', 'rules', 'checks'].includes(layerOf(file)));
+  expect(judges.filter((file) => importsOf(file).some((path) => layerOf(path) === 'resolver'))).toEqual([]);
+  expect(
+    judges.filter(
+      (file) => layerOf(file) === 'analysis' && importsOf(file).some((path) => layerOf(path) === 'formats'),
+    ),
+  ).toEqual([]);
+});
+
+test('files, processes, the clock and the environment stay at the edge', () => {
+  const impure = /node:(fs|child_process|net|http)|process\.(env|exit|std|cwd)|Date\.now|new Date\(\)/;
+  expect(files.filter((file) => !EDGE.includes(layerOf(file)) && impure.test(textOf(file)))).toEqual([]);
+});
