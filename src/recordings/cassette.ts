@@ -16,7 +16,7 @@ function bodyOf(message: JsonObject, restore: (text: string) => string): Buffer 
   const encoded = asString(wrapper.base64_string);
   const body: unknown = 'string' in wrapper ? wrapper.string : written;
   if (encoded) return gunzipBody(Buffer.from(restore(encoded), 'base64'));
-  if (body instanceof Binary) return gunzipBody(body.bytes);
+  if (body instanceof Binary) return gunzipBody(body.decode(restore));
   if (typeof body === 'string') return Buffer.from(restore(body));
   return isObject(body) || Array.isArray(body) ? Buffer.from(restore(stringify(body))) : undefined;
 }
@@ -48,7 +48,7 @@ function* entriesOf({ value, lines, restore }: YamlDocument): Generator<Entry> {
 export async function* readYamlCassette(window: Window): AsyncGenerator<Entry> {
   const bytes = await window.rest('the cassette');
   if (!isUtf8(bytes)) throw new RecordingError('the file is not UTF-8 text; save it as UTF-8');
-  yield* entriesOf(await loadYaml(bytes.toString()));
+  yield* entriesOf(await loadYaml(bytes));
 }
 
 export async function* readJsonCassette(window: Window): AsyncGenerator<Entry> {

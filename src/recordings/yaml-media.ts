@@ -1,23 +1,24 @@
 // Most of a large cassette is base64, which a YAML parser walks a character at a time. This swaps it for short
-// tokens before parsing. Lines keep their numbers.
+// tokens before the file is decoded and parsed. Lines keep their numbers.
 
 export interface Lifted {
   text: string;
-  takeBinary(scalar: string): string;
+  /** Where in `text` the tag of each lifted `!!binary` block ends. */
+  blockOffsets: Set<number>;
   restore(text: string): string;
-  /** False if what looked like a `!!binary` block was really text inside another scalar. */
-  isSound(): boolean;
 }
 
 const TOKEN = 'WirecheckLifted';
 const TOKENS = new RegExp(`${TOKEN}(\\d+)x`, 'g');
-const BINARY_HEAD = / !!?binary \|-?\r?\n( +)(?=\S)/g;
+/** A shorter block is not worth the trouble. */
+const BINARY_HEAD = / !!?binary \|-?\r?\n( +)(?=[\w+/]{60})/g;
+const LIFTED_HEAD = new RegExp(`binary(?= \\|-?\\r?\\n +${TOKEN})`, 'g');
 const LONG_LINE = 2048;
 /** The first characters stay, since they may end an escape such as `\u00e9`. */
 const BASE64_RUN = /(?<![\w+/=-])([\w+/=-]{16})([\w+/=-]{1000}[\w+/=-]*)/g;
 
-export function notLifted(text: string): Lifted {
-  return { text, takeBinary: (scalar) => scalar, restore: (value) => value, isSound: () => true };
+export function notLifted(bytes: Buffer): Lifted {
+  return { text: bytes.toString(), blockOffsets: new Set(), restore: (value) => value };
 }
 
 function liftBinaryBlocks(text: string, lift: (run: string) => string): string {
@@ -32,7 +33,8 @@ function liftBinaryBlocks(text: string, lift: (run: string) => string): string {
     let end = text.indexOf('\n', start);
     for (; end >= 0 && text.startsWith(indent, end + 1); end = text.indexOf('\n', end + 1)) lines++;
     if (end < 0) end = text.length;
-    result += text.slice(copied, start) + lift(text.slice(start, end)) + '\n'.repeat(lines);
+    // As comments, the emptied lines are no part of the scalar.
+    result += text.slice(copied, start) + lift(text.slice(start, end)) + '\n#'.repeat(lines);
     copied = end;
   }
 }
@@ -56,22 +58,17 @@ function liftLongRuns(text: string, lift: (run: string) => string): string {
   return result + text.slice(copied);
 }
 
-export function liftMedia(original: string): Lifted {
-  if (original.includes(TOKEN)) return notLifted(original);
+export function liftMedia(bytes: Buffer): Lifted {
+  if (bytes.includes(TOKEN)) return notLifted(bytes);
   const runs: string[] = [];
   const lift = (run: string): string => `${TOKEN}${runs.push(run) - 1}x`;
-  const withoutBlocks = liftBinaryBlocks(original, lift);
-  let blocksLeft = runs.length;
-  const text = liftLongRuns(withoutBlocks, lift);
-  const restore = (value: string): string =>
-    runs.length ? value.replace(TOKENS, (token, index: string) => runs[Number(index)] ?? token) : value;
+  // Base64 is ASCII, so it can be found with each byte taken for a character, which needs no decoding.
+  const rest = liftLongRuns(liftBinaryBlocks(bytes.toString('latin1'), lift), lift);
+  if (!runs.length) return notLifted(bytes);
+  const text = Buffer.from(rest, 'latin1').toString();
   return {
     text,
-    restore,
-    takeBinary(scalar) {
-      if (scalar.startsWith(TOKEN)) blocksLeft--;
-      return restore(scalar);
-    },
-    isSound: () => blocksLeft === 0,
+    blockOffsets: new Set(Array.from(text.matchAll(LIFTED_HEAD), ({ index }) => index + 'binary'.length)),
+    restore: (value) => value.replace(TOKENS, (token, index: string) => runs[Number(index)] ?? token),
   };
 }

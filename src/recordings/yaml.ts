@@ -11,12 +11,12 @@ type Yaml = typeof import('js-yaml');
 export class Binary {
   constructor(private readonly base64: string) {}
 
-  get bytes(): Buffer {
-    return Buffer.from(this.base64, 'base64');
+  decode(restore: (text: string) => string): Buffer {
+    return Buffer.from(restore(this.base64), 'base64');
   }
 
   toJSON(): string {
-    return this.bytes.toString('base64');
+    return this.base64;
   }
 }
 
@@ -24,7 +24,9 @@ export class Binary {
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+([eE][-+]\d+)?)?$/;
 const STANDARD = 'tag:yaml.org,2002:';
 
-function exactSchema(yaml: Yaml, binary: (text: string) => Binary): Schema {
+type Members = [string, Json][];
+
+function exactSchema(yaml: Yaml): Schema {
   const loadOnly = { identify: () => false };
   const number = (name: string): ReturnType<Yaml['defineScalarTag']> =>
     yaml.defineScalarTag<unknown>(STANDARD + name, {
@@ -33,23 +35,20 @@ function exactSchema(yaml: Yaml, binary: (text: string) => Binary): Schema {
       implicitFirstChars: [...'-0123456789'],
       resolve: (text, explicit) => (NUMBER.test(text) ? numberOf(text) : explicit ? text : yaml.NOT_RESOLVED),
     });
-  const mapping = (
-    name: string,
-    matchByTagPrefix: boolean,
-  ): ReturnType<typeof yaml.defineMappingTag<Map<string, Json>, Json>> =>
-    yaml.defineMappingTag<Map<string, Json>, Json>(name, {
+  const mapping = (name: string, matchByTagPrefix: boolean): ReturnType<typeof yaml.defineMappingTag<Members, Json>> =>
+    yaml.defineMappingTag<Members, Json>(name, {
       ...loadOnly,
       matchByTagPrefix,
-      create: () => new Map(),
+      create: () => [],
       addPair(members, key, value) {
         if (isObject(key) || Array.isArray(key)) return 'a key must be a scalar';
-        members.set(textOf(key as Json), value as Json);
+        members.push([textOf(key as Json), value as Json]);
         return '';
       },
-      has: (members, key) => members.has(String(key)),
+      has: (members, key) => members.some(([name]) => name === key),
       keys: (object) => Object.keys(object as object),
       get: (object, key) => (object as Record<string, Json>)[String(key)],
-      finalize: (members) => objectOf([...members]),
+      finalize: objectOf,
     });
   // Recorders tag their own language's types, such as `!!python/tuple`. The plain value will do.
   const foreign = ['!', `${STANDARD}python/`].flatMap((prefix) => [
@@ -58,21 +57,28 @@ function exactSchema(yaml: Yaml, binary: (text: string) => Binary): Schema {
     mapping(prefix, true),
   ]);
   const binaries = [`${STANDARD}binary`, '!binary'].map((name) =>
-    yaml.defineScalarTag(name, { ...loadOnly, resolve: binary }),
+    yaml.defineScalarTag(name, { ...loadOnly, resolve: (text) => new Binary(text) }),
   );
   return yaml.CORE_SCHEMA.withTags(number('int'), number('float'), mapping(`${STANDARD}map`, false), binaries, foreign);
 }
 
 /** How large a value is once its aliases are written out. */
-function expandedSize(value: unknown, sizes: Map<unknown, number>, depth: number): number {
-  if (typeof value === 'string') return value.length + 1;
+function expandedSize(
+  value: unknown,
+  sizes: Map<unknown, number>,
+  depth: number,
+  restore: (text: string) => string,
+): number {
+  const text = value instanceof Binary ? value.toJSON() : value;
+  if (typeof text === 'string')
+    return sizes.get(text) ?? (sizes.set(text, restore(text).length + 1).get(text) as number);
   if (!isObject(value) && !Array.isArray(value)) return 1;
   if (depth > LIMITS.nesting) return Number.POSITIVE_INFINITY;
   let size = sizes.get(value);
   if (size === undefined) {
     sizes.set(value, Number.POSITIVE_INFINITY);
     size = Object.entries(value).reduce(
-      (sum, [key, member]) => sum + key.length + expandedSize(member, sizes, depth + 1),
+      (sum, [key, member]) => sum + key.length + expandedSize(member, sizes, depth + 1, restore),
       1,
     );
     sizes.set(value, size);
@@ -103,26 +109,57 @@ export interface YamlDocument {
   restore(text: string): string;
 }
 
-function load(yaml: Yaml, lifted: Lifted): YamlDocument {
-  const events = yaml.parseEvents(lifted.text, { maxDepth: LIMITS.nesting });
-  const schema = exactSchema(yaml, (text) => new Binary(lifted.takeBinary(text)));
-  const options = { source: lifted.text, schema, json: true, maxAliases: LIMITS.yamlAliases };
-  const [value = null] = yaml.constructFromEvents(events, options) as Json[];
-  const aliased = events.some(({ type }) => type === yaml.EVENT_ID.ALIAS);
-  if (aliased && expandedSize(value, new Map(), 0) > Math.max(LIMITS.gzipFreeBytes, 4 * lifted.text.length)) {
-    throw new RecordingError('the YAML aliases expand to more than the limit of 32 MiB');
-  }
-  return { value, lines: entryLines(yaml, events, lifted.text), restore: lifted.restore };
+interface Loader {
+  yaml: Yaml;
+  schema: Schema;
 }
 
-export async function loadYaml(text: string): Promise<YamlDocument> {
-  const yaml = await import('js-yaml');
+let loader: Promise<Loader> | undefined;
+
+function parse(yaml: Yaml, text: string): Event[] {
+  return yaml.parseEvents(text, { maxDepth: LIMITS.nesting });
+}
+
+/** Nothing if what looked like a `!!binary` block was really text inside another scalar. */
+function loadLifted(loaded: Loader, lifted: Lifted): YamlDocument | undefined {
+  const { yaml } = loaded;
+  const { text, blockOffsets } = lifted;
+  if (!blockOffsets.size) return load(loaded, lifted);
+  let events: Event[] = [];
   try {
-    const lifted = liftMedia(text);
-    const document = load(yaml, lifted);
-    return lifted.isSound() ? document : load(yaml, notLifted(text));
+    events = parse(yaml, text);
+  } catch {
+    // The file as it is will show whether the fault is its own.
+  }
+  const blocks = events.filter((event) => event.type === yaml.EVENT_ID.SCALAR && blockOffsets.has(event.tagEnd));
+  return blocks.length === blockOffsets.size ? load(loaded, lifted, events) : undefined;
+}
+
+function load({ yaml, schema }: Loader, { text, restore }: Lifted, events: Event[] = parse(yaml, text)): YamlDocument {
+  const [value = null] = yaml.constructFromEvents(events, {
+    source: text,
+    schema,
+    json: true,
+    maxAliases: LIMITS.yamlAliases,
+  }) as Json[];
+  const aliased = events.some(({ type }) => type === yaml.EVENT_ID.ALIAS);
+  if (
+    aliased &&
+    expandedSize(value, new Map(), 0, restore) > Math.max(LIMITS.gzipFreeBytes, 4 * restore(text).length)
+  ) {
+    throw new RecordingError('the YAML aliases expand to more than the limit of 32 MiB');
+  }
+  return { value, lines: entryLines(yaml, events, text), restore };
+}
+
+/** `bytes` must be UTF-8. */
+export async function loadYaml(bytes: Buffer): Promise<YamlDocument> {
+  loader ??= import('js-yaml').then((yaml) => ({ yaml, schema: exactSchema(yaml) }));
+  const loaded = await loader;
+  try {
+    return loadLifted(loaded, liftMedia(bytes)) ?? load(loaded, notLifted(bytes));
   } catch (error) {
-    if (!(error instanceof yaml.YAMLException)) throw error;
+    if (!(error instanceof loaded.yaml.YAMLException)) throw error;
     // Not the library's own message, which quotes the file and so may quote a credential.
     throw new RecordingError(
       `not valid YAML: ${error.reason}`,

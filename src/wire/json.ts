@@ -29,8 +29,17 @@ export function startsWithDigit(key: string): boolean {
 }
 
 export function objectOf(entries: [string, MaybeJson][]): JsonObject {
-  const object: JsonObject = Object.fromEntries(entries);
-  if (!entries.some(([key]) => startsWithDigit(key))) return object;
+  const object: JsonObject = {};
+  let reordered = false;
+  for (let i = 0; i < entries.length; i++) {
+    const entry = entries[i] as [string, MaybeJson];
+    const key = entry[0];
+    reordered ||= startsWithDigit(key);
+    if (key === '__proto__')
+      Object.defineProperty(object, key, { value: entry[1], enumerable: true, writable: true, configurable: true });
+    else object[key] = entry[1];
+  }
+  if (!reordered) return object;
   // Objects list integer-like keys first; a proxy is the one way to keep them where they were written.
   const keys = [...new Set(entries.map(([key]) => key))];
   return new Proxy(object, { ownKeys: () => keys });

@@ -1,0 +1,145 @@
+// Seeded inputs. `scale` 10 makes ten times the bytes of `scale` 1.
+import { closeSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { dump } from 'js-yaml';
+
+const WORDS =
+  'the parcel left "Tromsø" on\n time, {but} its label C:\\tmp was wet and nobody could read which depot'.split(' ');
+
+export function randomSource(seed) {
+  let state = seed * 2654435761 + 1;
+  const next = () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return state >>> 0;
+  };
+  return {
+    text: (length) => Array.from({ length: Math.ceil(length / 5.6) }, () => WORDS[next() % WORDS.length]).join(' '),
+    base64: (length) => Buffer.from(Uint32Array.from({ length: length >> 2 }, next).buffer).toString('base64'),
+  };
+}
+
+const schema = ({ text }) => ({
+  type: 'object',
+  properties: { id: { type: 'string', description: text(160) } },
+  required: ['id'],
+});
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+export function scenario(random, { tools, turns, targets }) {
+  const define = (name, extra) => ({ name, description: random.text(400), parameters: schema(random), ...extra });
+  const areas = Math.ceil(turns / 10);
+  return {
+    targets,
+    instructions: random.text(2000),
+    tools: [
+      ...times(tools / 10, (i) => define(`fixed_${i}`)),
+      ...times(tools / 2, (i) => define(`found_${i}`, { defer_loading: true })),
+    ],
+    capabilities: times(areas, (area) => ({
+      id: `area${area}`,
+      tools: times(Math.ceil((0.4 * tools) / areas), (i) => define(`area${area}_${i}`)),
+    })),
+    steps: [
+      { user: 'Start.' },
+      ...times(turns, (turn) =>
+        turn % 10
+          ? { call: 'fixed_0', args: { id: `${turn}` }, result: random.text(1000) }
+          : { load: `area${turn / 10}` },
+      ),
+      { say: 'Finished.' },
+    ],
+  };
+}
+
+/** The requests of one conversation with Claude, whose cache marker moves on every turn. */
+function* conversation(random, name, { tools, system, result }) {
+  const messages = [{ role: 'user', content: [{ type: 'text', text: `${name}: ${random.text(150)}` }] }];
+  for (let turn = 0; ; turn++) {
+    const newest = messages.at(-1);
+    const marked = { ...newest, content: [{ ...newest.content[0], cache_control: { type: 'ephemeral' } }] };
+    yield { model: 'claude-sonnet-4-6', max_tokens: 2048, tools, system, messages: messages.with(-1, marked) };
+    const id = `toolu_${name}_${turn}`;
+    messages.push(
+      {
+        role: 'assistant',
+        content: [
+          { type: 'text', text: random.text(200) },
+          { type: 'tool_use', id, name: 'tool_0', input: { id } },
+        ],
+      },
+      { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: random.text(result) }] },
+    );
+  }
+}
+
+const URL = 'https://api.anthropic.com/v1/messages';
+
+function agent(random, tools, result = 1500) {
+  const definitions = times(tools, (i) => ({
+    name: `tool_${i}`,
+    description: random.text(800),
+    input_schema: schema(random),
+  }));
+  return { tools: definitions, system: random.text(250 * tools), result };
+}
+
+/** `batches` of `lanes` interleaved conversations. `clock` puts a timestamp in the system text, which breaks every pair. */
+export function writeLog(path, random, { batches, lanes, turns, tools = 40, result, clock = false, har = false }) {
+  const file = openSync(path, 'w');
+  const head = agent(random, tools, result);
+  let count = 0;
+  if (har) writeSync(file, '{"log":{"version":"1.2","entries":[\n');
+  for (let batch = 0; batch < batches; batch++) {
+    const open = times(lanes, (lane) => conversation(random, `b${batch}c${lane}`, head));
+    for (let turn = 0; turn < turns; turn++) {
+      for (const requests of open) {
+        const body = requests.next().value;
+        if (clock) body.system = `It is ${new Date(1.8e12 + count * 1000).toISOString()}. ${body.system}`;
+        const entry = har
+          ? { request: { method: 'POST', url: URL, postData: { text: JSON.stringify(body) } } }
+          : { url: URL, body };
+        writeSync(file, `${har && count ? ',' : ''}${JSON.stringify(entry)}\n`);
+        count++;
+      }
+    }
+  }
+  if (har) writeSync(file, ']}}');
+  closeSync(file);
+}
+
+/** As in public test suites: most cassettes are small, and most of the bytes are media in the others. */
+export function writeCassettes(folder, random, count) {
+  mkdirSync(folder, { recursive: true });
+  for (let index = 0; index < count; index++) {
+    const requests = conversation(random, `k${index}`, agent(random, 2, 300));
+    const interactions = times(3, () => ({
+      request: {
+        method: 'POST',
+        uri: URL,
+        headers: { 'content-type': ['application/json'] },
+        parsed_body: structuredClone(requests.next().value),
+      },
+      response: {
+        status: { code: 200, message: 'OK' },
+        headers: Object.fromEntries(times(10, (i) => [`x-limit-${i}`, [`${1000 * i}`]])),
+        parsed_body: {
+          content: [{ type: 'text', text: random.text(400) }],
+          usage: { input_tokens: 900, cache_read_input_tokens: 0 },
+        },
+      },
+    }));
+    const media = index % 5 ? '' : random.base64(350_000);
+    if (index % 10 === 5)
+      interactions[0].request.parsed_body.messages[0].content.push({
+        type: 'image',
+        source: { type: 'base64', data: media },
+      });
+    const download = `- request:\n    method: GET\n    uri: https://files.example/a.png\n  response:\n    body:\n      string: !!binary |\n${media.replace(/.{1,76}/g, '        $&\n')}`;
+    writeFileSync(
+      join(folder, `${index}.yaml`),
+      dump({ interactions }, { seqNoIndent: true }) + (index % 10 ? '' : download),
+    );
+  }
+}

@@ -1,0 +1,14 @@
+// The baseline for `check`: parses each line of a log, and checks nothing.
+const { openSync, readSync } = require('node:fs');
+
+const file = openSync(process.argv[2]);
+const buffer = Buffer.allocUnsafe(8 << 20);
+let held = 0;
+for (let count = readSync(file, buffer); count; count = readSync(file, buffer, held, buffer.length - held)) {
+  let rest = buffer.subarray(0, held + count);
+  for (let end = rest.indexOf(10); end >= 0; end = rest.indexOf(10)) {
+    JSON.parse(rest.toString('utf8', 0, end));
+    rest = rest.subarray(end + 1);
+  }
+  held = rest.copy(buffer);
+}
