@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import writePriceTable from './price-table.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -36,6 +37,7 @@ for (const [name, schema] of Object.entries(require(generator).JSON_SCHEMAS)) {
   writeFileSync(join('dist', name), `${JSON.stringify(schema, null, 2)}\n`);
 }
 rmSync(generator);
+await writePriceTable();
 
 const compiler = join(dirname(require.resolve('typescript/package.json')), 'bin/tsc');
 execFileSync(process.execPath, [compiler, '--noCheck'], { stdio: 'inherit' });

@@ -1,3 +1,4 @@
+import { priceBreaks } from '../prices';
 import { nothingComparedFinding } from '../rules/nothing-compared';
 import type { Scenario } from '../scenario/scenario';
 import { applyAllowances } from './allow';
@@ -18,7 +19,10 @@ export async function conclude(
   const runs = batches.flatMap((batch) => batch.runs);
   const { unreadable = [], skipped_files = 0 } = rest ?? {};
   if (!runs.some(pairsIn)) runs[0]?.findings.push({ ...nothingComparedFinding(), location: { file: runs[0].source } });
-  for (const batch of batches) if (batch.scenario) applyAllowances(batch.scenario, batch.runs);
+  for (const batch of batches) {
+    if (batch.scenario) applyAllowances(batch.scenario, batch.runs);
+    await priceBreaks(batch.runs, batch.scenario?.prices);
+  }
   const ok =
     !unreadable.length && !runs.some(({ findings }) => findings.some(({ severity }) => fails(severity, failOn)));
   return { version: 1, ok, runs, unreadable, skipped_files };

@@ -5,6 +5,14 @@ import type { Place } from '../wire/input-error';
 /** error: documented, measured, or a change to what the model reads. warning: likely, or undecidable. info: harmless. */
 export type Severity = 'error' | 'warning' | 'info';
 
+/** An estimate of what a break costs, if it happens once in each conversation. */
+export interface Cost {
+  usd_per_1000_conversations: number;
+  source: 'scenario' | 'catalogue';
+  /** The catalogue's id for the model, or the key in the scenario's `prices`. */
+  priced_as: string;
+}
+
 export interface Finding {
   rule: RuleId;
   cause?: string;
@@ -26,6 +34,8 @@ export interface Finding {
   allowed?: string;
   /** An estimate of the tokens that are billed in full again, and their share of the earlier request. */
   lost?: { tokens: number; share: number };
+  /** Absent where the model's price is unknown. */
+  cost?: Cost;
   /** The line of the scenario or recording to look at. */
   location?: Place;
 }

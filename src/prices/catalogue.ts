@@ -1,0 +1,49 @@
+// List prices, looked up by whole model name, so that a model never gets the price of one that it merely resembles.
+import type { Cost } from '../rules/finding';
+import type { Price } from '../scenario/schema';
+
+export type KnownPrice = Price & Pick<Cost, 'source' | 'priced_as'>;
+
+interface Row {
+  id: string;
+  names: string[];
+  price?: Price;
+}
+
+/** `openai-compatible` is missing on purpose: whoever serves the model sets its price. */
+const CATALOGUES: Record<string, string> = {
+  openai: 'openai',
+  'openai-chat': 'openai',
+  azure: 'azure',
+  anthropic: 'anthropic',
+  google: 'google',
+  bedrock: 'aws',
+  moonshot: 'moonshotai',
+};
+
+function catalogueOf(provider: string, name: string): string | undefined {
+  // Bedrock and Vertex AI take Anthropic's format too, each with its own ids and prices.
+  if (provider === 'anthropic' && name.includes('anthropic.')) return 'aws';
+  if (provider === 'anthropic' && name.includes('@')) return 'google';
+  return CATALOGUES[provider];
+}
+
+/** The name as written, then without Bedrock's first revision, then without a release date. */
+function spellingsOf(name: string): string[] {
+  const unrevised = name.replace(/-v1(:0)?$/, '');
+  return [name, unrevised, unrevised.replace(/[-@](20\d\d-?\d\d-?\d\d|latest)$/, '')];
+}
+
+/** `model` is `provider:model`. */
+export async function cataloguePrice(model: string): Promise<KnownPrice | undefined> {
+  const colon = model.indexOf(':');
+  const name = model.slice(colon + 1).toLowerCase();
+  const catalogue = catalogueOf(model.slice(0, colon), name);
+  if (!catalogue) return undefined;
+  const rows: Row[] = JSON.parse((await import('#price-table')).default[catalogue] ?? '[]');
+  for (const spelling of spellingsOf(name)) {
+    const row = rows.find(({ names }) => names.includes(spelling));
+    if (row) return row.price && { ...row.price, source: 'catalogue', priced_as: row.id };
+  }
+  return undefined;
+}
