@@ -1,28 +1,61 @@
-// The sentences and groupings that the reports for people share.
-import { pairsIn, type Report, type RequestRow, type Run, type ToolRow } from '../checks/report';
-import type { DiffReport, RunFinding, RunName } from '../diff/report';
-import type { Finding, Severity } from '../rules/finding';
-import { counted, formatNumber, listed } from '../wire/words';
+// The sentences that the reports for people share.
+import { pairsIn, type RequestRow, type Run, type ToolRow } from '../checks/report';
+import type { Change, ComparedRuns, RunName, WordChange } from '../diff/report';
+import type { Finding } from '../rules/finding';
+import { counted, formatNumber } from '../wire/words';
+import type { AnyReport } from './index';
 
-/** Makes control characters and direction overrides visible, so that users' text cannot steer a terminal or a page. */
+// Terminal controls, direction overrides, and the `##[` or `##vso[` that CI runners obey anywhere in a log line.
+// Written as ranges, since Unicode properties take time to compile.
+const UNSAFE_IN_JSON = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]|#(?<=##)(?=(?:vso)?\[)/g;
+/** What `JSON.stringify` would escape: the characters below a space, and half a surrogate pair. */
+const UNPRINTABLE = /[^ -\ud7ff\ue000-\u{10ffff}]/gu;
+const NAMED_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+function spelled(character: string): string {
+  return NAMED_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** The escapes parse back to the same value. */
+export function escapeUnsafeInJson(json: string): string {
+  return json.replace(UNSAFE_IN_JSON, spelled);
+}
+
+export function escapeUnsafe(text: string): string {
+  return escapeUnsafeInJson(text.replace(UNPRINTABLE, spelled));
+}
+
+/** GitHub's runner obeys a log line that starts with two colons, however it is indented. */
+export function withoutCommand(line: string): string {
+  return line.replace(/^(\s*)::/, '$1\\::');
+}
+
+/** One line of users' text that cannot steer a terminal, a page or a CI runner. */
 export function visible(text: string): string {
-  const named: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
-  return text.replace(
-    /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/gu,
-    (character) => named[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return withoutCommand(escapeUnsafe(text));
+}
+
+export function shorten(text: string, most: number): string {
+  return text.length <= most ? text : `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
 export function runLabel({ source, target }: RunName): string {
   return target ?? source;
 }
 
-export function findingsOf(runs: Run[]): RunFinding[] {
-  return runs.flatMap(({ source, target, findings }) => findings.map((finding) => ({ ...finding, source, target })));
+export function describeCompared({ before, after }: ComparedRuns): string {
+  const { source, target } = (after ?? before) as RunName;
+  const part = (was: string | null | undefined, now: string | null): string | null =>
+    was && now && was !== now ? `${was} → ${now}` : now;
+  return [part(before?.source, source), part(before?.target, target)].filter(Boolean).join('  ');
 }
 
 export function findingTitle({ rule, cause }: Finding): string {
   return cause ? `${rule} (${cause})` : rule;
+}
+
+export function severityWord({ resolved, allowed, severity }: Finding & { resolved?: boolean }): string {
+  return resolved ? 'resolved' : allowed ? 'allowed' : severity;
 }
 
 export function describeRequest({ request, step_label }: Pick<Finding, 'request' | 'step_label'>): string {
@@ -30,15 +63,51 @@ export function describeRequest({ request, step_label }: Pick<Finding, 'request'
   return step_label ? `request ${request}, after "${step_label}"` : `request ${request}`;
 }
 
-export function describeLoss({ lost, against }: Finding): string | undefined {
-  if (!lost?.tokens) return undefined;
-  const rounded = Number(lost.tokens.toPrecision(2));
-  return `About ${counted(rounded, 'token')} (${Math.round(lost.share * 100)}% of request ${against}) are billed in full again.`;
+/** The two sides, unless the message has already said all that they hold, as it does for a list of tool names. */
+export function sidesOf({ before, after, message }: Finding | Change): [sign: '-' | '+', text: string][] {
+  const isSaid = (side: string | undefined, verb: string): boolean =>
+    side === undefined || (side !== '' && message.includes(` ${verb} ${side}`));
+  if (isSaid(before, 'lost') && isSaid(after, 'gained')) return [];
+  const side = (sign: '-' | '+', text: string | undefined): ['-' | '+', string][] =>
+    text === undefined ? [] : [[sign, text || '(nothing)']];
+  return [...side('-', before), ...side('+', after)];
 }
 
-export function describeUsage(usage: RequestRow['usage']): string | undefined {
+/** In git's notation, which also reads without colour. */
+export function markWords(words: WordChange[]): string {
+  return words
+    .map(({ change, text }) => (change === 'same' ? text : change === 'added' ? `{+${text}+}` : `[-${text}-]`))
+    .join('');
+}
+
+function describeLoss({ lost, against }: Finding): string | undefined {
+  if (!lost?.tokens) return undefined;
+  const rounded = Number(lost.tokens.toPrecision(2));
+  const share = `${Math.round(lost.share * 100)}% of request ${against}`;
+  return `About ${counted(rounded, 'token')} (${share}) ${rounded === 1 ? 'is' : 'are'} billed in full again.`;
+}
+
+function describeCost({ cost }: Finding): string | undefined {
+  if (!cost) return undefined;
+  // The tokens are estimated from bytes, so more than two digits would mislead.
+  const dollars = Number(cost.usd_per_1000_conversations.toPrecision(2));
+  const amount = dollars < 0.01 ? 'under $0.01' : `$${dollars < 10 ? dollars.toFixed(2) : formatNumber(dollars)}`;
+  const prices = cost.source === 'scenario' ? "the scenario's" : cost.priced_as;
+  return `Estimate: ${amount} per 1,000 conversations, at ${prices} prices.`;
+}
+
+function describeUsage(usage: RequestRow['usage']): string | undefined {
   if (usage?.cached_tokens === undefined) return undefined;
   return `The provider read ${formatNumber(usage.cached_tokens)} of ${counted(usage.input_tokens, 'token')} from its cache.`;
+}
+
+/** Sentences on what a finding costs. */
+export function describeImpact(finding: Finding & Pick<RequestRow, 'usage'>): string[] {
+  return [describeLoss(finding), describeCost(finding), describeUsage(finding.usage)].filter((it) => it !== undefined);
+}
+
+export function describeRemedy({ allowed, fix }: Finding): string | undefined {
+  return allowed ? `Reason: ${allowed}` : fix && `Fix: ${fix}`;
 }
 
 export function describeAppearance({ declared, available }: ToolRow): string {
@@ -46,52 +115,6 @@ export function describeAppearance({ declared, available }: ToolRow): string {
   const callable = available ? `#${available.request} ${available.channel}` : 'never callable';
   if (available?.request === declared.request && available.channel === declared.channel) return callable;
   return `#${declared.request} ${declared.channel === 'tools_deferred' ? 'deferred' : 'declared'}, ${callable}`;
-}
-
-export interface Folded {
-  first: RunFinding;
-  /** Like findings in other requests or runs. */
-  others: RunFinding[];
-}
-
-const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
-
-/** Groups like findings, the most severe first. */
-export function fold(findings: RunFinding[]): Folded[] {
-  const groups = new Map<string, Folded>();
-  for (const finding of findings) {
-    const { severity, rule, cause, message, fix, allowed } = finding;
-    const key = [
-      severity,
-      rule,
-      cause,
-      message.replace(/(?<![a-z_])\d[\d,]*|\b\w*_\w*\d\w*(?= to | answers)/gi, ''),
-      fix,
-      allowed,
-    ].join('\n');
-    const group = groups.get(key);
-    if (group) group.others.push(finding);
-    else groups.set(key, { first: finding, others: [] });
-  }
-  return [...groups.values()].sort(
-    (a, b) => SEVERITIES.indexOf(a.first.severity) - SEVERITIES.indexOf(b.first.severity),
-  );
-}
-
-/** Where else a folded finding occurs, such as `Also in requests 3, 4; google:gemini-3 request 2.` */
-export function describeOthers({ first, others }: Folded): string | undefined {
-  const byRun = new Map<string, string[]>();
-  for (const { source, target, request } of others) {
-    const run = [source !== first.source && source, (source !== first.source || target !== first.target) && target]
-      .filter(Boolean)
-      .join(' ');
-    const requests = byRun.get(run) ?? [];
-    byRun.set(run, requests);
-    if (request !== null) requests.push(`#${request}`);
-  }
-  const places = [...byRun].map(([run, requests]) => `${run} ${listed(requests, 8)}`.trim());
-  const more = places.length > 7 ? `; and ${counted(places.length - 6, 'more run')}` : '';
-  return others.length ? `Also: ${(more ? places.slice(0, 6) : places).join('; ')}${more}.` : undefined;
 }
 
 export function tally(findings: Finding[]): string {
@@ -107,7 +130,7 @@ export function tally(findings: Finding[]): string {
   return [errors.length ? errors : 'no errors', ...rest].flat().join(', ');
 }
 
-export function summarise(report: Report | DiffReport): string {
+export function summarise(report: AnyReport): string {
   const unreadable = report.unreadable.length
     ? [`${counted(report.unreadable.length, 'entry', 'entries')} could not be read`]
     : [];

@@ -1,54 +1,49 @@
 import type { ChalkInstance } from 'chalk';
-import type { Run } from '../../checks/report';
-import type { RunFinding } from '../../diff/report';
+import type { Change } from '../../diff/report';
+import type { Finding } from '../../rules/finding';
 import { describePlace } from '../../wire/input-error';
-import {
-  describeLoss,
-  describeOthers,
-  describeRequest,
-  describeUsage,
-  type Folded,
-  findingTitle,
-  fold,
-  runLabel,
-} from '../wording';
-import { clip, clipStart, WIDTH, wrap } from './layout';
+import { counted } from '../../wire/words';
+import { describeOthers, type Folded, fold, foldBriefly, type ShownFinding } from '../groups';
+import { describeImpact, describeRemedy, describeRequest, findingTitle, severityWord, sidesOf } from '../wording';
+import { clip, clipStart, WIDTH, wrap, wrapParts } from './layout';
 
 const COLORS = { error: 'red', warning: 'yellow', info: 'blue' } as const;
 const MOST_GROUPS = 50;
 
-export function sideLines({ before, after }: { before?: string; after?: string }, style: ChalkInstance): string[] {
-  const side = (sign: string, text: string | undefined, paint: ChalkInstance): string[] =>
-    text === undefined ? [] : [paint(`    ${sign} ${clip(text || '(nothing)', WIDTH - 6)}`)];
-  return [...side('-', before, style.red), ...side('+', after, style.green)];
+export function sideLines(subject: Finding | Change, style: ChalkInstance): string[] {
+  return sidesOf(subject).map(([sign, text]) =>
+    (sign === '-' ? style.red : style.green)(`    ${sign} ${clip(text, WIDTH - 6)}`),
+  );
 }
 
-function heading(finding: RunFinding, style: ChalkInstance): string[] {
-  const word = finding.allowed ? 'allowed' : finding.severity;
-  const label = clipStart(runLabel(finding), WIDTH - 4);
-  const lines = wrap(
-    [`${word} ${findingTitle(finding)}`, label, describeRequest(finding)].filter(Boolean).join('  '),
+export function moreLine(hidden: number, noun: string, plural?: string): string[] {
+  return hidden > 0 ? [`  … and ${counted(hidden, noun, plural)}. --verbose shows them all.`] : [];
+}
+
+function inFull(group: Folded, above: Folded | undefined, style: ChalkInstance): string[] {
+  const { first } = group;
+  const { source, target, pointer, message, location } = first;
+  const place = location?.line === undefined ? undefined : describePlace(location);
+  // A recording is named by its file, so its line goes in the heading.
+  const label = target ?? (place && location?.file === source ? place : source);
+  const word = severityWord(first);
+  const [title = '', ...heading] = wrapParts(
+    [`${word} ${findingTitle(first)}`, clipStart(label, WIDTH - 4), describeRequest(first)],
     2,
     2,
   );
-  return lines.with(0, (lines[0] as string).replace(word, style.bold[COLORS[finding.severity]](word)));
-}
-
-function inFull(group: Folded, runs: Run[], style: ChalkInstance): string[] {
-  const { first } = group;
-  const { pointer, message, fix, allowed, location } = first;
-  const run = runs.find(({ source, target }) => source === first.source && target === first.target);
-  const usage = run?.requests.find(({ request }) => request === first.request)?.usage;
-  const paragraph = (text: string | undefined | false): string[] => (text ? wrap(text, 4) : []);
+  const remedy = describeRemedy(first);
+  const repeated = above && describeRemedy(above.first) === remedy;
+  const paragraph = (text: string | undefined): string[] => (text ? wrap(text, 4) : []);
   return [
-    ...heading(first, style),
+    title.replace(word, style.bold[first.resolved ? 'green' : COLORS[first.severity]](word)),
+    ...heading,
     ...paragraph(pointer ? `${pointer}  ${message}` : message),
     ...sideLines(first, style),
-    ...paragraph(describeLoss(first)),
-    ...paragraph(describeUsage(usage)),
-    ...paragraph(allowed ? `Reason: ${allowed}` : fix && `Fix: ${fix}`),
+    ...describeImpact(first).flatMap(paragraph),
+    ...paragraph(repeated ? remedy?.replace(/: .*/s, ': as above.') : remedy),
     ...[
-      ...paragraph(location?.line !== undefined && `At ${describePlace(location)}`),
+      ...(place && place !== label ? [`    At ${clipStart(place, WIDTH - 7)}`] : []),
       ...paragraph(describeOthers(group)),
     ].map((line) => style.dim(line)),
   ];
@@ -56,23 +51,21 @@ function inFull(group: Folded, runs: Run[], style: ChalkInstance): string[] {
 
 function inBrief({ first, others }: Folded, style: ChalkInstance): string[] {
   const count = others.length ? ` ×${others.length + 1}` : '';
-  const text = first.allowed
-    ? `allowed ${findingTitle(first)}${count}: ${first.allowed}`
-    : `info ${findingTitle(first)}${count}: ${first.message}`;
+  const text = `${severityWord(first)} ${findingTitle(first)}${count}: ${first.message}`;
   return wrap(text, 2, 2).map((line) => style.dim(line));
 }
 
 /** What is harmless or allowed takes a line for each kind, unless the report is `verbose`. */
-export function findingLines(findings: RunFinding[], runs: Run[], style: ChalkInstance, verbose: boolean): string[] {
-  const isBrief = ({ severity }: RunFinding): boolean => severity === 'info' && !verbose;
+export function findingLines(findings: ShownFinding[], style: ChalkInstance, verbose: boolean): string[] {
+  const isBrief = ({ severity }: ShownFinding): boolean => severity === 'info' && !verbose;
   const groups = fold(findings.filter((finding) => !isBrief(finding)));
-  const brief = fold(findings.filter(isBrief).map((it) => (it.allowed ? { ...it, message: '', fix: undefined } : it)));
+  const brief = foldBriefly(findings.filter(isBrief));
   const shown = verbose ? groups : groups.slice(0, MOST_GROUPS);
+  const briefShown = brief.slice(0, MOST_GROUPS);
+  const hidden = groups.length - shown.length + brief.length - briefShown.length;
   return [
-    ...shown.flatMap((group) => ['', ...inFull(group, runs, style)]),
-    ...(shown.length < groups.length
-      ? ['', `  … and ${groups.length - shown.length} more kinds of finding. --verbose shows them all.`]
-      : []),
-    ...(brief.length ? ['', ...brief.slice(0, MOST_GROUPS).flatMap((group) => inBrief(group, style))] : []),
-  ];
+    ...shown.map((group, index) => inFull(group, shown[index - 1], style)),
+    briefShown.flatMap((group) => inBrief(group, style)),
+    moreLine(hidden, 'more kind of finding', 'more kinds of finding'),
+  ].flatMap((block) => (block.length ? ['', ...block] : []));
 }

@@ -1,5 +1,5 @@
 // Fits text into 100 columns. Everything passes through `visible` here, before any colour is added.
-import { visible } from '../wording';
+import { visible, withoutCommand } from '../wording';
 
 export const WIDTH = 100;
 
@@ -34,14 +34,26 @@ export function wrap(text: string, indent: number, hanging = 0): string[] {
   const lines: string[] = [];
   for (let rest = visible(text); rest; ) {
     const margin = indent + (lines.length ? hanging : 0);
+    rest = withoutCommand(rest);
     const fitting = head(rest, WIDTH - margin);
     const space = fitting === rest ? -1 : rest.lastIndexOf(' ', fitting.length);
     const line = space > 0 ? rest.slice(0, space) : fitting;
-    // GitHub's runner obeys a log line that starts with two colons, however it is indented.
-    lines.push(' '.repeat(margin) + line.replace(/^\s*::/, '\\:').trimEnd());
+    lines.push(' '.repeat(margin) + line.trimEnd());
     rest = rest.slice(line.length).trimStart();
   }
   return lines;
+}
+
+/** Joins parts with two spaces, and breaks the line between parts where it can. */
+export function wrapParts(parts: string[], indent: number, hanging: number): string[] {
+  const rows: string[] = [];
+  for (const part of parts.filter(Boolean)) {
+    const joined = `${rows.at(-1)}  ${part}`;
+    const room = WIDTH - indent - (rows.length > 1 ? hanging : 0);
+    if (rows.length && widthOf(visible(joined)) <= room) rows[rows.length - 1] = joined;
+    else rows.push(part);
+  }
+  return rows.flatMap((row, index) => (index ? wrap(row, indent + hanging) : wrap(row, indent, hanging)));
 }
 
 /** Pads each column but the last to its widest cell. */

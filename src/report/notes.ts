@@ -1,0 +1,123 @@
+// A report as one flat list, for the formats that CI systems read: annotations, JUnit and SARIF.
+import type { Unreadable } from '../checks/report';
+import type { Change, RunName } from '../diff/report';
+import type { Place } from '../wire/input-error';
+import { describeOthers, type Folded, findingsOf, resolvedIn, type ShownFinding } from './groups';
+import type { AnyReport } from './index';
+import {
+  describeImpact,
+  describeRemedy,
+  describeRequest,
+  findingTitle,
+  markWords,
+  shorten,
+  sidesOf,
+  visible,
+} from './wording';
+
+/** A report holds an `error` exactly if it is not `ok`. */
+export type Level = 'error' | 'warning' | 'note';
+
+export interface Note extends RunName {
+  kind: 'unreadable' | 'finding' | 'change' | 'resolved';
+  /** A rule's id, `change/` and a kind of change, or `unreadable`. */
+  id: string;
+  level: Level;
+  title: string;
+  place: Place;
+  allowed?: string;
+  /** Already safe to print. A function, since a format with a limit shows few of them. */
+  lines(): string[];
+}
+
+const LONGEST_LINE = 1000;
+
+function printable(lines: (string | undefined)[]): string[] {
+  return lines.flatMap((line) => (line ? visible(shorten(line, LONGEST_LINE)) : []));
+}
+
+function opening(subject: ShownFinding | Change): string {
+  const where = [subject.target, describeRequest(subject), subject.pointer].filter(Boolean).join(', ');
+  return where ? `${subject.message} (${where})` : subject.message;
+}
+
+function sideLines(subject: ShownFinding | Change): string[] {
+  return sidesOf(subject).map((side) => side.join(' '));
+}
+
+function findingNote(group: Folded): Note {
+  const { first } = group;
+  const { source, target, rule, severity, location, allowed } = first;
+  return {
+    kind: 'finding',
+    id: rule,
+    level: severity === 'info' ? 'note' : severity,
+    title: findingTitle(first),
+    source,
+    target,
+    place: location ?? { file: source },
+    allowed,
+    lines: () =>
+      printable([
+        opening(first),
+        ...sideLines(first),
+        ...describeImpact(first),
+        describeRemedy(first),
+        describeOthers(group),
+      ]),
+  };
+}
+
+function resolvedNote(group: Folded): Note {
+  const note = findingNote(group);
+  // Its line was a line of the earlier version.
+  return { ...note, kind: 'resolved', level: 'note', title: `resolved: ${note.title}`, place: { file: note.source } };
+}
+
+function changeNote(change: Change): Note {
+  const { source, target, kind, words, location } = change;
+  return {
+    kind: 'change',
+    id: `change/${kind}`,
+    level: 'note',
+    title: kind,
+    source,
+    target,
+    place: location ?? { file: source },
+    lines: () => printable([opening(change), ...(words?.length ? [markWords(words)] : sideLines(change))]),
+  };
+}
+
+function unreadableNote({ message, ...place }: Unreadable): Note {
+  return {
+    kind: 'unreadable',
+    id: 'unreadable',
+    level: 'error',
+    title: 'could not be read',
+    source: place.file,
+    target: null,
+    place,
+    lines: () => printable([message]),
+  };
+}
+
+export function unfolded(findings: ShownFinding[]): Folded[] {
+  return findings.map((first) => ({ first, others: [] }));
+}
+
+/** The most serious first. `gather` decides which findings share a note. */
+export function notesOf(report: AnyReport, gather: (findings: ShownFinding[]) => Folded[]): Note[] {
+  const isDiff = 'changes' in report;
+  const findings = gather(isDiff ? report.introduced : findingsOf(report.runs)).map(findingNote);
+  const at = (level: Level): Note[] => findings.filter((note) => note.level === level);
+  const ranks = [
+    [...report.unreadable.map(unreadableNote), ...at('error')],
+    at('warning'),
+    isDiff ? report.changes.map(changeNote) : [],
+    at('note'),
+    isDiff ? gather(resolvedIn(report)).map(resolvedNote) : [],
+  ];
+  // Without an error, a failure comes from `--fail-on warning` or from `diff`, and the highest rank is its reason.
+  if (!report.ok) for (const note of ranks.find((rank) => rank.length) ?? []) note.level = 'error';
+  return ranks.flat();
+}

@@ -1,0 +1,151 @@
+// The JSON report's schema. Only the build reads this file, and it stops compiling if the report's types change.
+import * as z from 'zod/mini';
+import type { Appearance } from '../analysis/timeline';
+import type { Report, RequestRow, Run, ToolRow, Unreadable } from '../checks/report';
+import {
+  CHANGE_KINDS,
+  type Change,
+  type ComparedRuns,
+  type DiffReport,
+  type RunFinding,
+  type WordChange,
+} from '../diff/report';
+import type { Cost, Finding } from '../rules/finding';
+import { RULE_IDS } from '../scenario/schema';
+import { CHANNELS } from '../wire/block';
+import type { Place } from '../wire/input-error';
+import type { Usage } from '../wire/prompt';
+
+type Same<A, B> = [A, B] extends [B, A] ? true : false;
+type Shape = Record<string, z.ZodMiniType>;
+type Described<S extends Shape> = z.infer<z.ZodMiniObject<S>>;
+
+/** Takes a shape only if it describes exactly `T`. Keys are compared too, since a missing optional one is assignable. */
+function objectOf<T>(id: string) {
+  return <S extends Shape>(
+    shape: S & (Same<[Described<S>, keyof S], [T, keyof T]> extends true ? unknown : never),
+  ): z.ZodMiniObject<S> => {
+    const schema = z.object<S>(shape);
+    z.globalRegistry.add(schema, { id });
+    return schema;
+  };
+}
+
+const count = z.int().check(z.minimum(0));
+const position = z.int().check(z.minimum(1));
+const text = z.string();
+const optionalText = z.optional(text);
+const placeFields = { file: text, line: z.optional(position), column: z.optional(position) };
+const runName = { source: text, target: z.nullable(text) };
+
+const place = objectOf<Place>('place')(placeFields);
+const unreadable = z.array(objectOf<Unreadable>('unreadable')({ ...placeFields, message: text }));
+
+const difference = {
+  request: z.nullable(position),
+  step: z.optional(count),
+  pointer: text,
+  message: text,
+  before: optionalText,
+  after: optionalText,
+  location: z.optional(place),
+};
+
+const findingFields = {
+  rule: z.enum(RULE_IDS),
+  cause: optionalText,
+  severity: z.enum(['error', 'warning', 'info']),
+  ...difference,
+  against: z.optional(position),
+  step_label: optionalText,
+  culprit: z.optional(z.enum(['timestamp', 'random-id', 'line-endings', 'whitespace', 'reserialised-json'])),
+  fix: optionalText,
+  allowed: optionalText,
+  lost: z.optional(objectOf<NonNullable<Finding['lost']>>('lost')({ tokens: count, share: z.number() })),
+  cost: z.optional(
+    objectOf<Cost>('cost')({
+      usd_per_1000_conversations: z.number().check(z.minimum(0)),
+      source: z.enum(['scenario', 'catalogue']),
+      priced_as: text,
+    }),
+  ),
+};
+
+const request = objectOf<RequestRow>('request')({
+  request: position,
+  step: z.nullable(count),
+  against: z.nullable(position),
+  prefix: z.enum(['first', 'identical', 'extends', 'continues', 'forks', 'breaks']),
+  ignored: z.array(
+    z.enum([
+      'cache-marker',
+      'text-shorthand',
+      'json-spelling',
+      'key-order',
+      'unrendered-fields',
+      'message-grouping',
+      'item-reference',
+      'deferred-tools',
+      'billing-block',
+      'throwaway-tail',
+    ]),
+  ),
+  bytes: count,
+  reused_bytes: count,
+  lost_bytes: count,
+  model: text,
+  usage: z.optional(objectOf<Usage>('usage')({ input_tokens: z.number(), cached_tokens: z.optional(z.number()) })),
+  line: z.optional(position),
+});
+
+const appearance = objectOf<Appearance>('appearance')({
+  request: position,
+  step: z.nullable(count),
+  pointer: text,
+  channel: z.enum(CHANNELS),
+});
+
+const stateChange = objectOf<ToolRow['states'][number]>('state_change')({
+  request: position,
+  state: z.enum(['absent', 'deferred', 'held-back', 'callable']),
+});
+
+const tool = objectOf<ToolRow>('tool')({
+  name: text,
+  capability: z.nullable(text),
+  declared: z.nullable(appearance),
+  available: z.nullable(appearance),
+  states: z.array(stateChange),
+});
+
+const run = objectOf<Run>('run')({
+  ...runName,
+  origin: optionalText,
+  search: z.enum(['none', 'local', 'client', 'server']),
+  requests: z.array(request),
+  skipped: count,
+  tools: z.array(tool),
+  findings: z.array(objectOf<Finding>('finding')(findingFields)),
+});
+
+const change = objectOf<Change>('change')({
+  ...runName,
+  kind: z.enum(CHANGE_KINDS),
+  ...difference,
+  words: z.optional(z.array(objectOf<WordChange>('words')({ change: z.enum(['same', 'removed', 'added']), text }))),
+});
+
+const side = z.nullable(objectOf<NonNullable<ComparedRuns['after']>>('side')({ ...runName, requests: count }));
+const runFindings = z.array(objectOf<RunFinding>('run_finding')({ ...runName, ...findingFields }));
+const verdict = { version: z.literal(1), ok: z.boolean(), unreadable };
+
+export const reportSchema: z.ZodMiniType<Report | DiffReport> = z.union([
+  objectOf<Report>('check_report')({ ...verdict, runs: z.array(run), skipped_files: count }),
+  objectOf<DiffReport>('diff_report')({
+    ...verdict,
+    compared: z.array(objectOf<ComparedRuns>('compared')({ before: side, after: side })),
+    changes: z.array(change),
+    introduced: runFindings,
+    resolved: runFindings,
+  }),
+]);
