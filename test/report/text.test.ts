@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { formatReport } from '../../src/report';
+import { folderWith, wirecheck } from '../support/cli';
+import { change, diffReport, finding, report, run, SCENARIO } from './samples';
+
+test('a simulation reads as a table, its findings and a summary', () => {
+  const { stdout } = wirecheck(['simulate', 'a.scenario.json'], { cwd: folderWith({ 'a.scenario.json': SCENARIO }) });
+  const lines = stdout.split('\n');
+  expect(lines.slice(0, 8)).toEqual([
+    'a.scenario.json',
+    '    target             search  prefix  waive_fine',
+    '  ✓ openai:gpt-5.6     none    ●●●     #2 additional_tools',
+    '  ✗ openai-chat:gpt-5  none    ●✗●     #2 tools',
+    '    prefix, by request:  ● kept  ✗ break',
+    '',
+    '  error prefix-break (tool-added)  openai-chat:gpt-5  request 2, after "load fines"',
+    '    /tools/2  The tool list gained waive_fine.',
+  ]);
+  expect(lines[8]).toMatch(/^ {4}About \d+ tokens/);
+  expect(lines[9]).toMatch(/^ {4}Estimate: \$0\.\d\d per 1,000 conversations, at gpt-5 prices\.$/);
+  expect(lines.at(-2)).toBe('2 targets, 6 requests, 4 pairs compared: 1 error');
+});
+
+test('like findings are folded, and a fix is spelled out once', () => {
+  const findings = [
+    finding({ message: 'The result of call_1a to track changed.' }),
+    finding({ request: 3, message: 'The result of call_2b to track changed.' }),
+    finding({ request: 4, message: 'A user message changed.' }),
+  ];
+  const text = formatReport(report([run({ findings }), run({ target: 'other', findings: findings.slice(0, 1) })]));
+  expect(text).toContain('Also: #3; other #2.');
+  expect(text.match(/Fix: .*/g)).toEqual(['Fix: Keep it fixed.', 'Fix: as above.']);
+});
+
+test('among many recordings, only those that need a look are listed', () => {
+  const runs = Array.from({ length: 50 }, (_, index) =>
+    run({ source: `log-${index}.jsonl`, target: null, findings: index === 30 ? [finding()] : [] }),
+  );
+  const text = formatReport(report(runs));
+  expect(new Set(text.match(/log-\d+/g))).toEqual(new Set(['log-30']));
+  expect(text).toContain('… 49 with nothing to report');
+});
+
+test('colour adds nothing but colour, even where added words wrap', () => {
+  const long = diffReport({ changes: [change({ words: [{ change: 'added', text: 'many words '.repeat(30) }] })] });
+  const coloured = formatReport(long, 'text', { color: true });
+  expect(
+    coloured
+      .split('\u001b')
+      .join('')
+      .replace(/\[\d+m/g, ''),
+  ).toBe(formatReport(long));
+  for (const line of coloured.split('\n').filter((it) => it.includes('many'))) expect(line).toContain('\u001b[32m');
+});
