@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import bundleCli from './bundle-cli.mjs';
+import writePriceTable from './price-table.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -32,6 +33,7 @@ for (const [name, schema] of Object.entries(require(generator).JSON_SCHEMAS)) {
   writeFileSync(join('dist', name), `${JSON.stringify(schema, null, 2)}\n`);
 }
 rmSync(generator);
+await writePriceTable();
 
 const compiler = join(dirname(require.resolve('typescript/package.json')), 'bin/tsc');
 execFileSync(process.execPath, [compiler, '--noCheck'], { stdio: 'inherit' });
