@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
@@ -16,12 +16,14 @@ const common = {
   target: 'node20.19',
   format: 'cjs',
   mainFields: ['module', 'main'],
-  external: ['js-yaml', '#price-table'],
+  external: ['js-yaml'],
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
 };
 
 rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
+await writePriceTable();
 await Promise.all([
   bundleCli(common),
   build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist' }),
@@ -33,7 +35,6 @@ for (const [name, schema] of Object.entries(require(generator).JSON_SCHEMAS)) {
   writeFileSync(join('dist', name), `${JSON.stringify(schema, null, 2)}\n`);
 }
 rmSync(generator);
-await writePriceTable();
 
 const compiler = join(dirname(require.resolve('typescript/package.json')), 'bin/tsc');
 execFileSync(process.execPath, [compiler, '--noCheck'], { stdio: 'inherit' });

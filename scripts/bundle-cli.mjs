@@ -1,7 +1,5 @@
 // Start-up is most of a small check's time, so the command line gets a bundle of its own, compiled ahead.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
+import { execFileSync } from 'node:child_process';
 import { build } from 'esbuild';
 
 const BUNDLE = 'dist/cli.js';
@@ -35,9 +33,5 @@ export default async function bundleCli(options) {
     footer: { js: '})' },
     plugins: [replaceUnusedImports],
   });
-  // V8 compiles a function on its first call, so by default the cache would hold almost none of them.
-  setFlagsFromString('--no-lazy');
-  const script = new Script(readFileSync(BUNDLE, 'utf8'));
-  setFlagsFromString('--lazy');
-  writeFileSync(`${BUNDLE}.cache`, script.createCachedData());
+  execFileSync(process.execPath, ['scripts/warm-bytecode.cjs', BUNDLE], { stdio: 'ignore', env: {} });
 }

@@ -1,4 +1,4 @@
-// The report as data. docs/ci.md describes it, and every reporter is a function of it.
+// The report as data. docs/reports.md describes it, and every reporter is a function of it.
 import type { PrefixVerdict } from '../analysis/compare';
 import type { Ignored } from '../analysis/ignored';
 import type { Appearance, ToolHistory } from '../analysis/timeline';

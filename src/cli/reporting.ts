@@ -5,7 +5,7 @@ import type { FailOn } from '../checks/report';
 import { writeAtomically } from '../files/write';
 import { type AnyReport, formatReport, REPORT_FORMATS, type ReportFormat } from '../report';
 import { describePlace } from '../wire/input-error';
-import { EXIT, print, printError, wantsColor } from './terminal';
+import { EXIT, isTerminal, print, printError, wantsColor } from './terminal';
 
 type Destination = [format: ReportFormat, file: string | undefined];
 
@@ -68,10 +68,17 @@ export function deliver(
   const { unreadable, ok } = report;
   process.exitCode = unreadable.length ? EXIT.couldNotCheck : ok ? EXIT.clean : EXIT.findings;
   for (const [name, file] of [[format, output], ...further] as Destination[]) {
-    const text = formatReport(report, name, { redact, verbose, color: file === undefined && wantsColor() });
+    const text = formatReport(report, name, {
+      redact,
+      verbose,
+      root: process.env.GITHUB_WORKSPACE,
+      color: file === undefined && wantsColor(),
+    });
     if (file === undefined) print(text);
     else writeAtomically(file, text);
   }
+  // The text report lists them itself, and a terminal would show them twice.
+  if (unreadable.length && format === 'text' && output === undefined && isTerminal(1)) return;
   for (const entry of unreadable.slice(0, MOST_UNREADABLE_SHOWN))
     printError(`${describePlace(entry)}: ${entry.message}`);
   if (unreadable.length > MOST_UNREADABLE_SHOWN)

@@ -1,4 +1,4 @@
-// The snapshot file: each request as an edit of the one before, so that a block is written once. docs/ci.md has the
+// The snapshot file: each request as an edit of the one before, so that a block is written once. docs/diff.md has the
 // format.
 import type { Capture } from '../wire/capture';
 import { asNumber, asObject, asString, type JsonObject } from '../wire/json';

@@ -18,7 +18,7 @@ export interface ReportOptions {
   color?: boolean;
   /** The text format then lists every request, and every `info` finding in full. */
   verbose?: boolean;
-  /** What paths in annotations and SARIF are relative to. By default `GITHUB_WORKSPACE`, or else the current folder. */
+  /** What paths in annotations and SARIF are relative to. By default the current folder. */
   root?: string;
 }
 
@@ -36,6 +36,5 @@ export type ReportFormat = keyof typeof REPORTERS;
 export const REPORT_FORMATS = Object.keys(REPORTERS) as ReportFormat[];
 
 export function formatReport(report: AnyReport, format: ReportFormat = 'text', options: ReportOptions = {}): string {
-  const root = options.root ?? process.env.GITHUB_WORKSPACE;
-  return REPORTERS[format](options.redact ? redact(report) : report, { ...options, root });
+  return REPORTERS[format](options.redact ? redact(report) : report, options);
 }
