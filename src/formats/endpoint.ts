@@ -29,7 +29,7 @@ const HISTORY_KEYS: Record<FormatName, string[]> = {
   converse: ['messages'],
 };
 
-function pathOf(url: string): string {
+export function pathOf(url: string): string {
   return url.replace(/[?#].*/s, '').replace(/\/+$/, '');
 }
 

@@ -1,0 +1,13 @@
+import type { Report } from '../checks/report';
+import { type LaunchOptions, launch } from '../scripted/launch';
+import type { ScenarioInput } from './load-scenario';
+import type { CheckingOptions, RecordingOptions } from './options';
+import { ScriptedRun } from './scripted-run';
+
+export interface RunOptions extends CheckingOptions, RecordingOptions, LaunchOptions {}
+
+/** Runs a real agent against a scripted provider on loopback, and checks what it sent. Its tools really run. */
+export async function run(scenario: ScenarioInput, command: string[], options: RunOptions = {}): Promise<Report> {
+  const scripted = new ScriptedRun(scenario, options);
+  return scripted.report(launch(command, (incoming) => scripted.answer(incoming), options));
+}

@@ -1,0 +1,72 @@
+// One playing of a scenario, from its first request to its report. `run` and `scriptedFetch` differ only in transport.
+import { conclude } from '../checks/conclude';
+import type { Report } from '../checks/report';
+import { type Ending, unfinishedRun } from '../rules/script-mismatch';
+import { scenarioError } from '../scenario/references';
+import type { Scenario } from '../scenario/scenario';
+import { errorResponse, type Incoming, type Outgoing } from '../scripted/exchange';
+import { Judge } from '../scripted/judge';
+import { noRequestError } from '../scripted/launch';
+import { ScriptedProvider } from '../scripted/provider';
+import { loadScenario, type ScenarioInput } from './load-scenario';
+import type { CheckingOptions, RecordingOptions } from './options';
+import { Recorder } from './recorder';
+
+export class ScriptedRun {
+  /** The text of each `user` step. */
+  readonly userTurns: string[];
+  private readonly scenario: Scenario;
+  private readonly provider: ScriptedProvider;
+  private readonly recorder: Recorder;
+  private readonly judge: Judge;
+  /** A fault on our side, such as a full disk. It is thrown to the caller, not into the agent's client. */
+  private fault: unknown;
+  private over = false;
+
+  constructor(
+    input: ScenarioInput,
+    private readonly options: CheckingOptions & RecordingOptions,
+  ) {
+    const scenario = loadScenario(input);
+    if (!scenario.steps.length) throw scenarioError(scenario, [], 'No steps. Start "steps" with {"user": "…"}.');
+    this.scenario = scenario;
+    this.userTurns = scenario.steps.flatMap((step) => (step.kind === 'user' ? step.text : []));
+    this.provider = new ScriptedProvider(scenario);
+    this.recorder = new Recorder([scenario], options);
+    this.judge = new Judge(scenario, options.bytes, (capture) => this.recorder.add(capture));
+  }
+
+  answer(incoming: Incoming): Outgoing {
+    if (this.over) return errorResponse('The run is over.');
+    try {
+      const served = this.provider.serve(incoming);
+      this.judge.add(served);
+      return served.outgoing;
+    } catch (error) {
+      [this.fault, this.over] = [error, true];
+      return errorResponse('The run cannot go on; the reason follows when the agent has ended.');
+    }
+  }
+
+  /** `ended` is the agent's process, if it has one of its own. */
+  async report(ended?: Promise<Ending>): Promise<Report> {
+    const { scenario, recorder, judge } = this;
+    try {
+      const ending = await ended;
+      this.over = true;
+      if (this.fault) throw this.fault;
+      const checker = judge.finish();
+      if (!checker) throw noRequestError(ending, judge.refusals);
+      const { waitingAt, sideRequests } = this.provider.director;
+      const unfinished = unfinishedRun(scenario, ending, waitingAt, sideRequests);
+      if (unfinished) checker.report('script-mismatch', unfinished);
+      // A script that was cut short must neither replace a snapshot nor be compared with one.
+      if (!waitingAt) await recorder.endRun(checker);
+      const report = await conclude([{ scenario, runs: [checker.finish()] }], this.options.failOn);
+      recorder.commit();
+      return report;
+    } finally {
+      recorder.discard();
+    }
+  }
+}

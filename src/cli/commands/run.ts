@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import type { RecordingOptions } from '../../api/options';
+import { checkingOptions, deliver, type ReportFlags, withRecordingOptions, withReportOptions } from '../reporting';
+
+export function withTimeoutOption(command: Command): Command {
+  return command.option('--timeout <seconds>', 'stop the agent after this long (default: 120)', Number);
+}
+
+export function addRun(program: Command): void {
+  const command = program
+    .command('run')
+    .description('run a real agent against a scripted provider on loopback, and check what it sent')
+    .usage('[options] <scenario> -- <command...>')
+    .argument('<scenario>', "the script of the model's turns")
+    .argument('<command...>', 'the program that starts the agent, and its arguments; no shell is used')
+    .addHelpText('after', "\nScripted calls run the agent's real tools.");
+  withReportOptions(withRecordingOptions(withTimeoutOption(command))).action(
+    async (scenario: string, agent: string[], flags: ReportFlags & RecordingOptions & { timeout?: number }) => {
+      const { timeout, emit, snapshot, update } = flags;
+      // Loading the servers here keeps them out of every other command's start-up.
+      const { run } = await import('../../api/run');
+      deliver(await run(scenario, agent, { ...checkingOptions(flags), timeout, emit, snapshot, update }), flags);
+    },
+  );
+}

@@ -1,0 +1,49 @@
+import { asArray, asObject, type JsonObject, valueAt } from '../../wire/json';
+import { CREATED_AT, callsTools, type Responder, renderReply, type StreamEvent } from '../shared/responding';
+import { render } from './render';
+
+function callDeltas(call: JsonObject, index: number): JsonObject[] {
+  const { name, arguments: text } = asObject(call.function);
+  return [
+    { tool_calls: [{ index, ...call, function: { name, arguments: '' } }] },
+    { tool_calls: [{ index, function: { arguments: text } }] },
+  ];
+}
+
+export const respond: Responder = {
+  answer(reply, prompt) {
+    const [message] = renderReply(render, reply, prompt);
+    return {
+      id: `chatcmpl-${reply.id}`,
+      object: 'chat.completion',
+      created: CREATED_AT,
+      model: prompt.model,
+      choices: [{ index: 0, message, finish_reason: callsTools(reply) ? 'tool_calls' : 'stop' }],
+    };
+  },
+
+  usage: (prompt_tokens, completion_tokens) => ({
+    usage: { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens },
+  }),
+
+  stream({ choices, usage, ...head }, { body }) {
+    const { message, finish_reason } = asObject(valueAt(choices, 0));
+    const { role, reasoning_content, content, tool_calls } = asObject(message);
+    const deltas: JsonObject[] = [
+      { role },
+      ...(reasoning_content ? [{ reasoning_content }] : []),
+      ...(content ? [{ content }] : []),
+      ...asArray(tool_calls).map(asObject).flatMap(callDeltas),
+    ];
+    const chunk = (rest: JsonObject): StreamEvent => ({ data: { ...head, object: 'chat.completion.chunk', ...rest } });
+    return [
+      ...deltas.map((delta) => chunk({ choices: [{ index: 0, delta, finish_reason: null }] })),
+      chunk({ choices: [{ index: 0, delta: {}, finish_reason }] }),
+      ...(valueAt(body.fields, 'stream_options', 'include_usage') ? [chunk({ choices: [], usage })] : []),
+      { data: '[DONE]' },
+    ];
+  },
+
+  forcedTool: '/tool_choice/function/name',
+  outputSchemas: ['/response_format/json_schema/schema'],
+};

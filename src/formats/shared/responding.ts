@@ -1,0 +1,71 @@
+// What a wire format provides so that the scripted provider can answer in it.
+import type { ModelPart, PlannedRequest } from '../../resolver/conversation';
+import { profileOf } from '../../resolver/profile';
+import type { Provider, Target } from '../../scenario/scenario';
+import type { JsonObject } from '../../wire/json';
+import type { Prompt } from '../../wire/prompt';
+import type { Renderer } from '../format';
+
+/** One turn of the model, in no format yet. */
+export interface Reply {
+  /** Unique within a run, and the same in every run. */
+  id: string;
+  parts: ModelPart[];
+  /** Which server-side search the request offered. */
+  algorithm?: 'bm25' | 'regex';
+  /** The namespace of each called tool that the request holds in one. */
+  namespaces?: Map<string, string>;
+}
+
+export interface StreamEvent {
+  name?: string;
+  data: JsonObject | string;
+}
+
+export interface Responder {
+  /** The whole response, without usage. */
+  answer(reply: Reply, prompt: Prompt): JsonObject;
+  /** The members to add to a response for these token counts. */
+  usage(input: number, output: number): JsonObject;
+  /** The full sequence of events: each client library reads different ones. */
+  stream(answer: JsonObject, prompt: Prompt): StreamEvent[];
+  /** A JSON Pointer to the name of the one tool that a request forces. */
+  forcedTool?: string;
+  /** JSON Pointers to where a request may give a schema for the answer. */
+  outputSchemas: string[];
+}
+
+/** Fixed, so that two runs give the same bytes. */
+export const CREATED_AT = 1_800_000_000;
+
+export function callsTools({ parts }: Reply): boolean {
+  return parts.some(({ kind }) => kind === 'call');
+}
+
+export function withoutThinking(reply: Reply): Reply {
+  return { ...reply, parts: reply.parts.filter(({ kind }) => kind !== 'thinking') };
+}
+
+/** A turn in a response has the shape that it has in a history, so the renderer writes it. */
+export function renderReply(render: Renderer, { parts, algorithm = 'bm25' }: Reply, prompt: Prompt): JsonObject[] {
+  const { format, provider, model } = prompt;
+  const target: Target = { label: model, provider: provider as Provider, model, overrides: {}, settings: {} };
+  const request: PlannedRequest = {
+    step: 0,
+    resolution: {
+      target,
+      format,
+      algorithm,
+      profile: profileOf(target),
+      search: 'server',
+      searchable: 'deferred',
+      gated: 'deferred',
+    },
+    system: '',
+    tools: [],
+    history: [],
+    settings: {},
+    needs: { thinking: false, additions: false },
+  };
+  return render.turn({ kind: 'model', parts, foreign: false }, request);
+}

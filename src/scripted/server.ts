@@ -1,0 +1,71 @@
+// One loopback port for HTTP/1.1 and for the cleartext HTTP/2 that the Bedrock client insists on.
+import { once } from 'node:events';
+import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Http2Server, Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { InputError } from '../wire/input-error';
+import { collectBody, type Incoming, type Outgoing } from './exchange';
+
+export interface Loopback {
+  url: string;
+  close(): void;
+}
+
+const HOST = '127.0.0.1';
+const HTTP2_PREFACE = 'PRI';
+
+export async function listen(answer: (incoming: Incoming) => Outgoing): Promise<Loopback> {
+  function onRequest(
+    request: IncomingMessage | Http2ServerRequest,
+    response: ServerResponse | Http2ServerResponse,
+  ): void {
+    const { method = '', url = '' } = request;
+    const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [name, String(value)]);
+    collectBody(request).then(
+      (received) => {
+        // A client that takes this port for a proxy sends a whole URL.
+        const path = url.replace(/^\w+:\/\/[^/]*/, '');
+        const { status, contentType, body } = answer({ method, url: path, headers, body: received });
+        response.writeHead(status, { 'content-type': contentType, 'content-length': body.length });
+        response.end(body);
+      },
+      // The client left before its request was whole.
+      () => response.destroy(),
+    );
+  }
+
+  // A tool may run for longer than any idle limit, and a client that reuses a closing socket fails.
+  const http1 = createHttpServer({ keepAliveTimeout: 0 }, onRequest);
+  let http2: Promise<Http2Server> | undefined;
+  const sockets = new Set<Socket>();
+
+  async function handOver(socket: Socket, start: Buffer): Promise<void> {
+    socket.unshift(start);
+    if (start.toString('latin1') !== HTTP2_PREFACE) {
+      http1.emit('connection', socket);
+      return;
+    }
+    http2 ??= import('node:http2').then((module) => module.createServer(onRequest));
+    (await http2).emit('connection', socket);
+  }
+
+  const server = createServer({ noDelay: true }, (socket) => {
+    sockets.add(socket);
+    socket.on('close', () => sockets.delete(socket)).on('error', () => socket.destroy());
+    socket.once('readable', function sniff() {
+      const start: Buffer | null = socket.read(HTTP2_PREFACE.length);
+      if (start) void handOver(socket, start);
+      else socket.once('readable', sniff);
+    });
+  });
+  await once(server.listen(0, HOST), 'listening').catch(({ message }: Error) => {
+    throw new InputError(`Cannot listen on ${HOST}: ${message}`);
+  });
+  return {
+    url: `http://${HOST}:${(server.address() as AddressInfo).port}`,
+    close() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+}
