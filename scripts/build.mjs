@@ -28,6 +28,8 @@ await Promise.all([
     minifyWhitespace: true,
     minifySyntax: true,
   }),
+  // Not bundled: vitest loads only as a module, and the library is beside it.
+  build({ entryPoints: ['src/vitest.mts'], outfile: 'dist/vitest.mjs', format: 'esm', target: common.target }),
   build({ ...common, entryPoints: ['src/json-schemas.ts'], outdir: 'dist' }),
 ]);
 

@@ -1,9 +1,13 @@
 export { type CheckOptions, check, type RecordingInput } from './api/check';
+export { type InitOptions, init } from './api/init';
 export type { ScenarioInput } from './api/load-scenario';
+export { type ResolvedRequest, type ResolvedTarget, resolve } from './api/resolve';
+export { type RunOptions, run } from './api/run';
+export { type ScriptedFetch, type ScriptedFetchOptions, scriptedFetch } from './api/scripted-fetch';
 export { type ShowOptions, show } from './api/show';
 export { type SimulateOptions, simulate } from './api/simulate';
 export type { Report, RequestRow, Run, ToolRow } from './checks/report';
-export { formatReport, type ReportFormat, type ReportOptions } from './report';
+export { type AnyReport, formatReport, type ReportFormat, type ReportOptions } from './report';
 export { describeTarget, type TargetDescription } from './resolver/describe-target';
 export type { Finding, Severity } from './rules/finding';
 export type { ScenarioFile } from './scenario/schema';

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { InputError } from '../wire/input-error';
 import { addCheck } from './commands/check';
 import { addExplain } from './commands/explain';
+import { addInit } from './commands/init';
 import { addRun } from './commands/run';
 import { addShow } from './commands/show';
 import { addSimulate } from './commands/simulate';
@@ -14,7 +15,7 @@ const program = new Command('wirecheck')
   .version(version)
   .addHelpText('after', '\nExit codes: 0 clean, 1 findings or differences, 2 could not check.')
   .exitOverride();
-for (const add of [addSimulate, addCheck, addRun, addShow, addTargets, addExplain]) add(program);
+for (const add of [addSimulate, addCheck, addRun, addShow, addInit, addTargets, addExplain]) add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof InputError) printError(error.message);

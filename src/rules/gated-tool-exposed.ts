@@ -2,6 +2,7 @@ import { pointerOf } from '../analysis/tool-access';
 import { listed } from '../wire/words';
 import type { Draft } from './finding';
 import { hasServerSearch, lockedCapabilities, OBSCURED } from './gates';
+import { withLibraryAdvice } from './library-advice';
 import type { RequestContext, Rule } from './rule';
 
 const WAYS = {
@@ -32,7 +33,7 @@ function judge(context: RequestContext): Draft[] {
         severity: view.obscured ? 'warning' : 'error',
         pointer: pointerOf(first.available ?? first.declared),
         message,
-        fix,
+        fix: withLibraryAdvice(fix, 'exposed', context),
       };
     }),
   );

@@ -2,6 +2,7 @@ import { FORMATS } from '../formats';
 import { listed } from '../wire/words';
 import type { Draft } from './finding';
 import { gatedNames, hasServerSearch, offeredAs } from './gates';
+import { withLibraryAdvice } from './library-advice';
 import type { RequestContext, Rule } from './rule';
 
 function judge(context: RequestContext): Draft[] {
@@ -24,11 +25,12 @@ function judge(context: RequestContext): Draft[] {
       : findable && !called
         ? ' The model would have to find it with a search first.'
         : '';
+    const fix = `Reveal its tools right after the loader's result, and keep that in the history. ${FORMATS[format].advice.addTool}`;
     return {
       severity: doubt ? 'warning' : 'error',
       pointer: history.pointer(result < 0 ? history.blocks.length : result),
       message: `${capability.id} has loaded, but ${listed(missing)} cannot be called.${doubt}`,
-      fix: `Reveal its tools right after the loader's result, and keep that in the history. ${FORMATS[format].advice.addTool}`,
+      fix: withLibraryAdvice(fix, 'missing', context),
     };
   });
 }

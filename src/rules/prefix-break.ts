@@ -4,6 +4,7 @@ import { measureUpTo } from '../analysis/markers';
 import { estimateTokens, weightOf } from '../analysis/sent';
 import { FORMATS } from '../formats';
 import type { Draft } from './finding';
+import { withLibraryAdvice } from './library-advice';
 import type { RequestContext, Rule } from './rule';
 
 const CAUSES = {
@@ -61,12 +62,13 @@ const CULPRITS: Record<Culprit, [observation: string, fix: string]> = {
 /** Nobody means these, so they are faults even between two users' conversations. */
 const NEVER_INTENDED = new Set(['tools-reordered', 'key-order']);
 
-function fixFor({ cause, culprit, beyondMarker }: Break, { sent }: RequestContext): string | undefined {
-  const { advice } = FORMATS[sent.prompt.format];
-  if (cause === 'tool-added') return advice.addTool;
+function fixFor({ cause, culprit, beyondMarker }: Break, context: RequestContext): string | undefined {
+  const { advice } = FORMATS[context.sent.prompt.format];
+  if (cause === 'tool-added') return withLibraryAdvice(advice.addTool, cause, context);
   if (cause === 'tool-removed') return advice.withholdTool;
   const fix = culprit ? CULPRITS[culprit][1] : FIXES[cause];
-  return beyondMarker ? `${fix} Then mark the newest message.` : fix;
+  const whole = beyondMarker ? `${fix} Then mark the newest message.` : fix;
+  return whole && cause === 'history-dropped' ? withLibraryAdvice(whole, cause, context) : whole;
 }
 
 function judge(context: RequestContext): Draft[] {

@@ -5,7 +5,7 @@ import type { ModelStep, Scenario, Step } from '../scenario/scenario';
 import type { Restart } from '../wire/capture';
 import type { Asked } from './asked';
 import { type Cue, partFor } from './casting';
-import { FILLER, improvise, playStep, replyOf } from './play';
+import { FILLER, improvise, playStep, replyOf, searchesBefore } from './play';
 
 export interface Turn {
   /** Absent if the agent goes on after the script's end. */
@@ -18,6 +18,7 @@ export interface Turn {
 }
 
 const isModelStep = (step: Step): step is ModelStep => step.kind === 'model';
+const isCall = (part: ModelPart): part is Call => part.kind === 'call';
 
 export class Director {
   /** How many requests used up no step. */
@@ -27,6 +28,9 @@ export class Director {
   private last: (NonNullable<Cue['last']> & { turn: Turn }) | undefined;
   private restart: Restart | undefined;
   private summarised = false;
+  private replies = 0;
+  /** Deferred tools that a history has revealed, or that were searched for. */
+  private readonly revealed = new Set<string>();
   private readonly usesTools: boolean;
 
   constructor(private readonly scenario: Scenario) {
@@ -87,10 +91,13 @@ export class Director {
     this.passTo(step);
     const { restart } = this;
     [this.restart, this.summarised] = [undefined, false];
-    const id = `${step + 1}`;
+    if (restart === 'compact') this.revealed.clear();
+    for (const { action, name, deferred } of asked.prompt.history.blocks.flatMap(({ events }) => events ?? []))
+      if (action === 'enable' || (action === 'define' && !deferred)) this.revealed.add(name);
+    const id = `turn_${++this.replies}`;
     const parts = this.playResponse(id, asked);
     const turn = { reply: replyOf(id, parts, asked), step, restart, awaited: this.last?.calls };
-    this.last = { asked, calls: parts.filter((part) => part.kind === 'call'), turn };
+    this.last = { asked, calls: parts.filter(isCall), turn };
     return turn;
   }
 
@@ -99,11 +106,13 @@ export class Director {
     const parts: ModelPart[] = [];
     for (const step of this.scenario.steps.slice(this.played)) {
       if (step.kind === 'user') break;
+      if (step.kind === 'model') parts.push(...searchesBefore(step, this.revealed, this.scenario, asked));
+      if (parts.some(isCall)) return parts;
       this.passTo(step.position);
       if (step.kind !== 'model') continue;
       parts.push(...playStep(step, this.scenario, asked));
-      if (!step.actions.length || parts.some(({ kind }) => kind === 'call')) return parts;
+      if (!step.actions.length || parts.some(isCall)) return parts;
     }
-    return [...parts, { kind: 'text', id: `${id}_0`, text: FILLER }];
+    return [...parts, { kind: 'text', id, text: FILLER }];
   }
 }

@@ -2,11 +2,12 @@
 import type { Reply } from '../formats/shared/responding';
 import type { Call, Definition, ModelPart, ServerSearch } from '../resolver/conversation';
 import type { Action, ModelStep, Scenario } from '../scenario/scenario';
+import { capabilityOf } from '../scenario/script';
 import { asObject, type JsonObject, type MaybeJson, pointerKeys, stringify, valueAt } from '../wire/json';
 import { type Asked, forcedTool, outputSchema, parametersOf } from './asked';
 import { sampleOf, typeIn } from './sample';
 
-type Search = Extract<Action, { kind: 'search' }>;
+type Search = Pick<Extract<Action, { kind: 'search' }>, 'query' | 'finds'>;
 
 /** What the model says where the script gives it nothing to say. */
 export const FILLER = 'OK.';
@@ -27,7 +28,7 @@ function searchArguments(query: string, schema: MaybeJson, preferred: string): J
 }
 
 /** A server finds only deferred entries, and returns them as the request wrote them. */
-function foundOnServer(names: string[], { tools, prompt }: Asked): Definition[] {
+function deferredEntries(names: string[], { tools, prompt }: Asked): Definition[] {
   return names.flatMap((name) =>
     tools.blocks.flatMap(({ events, item }): Definition | [] => {
       const event = events?.find((it) => it.name === name && it.deferred);
@@ -51,7 +52,7 @@ function search(
   const tool = blocks.find((it) => it.search) ?? blocks.find(({ name }) => name === searchTool.name);
   if (!tool) return [];
   if (tool.search === 'server')
-    return { kind: 'server-search', id, query, args: { query }, finds: foundOnServer(finds, asked) };
+    return { kind: 'server-search', id, query, args: { query }, finds: deferredEntries(finds, asked) };
   const args = searchArguments(query, parametersOf(tool), searchTool.argument);
   return { ...call(id, tool.name ?? '', args, asked), finds: tool.search && [] };
 }
@@ -80,6 +81,17 @@ export function playStep(
     ...played.filter(({ kind }) => kind !== 'call'),
     ...played.filter(({ kind }) => kind === 'call'),
   ];
+}
+
+/** A script cannot search for a gated tool. Where one stays deferred after its load, a model would, and so does this. */
+export function searchesBefore(step: ModelStep, revealed: Set<string>, scenario: Scenario, asked: Asked): ModelPart[] {
+  return step.actions.flatMap((action, index) => {
+    if (action.kind !== 'call' || revealed.has(action.name) || !capabilityOf(scenario, action.name)) return [];
+    const finds = [action.name];
+    if (!deferredEntries(finds, asked).length) return [];
+    revealed.add(action.name);
+    return search({ query: action.name, finds }, `${step.position}_${index + 1}_0`, scenario, asked);
+  });
 }
 
 export function replyOf(id: string, parts: ModelPart[], { tools, prompt }: Asked): Reply {

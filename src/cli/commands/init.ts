@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { print } from '../terminal';
+import { withTimeoutOption } from './run';
+
+export function addInit(program: Command): void {
+  const command = program
+    .command('init')
+    .description('write a starter scenario: from nothing, from a file, or from what an agent sends')
+    .usage('[options] [-- <command...>]')
+    .argument('[command...]', 'an agent to watch; it is answered with plain text, so none of its tools run')
+    .option('--from <file>', 'a recording, an MCP tools/list result, or a list of tool definitions')
+    .option('--output <file>', 'the file to write, which must not exist (default: agent.scenario.json)');
+  withTimeoutOption(command).action(
+    async (agent: string[], flags: { from?: string; output?: string; timeout?: number }) => {
+      const { init } = await import('../../api/init');
+      const file = await init({ ...flags, command: agent.length ? agent : undefined });
+      const next = agent.length
+        ? `Read its steps, since run makes their calls for real. Then: wirecheck run ${file} -- <the same command>`
+        : `Next: wirecheck simulate ${file}`;
+      print(`Wrote ${file}.\n${next}\n`);
+    },
+  );
+}

@@ -1,0 +1,90 @@
+// Follows a recording's conversations, to find the one that a scenario is made from and every tool in it.
+import type { Sent } from '../analysis/sent';
+import type { Access } from '../analysis/tool-access';
+import type { RequestContext } from '../rules/rule';
+import type { Block } from '../wire/block';
+import { asObject, asString, isObject, type JsonObject, pointerKeys, valueAt } from '../wire/json';
+
+export interface SeenTool {
+  name: string;
+  description?: string;
+  parameters: JsonObject;
+  strict?: true;
+  /** It was not callable in the first request. */
+  hidden: boolean;
+  /** The newest results in the request that first made it callable. One of their calls did that. */
+  after?: Block[];
+}
+
+export interface Conversation {
+  first: Sent;
+  last: Sent;
+  requests: number;
+  tools: Map<string, SeenTool>;
+  /** Blocks of recorded responses, by the id that an `item_reference` gives. */
+  stored: Map<string, Block>;
+}
+
+/** Nothing for a tool that the provider defines. */
+function definitionOf({ declared: { carrier, event } }: Access): Omit<SeenTool, 'hidden'> | undefined {
+  const entry = asObject(valueAt(carrier.block.item.piece.value, ...pointerKeys(event.path)));
+  const inner = asObject(entry.function ?? entry.toolSpec ?? valueAt(entry, 'tool', 'definition') ?? entry);
+  const schema =
+    inner.parameters ?? inner.input_schema ?? inner.parametersJsonSchema ?? valueAt(inner, 'inputSchema', 'json');
+  if (!inner.name || entry.systemTool || !['function', 'custom'].includes(asString(inner.type) ?? 'function'))
+    return undefined;
+  return {
+    name: event.name,
+    description: asString(inner.description),
+    parameters: isObject(schema) ? schema : {},
+    strict: inner.strict === true || undefined,
+  };
+}
+
+function newestResults({ prompt: { history } }: Sent): Block[] {
+  return history.blocks
+    .slice(history.blocks.findLastIndex(({ role }) => role === 'model') + 1)
+    .filter(({ kind }) => kind === 'result');
+}
+
+export class Observer {
+  /** The longest conversation; one with tools goes before any without. */
+  main: Conversation | undefined;
+  private readonly conversations = new WeakMap<Sent, Conversation>();
+
+  see({ sent, pair, view }: RequestContext): void {
+    const continued = pair?.relation === 'fork' ? undefined : pair && this.conversations.get(pair.earlier);
+    const conversation: Conversation = continued ?? {
+      first: sent,
+      last: sent,
+      requests: 0,
+      tools: new Map(),
+      stored: new Map(),
+    };
+    this.conversations.set(sent, conversation);
+    conversation.last = sent;
+    conversation.requests++;
+    for (const block of sent.answer?.blocks ?? []) if (block.itemId) conversation.stored.set(block.itemId, block);
+    for (const [name, access] of view.access) {
+      const callable = access.state === 'callable';
+      const definition = conversation.tools.has(name) ? undefined : definitionOf(access);
+      if (definition) conversation.tools.set(name, { ...definition, hidden: !callable || continued !== undefined });
+      const tool = conversation.tools.get(name);
+      if (tool?.hidden && callable)
+        tool.after ??= access.available?.carrier.block.serverSide ? [] : newestResults(sent);
+    }
+    const rank = ({ tools, requests }: Conversation): number => (tools.size ? requests : 1 - 1 / requests);
+    if (!this.main || rank(conversation) > rank(this.main)) this.main = conversation;
+  }
+}
+
+/** The whole history, with what the server held put back as far as responses were recorded. */
+export function historyOf({ last, stored }: Conversation): Block[] {
+  const chain: Block[][] = [];
+  for (let sent: Sent | undefined = last; sent; sent = sent.continues)
+    chain.push(sent.answer?.blocks ?? [], sent.prompt.history.blocks);
+  return chain
+    .reverse()
+    .flat()
+    .map((block) => (block.kind === 'stored' && stored.get(block.itemId ?? '')) || block);
+}
