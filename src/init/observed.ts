@@ -26,7 +26,10 @@ export interface Conversation {
 }
 
 /** Nothing for a tool that the provider defines. */
-function definitionOf({ declared: { carrier, event } }: Access): Omit<SeenTool, 'hidden'> | undefined {
+function definitionOf(
+  { declared: { carrier, event } }: Access,
+  firstParty: boolean,
+): Omit<SeenTool, 'hidden'> | undefined {
   const entry = asObject(valueAt(carrier.block.item.piece.value, ...pointerKeys(event.path)));
   const inner = asObject(entry.function ?? entry.toolSpec ?? valueAt(entry, 'tool', 'definition') ?? entry);
   const schema =
@@ -37,7 +40,8 @@ function definitionOf({ declared: { carrier, event } }: Access): Omit<SeenTool, 
     name: event.name,
     description: asString(inner.description),
     parameters: isObject(schema) ? schema : {},
-    strict: inner.strict === true || undefined,
+    // Compatible services take strict schemas that the target's own vendor would refuse.
+    strict: (firstParty && inner.strict === true) || undefined,
   };
 }
 
@@ -67,7 +71,7 @@ export class Observer {
     for (const block of sent.answer?.blocks ?? []) if (block.itemId) conversation.stored.set(block.itemId, block);
     for (const [name, access] of view.access) {
       const callable = access.state === 'callable';
-      const definition = conversation.tools.has(name) ? undefined : definitionOf(access);
+      const definition = conversation.tools.has(name) ? undefined : definitionOf(access, sent.prompt.firstParty);
       if (definition) conversation.tools.set(name, { ...definition, hidden: !callable || continued !== undefined });
       const tool = conversation.tools.get(name);
       if (tool?.hidden && callable)

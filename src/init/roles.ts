@@ -49,7 +49,7 @@ export function rolesIn(seen: Map<string, SeenTool>, calls: SeenCall[]): Roles {
     const causes = calls.filter((call) => tool.after?.some((result) => answers(result, call)));
     const [id] = causes.flatMap((call) => capabilityIn(call, roles) ?? []);
     if (id !== undefined) roles.capabilities.get(id)?.push(tool);
-    else roles.tools.set(tool.name, tool);
+    else roles.tools.set(tool.name, isSearch(tool) ? { ...tool, hidden: false } : tool);
     const finder = calls.find(({ result }) => result?.events?.some(({ name }) => name === tool.name));
     const cause = finder ?? causes.find(isSearch) ?? causes[0];
     if (id === undefined && tool.hidden && cause)
@@ -57,7 +57,7 @@ export function rolesIn(seen: Map<string, SeenTool>, calls: SeenCall[]): Roles {
   }
   // With nothing to find, a search function is a tool like any other.
   const others = [...roles.tools.values()];
-  if (others.some((tool) => tool.hidden && !isSearch(tool))) roles.searchFunction = others.find(isSearch)?.name;
+  if (others.some(({ hidden }) => hidden)) roles.searchFunction = others.find(isSearch)?.name;
   roles.tools.delete(roles.searchFunction ?? '');
   return roles;
 }

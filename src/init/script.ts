@@ -53,7 +53,7 @@ class ScriptWriter {
     const { tools, capabilities, revealed } = this.roles;
     const id = capabilityIn(seen, this.roles);
     if (id !== undefined) return this.load(id);
-    const finds = revealed.get(seen)?.filter((found) => tools.has(found));
+    const finds = revealed.get(seen)?.filter((found) => tools.get(found)?.hidden);
     const isOwn = tools.has(name) || [...capabilities.values()].flat().some((tool) => tool.name === name);
     if (!isOwn && !(isSearch(seen) && [...tools.values()].some(({ hidden }) => hidden))) return undefined;
     for (const found of finds ?? []) this.shown.add(found);

@@ -5,7 +5,7 @@ import type { Call } from '../resolver/conversation';
 import type { Block } from '../wire/block';
 import { type Asked, forcedTool, mentions } from './asked';
 
-export type Part = 'scripted' | 'retry' | 'summariser' | 'side';
+type Casting = 'scripted' | 'retry' | 'summariser' | 'side';
 
 /** Where the script stands. */
 export interface Cue {
@@ -29,11 +29,14 @@ export function belongsTo({ callId }: Block, { id }: Call): boolean {
 
 const hasTools = ({ tools }: Asked): boolean => tools.blocks.length > 0;
 
+function sharesTool(earlier: Asked, later: Asked): boolean {
+  const names = new Set(earlier.tools.blocks.map(({ name }) => name));
+  return later.tools.blocks.some(({ name }) => names.has(name));
+}
+
 function isSameAgent(earlier: Asked, later: Asked): boolean {
   // Agents with no system text can be told apart only by their tools.
-  const names = new Set(earlier.tools.blocks.map(({ name }) => name));
-  if (names.size && !later.tools.blocks.some(({ name }) => names.has(name))) return false;
-  return !isOtherAgent(earlier as Sent, later as Sent);
+  return (!hasTools(earlier) || sharesTool(earlier, later)) && !isOtherAgent(earlier as Sent, later as Sent);
 }
 
 function repeats({ prompt: earlier }: Asked, { prompt: later }: Asked): boolean {
@@ -42,7 +45,7 @@ function repeats({ prompt: earlier }: Asked, { prompt: later }: Asked): boolean 
   return earlier.history.key === later.history.key && earlier.held?.previousResponse === later.held?.previousResponse;
 }
 
-export function partFor(asked: Asked, { last, usesTools, nextCalls, userText, summary, summarised }: Cue): Part {
+export function cast(asked: Asked, { last, usesTools, nextCalls, userText, summary, summarised }: Cue): Casting {
   const { history, held } = asked.prompt;
   const forced = forcedTool(asked);
   if (last && repeats(last.asked, asked)) return isSameAgent(last.asked, asked) ? 'retry' : 'side';
@@ -63,5 +66,7 @@ export function partFor(asked: Asked, { last, usesTools, nextCalls, userText, su
   const underWay = held !== undefined || history.blocks.some(({ role }) => role === 'model');
   // A sub-agent may be a copy of the agent, but it starts a history of its own.
   if (last.calls.length) return sameAgent && (underWay || holdsUserText) ? 'scripted' : 'side';
-  return sameAgent || (hasTools(asked) && underWay && holdsUserText) ? 'scripted' : 'side';
+  // Tools and system text may both change at a new user turn: that is a fault to report, not another agent.
+  const goesOn = underWay && hasTools(asked) && (holdsUserText || sharesTool(last.asked, asked));
+  return sameAgent || goesOn ? 'scripted' : 'side';
 }

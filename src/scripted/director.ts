@@ -4,7 +4,7 @@ import type { Call, ModelPart } from '../resolver/conversation';
 import type { ModelStep, Scenario, Step } from '../scenario/scenario';
 import type { Restart } from '../wire/capture';
 import type { Asked } from './asked';
-import { type Cue, partFor } from './casting';
+import { type Cue, cast } from './casting';
 import { FILLER, improvise, playStep, replyOf, searchesBefore } from './play';
 
 export interface Turn {
@@ -47,13 +47,13 @@ export class Director {
 
   turnFor(asked: Asked): Turn {
     const cue = this.cue();
-    const part = this.scenario.steps.length ? partFor(asked, cue) : 'side';
-    if (part === 'scripted') return this.waitingAt ? this.advance(asked) : {};
-    if (part === 'retry') return { ...this.last?.turn, restart: undefined, awaited: undefined };
+    const role = this.scenario.steps.length ? cast(asked, cue) : 'side';
+    if (role === 'scripted') return this.waitingAt ? this.advance(asked) : {};
+    if (role === 'retry') return { ...this.last?.turn, restart: undefined, awaited: undefined };
     const id = `side_${++this.sideRequests}`;
-    this.summarised ||= part === 'summariser';
+    this.summarised ||= role === 'summariser';
     const parts: ModelPart[] =
-      part === 'summariser' ? [{ kind: 'text', id, text: cue.summary ?? '' }] : improvise(id, asked);
+      role === 'summariser' ? [{ kind: 'text', id, text: cue.summary ?? '' }] : improvise(id, asked);
     return { reply: replyOf(id, parts, asked) };
   }
 
