@@ -38,13 +38,20 @@ export class ScriptedRun {
 
   answer(incoming: Incoming): Outgoing {
     if (this.over) return errorResponse('The run is over.');
+    const served = this.guarded(() => this.provider.serve(incoming));
+    if (!served) return errorResponse('The run cannot go on; the reason follows when the agent has ended.');
+    this.judge.add(served);
+    // The agent need not wait for the verdict on its request.
+    setImmediate(() => this.over || this.guarded(() => this.judge.catchUp()));
+    return served.outgoing;
+  }
+
+  private guarded<T>(work: () => T): T | undefined {
     try {
-      const served = this.provider.serve(incoming);
-      this.judge.add(served);
-      return served.outgoing;
+      return work();
     } catch (error) {
       [this.fault, this.over] = [error, true];
-      return errorResponse('The run cannot go on; the reason follows when the agent has ended.');
+      return undefined;
     }
   }
 

@@ -1,5 +1,4 @@
 // Puts an answer on the wire in the way that its request asked for.
-import { crc32 } from 'node:zlib';
 import { RESPONDERS } from '../formats/responders';
 import type { StreamEvent } from '../formats/shared/responding';
 import { type JsonObject, textOf } from '../wire/json';
@@ -14,7 +13,9 @@ function bigEndian(value: number, size: number): Buffer {
   return bytes;
 }
 
-const withChecksum = (bytes: Buffer): Buffer => Buffer.concat([bytes, bigEndian(crc32(bytes), 4)]);
+function withChecksum(bytes: Buffer): Buffer {
+  return Buffer.concat([bytes, bigEndian(process.getBuiltinModule('node:zlib').crc32(bytes), 4)]);
+}
 
 /** One message of an AWS event stream: two lengths and their checksum, headers, the payload, and a checksum. */
 function frame({ name = '', data }: StreamEvent): Buffer {

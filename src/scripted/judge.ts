@@ -32,7 +32,6 @@ function mismatchesIn({ reply, step, awaited = [] }: Turn, context: RequestConte
 export class Judge {
   readonly refusals = new Set<string>();
   private started: { checker: RunChecker; target: string } | undefined;
-  /** The run is named after its first scripted request, so what comes before that has to wait. */
   private readonly waiting: Served[] = [];
   private readonly reported = new Set<string>();
 
@@ -45,11 +44,17 @@ export class Judge {
   add(served: Served): void {
     if (served.refusal) this.refusals.add(served.refusal.message);
     this.waiting.push(served);
-    if (this.started || served.turn?.step !== undefined) this.flush(served);
+  }
+
+  /** The run is named after its first scripted request, so what comes before that has to wait. */
+  catchUp(): void {
+    const first = this.waiting.find(({ turn }) => this.started || turn?.step !== undefined);
+    if (first) this.flush(first);
   }
 
   /** The checker with every request in it, or nothing if no generating request came. */
   finish(): RunChecker | undefined {
+    this.catchUp();
     const first = this.waiting.find(({ prompt }) => prompt);
     if (first) this.flush(first);
     return this.started?.checker;

@@ -1,6 +1,6 @@
 // One loopback port for HTTP/1.1 and for the cleartext HTTP/2 that the Bedrock client insists on.
 import { once } from 'node:events';
-import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Http2Server, Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { InputError } from '../wire/input-error';
@@ -34,19 +34,23 @@ export async function listen(answer: (incoming: Incoming) => Outgoing): Promise<
     );
   }
 
-  // A tool may run for longer than any idle limit, and a client that reuses a closing socket fails.
-  const http1 = createHttpServer({ keepAliveTimeout: 0 }, onRequest);
-  let http2: Promise<Http2Server> | undefined;
+  let http1: Server | undefined;
+  let http2: Http2Server | undefined;
   const sockets = new Set<Socket>();
 
-  async function handOver(socket: Socket, start: Buffer): Promise<void> {
-    socket.unshift(start);
-    if (start.toString('latin1') !== HTTP2_PREFACE) {
-      http1.emit('connection', socket);
-      return;
+  function serverFor(start: string): Server | Http2Server {
+    if (start === HTTP2_PREFACE) {
+      http2 ??= process.getBuiltinModule('node:http2').createServer(onRequest);
+      return http2;
     }
-    http2 ??= import('node:http2').then((module) => module.createServer(onRequest));
-    (await http2).emit('connection', socket);
+    // A tool may run for longer than any idle limit, and a client that reuses a closing socket fails.
+    http1 ??= process.getBuiltinModule('node:http').createServer({ keepAliveTimeout: 0 }, onRequest);
+    return http1;
+  }
+
+  function handOver(socket: Socket, start: Buffer): void {
+    socket.unshift(start);
+    serverFor(start.toString('latin1')).emit('connection', socket);
   }
 
   const server = createServer({ noDelay: true }, (socket) => {
@@ -54,13 +58,15 @@ export async function listen(answer: (incoming: Incoming) => Outgoing): Promise<
     socket.on('close', () => sockets.delete(socket)).on('error', () => socket.destroy());
     socket.once('readable', function sniff() {
       const start: Buffer | null = socket.read(HTTP2_PREFACE.length);
-      if (start) void handOver(socket, start);
+      if (start) handOver(socket, start);
       else socket.once('readable', sniff);
     });
   });
   await once(server.listen(0, HOST), 'listening').catch(({ message }: Error) => {
     throw new InputError(`Cannot listen on ${HOST}: ${message}`);
   });
+  // Loading HTTP takes a few milliseconds, which are free once the agent is busy starting.
+  setImmediate(serverFor, '');
   return {
     url: `http://${HOST}:${(server.address() as AddressInfo).port}`,
     close() {
