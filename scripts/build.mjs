@@ -27,6 +27,8 @@ await writePriceTable();
 await Promise.all([
   bundleCli(common),
   build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist' }),
+  // Not bundled: vitest loads only as a module, and the library is beside it.
+  build({ entryPoints: ['src/vitest.mts'], outfile: 'dist/vitest.mjs', format: 'esm', target: common.target }),
   build({ ...common, entryPoints: ['src/json-schemas.ts'], outdir: 'dist' }),
 ]);
 

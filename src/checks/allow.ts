@@ -6,6 +6,9 @@ import { coversTarget } from '../scenario/target';
 import { matchesGlob } from '../wire/words';
 import { labelOf, type Run } from './report';
 
+/** Only `run` or `--snapshot` can raise these, so their absence elsewhere says nothing. */
+const NOT_ALWAYS_JUDGED = new Set(['script-mismatch', 'snapshot-changed']);
+
 function coversPath(source: string, file: string): boolean {
   const [glob, path] = [source, file].map((it) => it.replaceAll('\\', '/').replace(/^\.\//, '')) as [string, string];
   return matchesGlob(path, glob) || matchesGlob(path, `*/${glob}`);
@@ -49,6 +52,7 @@ export function applyAllowances(scenario: Scenario, runs: Run[]): void {
     const everyTargetRan = scenario.targets.length > 0 && scenario.targets.every(({ label }) => labels.has(label));
     const tested = covered.length ? listed.every((label) => labels.has(label)) : everyTargetRan && !allowance.source;
     const needed = matches.length > 0 || covered.some((run) => isNeededForBytes(allowance, run));
-    if (!needed && tested) (covered[0] ?? runs[0])?.findings.push(staleAllowFinding(scenario, index));
+    if (!needed && tested && !NOT_ALWAYS_JUDGED.has(allowance.rule))
+      (covered[0] ?? runs[0])?.findings.push(staleAllowFinding(scenario, index));
   }
 }

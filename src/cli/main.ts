@@ -4,6 +4,8 @@ import { InputError } from '../wire/input-error';
 import { addCheck } from './commands/check';
 import { addDiff } from './commands/diff';
 import { addExplain } from './commands/explain';
+import { addInit } from './commands/init';
+import { addRun } from './commands/run';
 import { addShow } from './commands/show';
 import { addSimulate } from './commands/simulate';
 import { addTargets } from './commands/targets';
@@ -14,7 +16,7 @@ const program = new Command('wirecheck')
   .version(version)
   .addHelpText('after', '\nExit codes: 0 clean, 1 findings or differences, 2 could not check.')
   .exitOverride();
-for (const add of [addSimulate, addCheck, addDiff, addShow, addTargets, addExplain]) add(program);
+for (const add of [addSimulate, addCheck, addRun, addDiff, addShow, addInit, addTargets, addExplain]) add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof InputError) printError(error.message);
