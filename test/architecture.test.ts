@@ -5,7 +5,7 @@ import { ROOT } from './support/cli';
 
 /** A folder imports only from itself and from those before it. */
 const LAYERS =
-  'wire models scenario resolver formats recordings analysis rules prices checks scripted init diff report files api cli'.split(
+  'wire models scenario resolver formats recordings files analysis rules prices checks scripted init diff report api cli'.split(
     ' ',
   );
 /** These may touch files, processes, the clock and the environment. */

@@ -93,7 +93,7 @@ export async function readSide(input: RecordingInput, settings: SideSettings): P
       : typeof input === 'string' && input !== '-' && (await isScenario(name, files));
     const scenario = isSimulated ? loadScenario(name, files) : undefined;
     // In a folder, a scenario with no targets is there for `check` or `run`.
-    if (scenario && inFolder && !scenario.targets.length && !settings.targets) continue;
+    if (scenario && inFolder && !scenario.targets.length) continue;
     const runs = scenario
       ? traceScenario(scenario, path, settings)
       : await traceRecording(file, path, settings, side.unreadable);

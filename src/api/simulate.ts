@@ -2,6 +2,7 @@ import { type Batch, conclude } from '../checks/conclude';
 import type { Report } from '../checks/report';
 import { RunChecker } from '../checks/run-checker';
 import { disk } from '../files/read';
+import type { Scenario } from '../scenario/scenario';
 import { InputError } from '../wire/input-error';
 import { PieceStore } from '../wire/pieces';
 import { isScenarioName, loadScenario, type ScenarioInput } from './load-scenario';
@@ -14,16 +15,25 @@ export interface SimulateOptions extends CheckingOptions, RecordingOptions {
   targets?: string[];
 }
 
-function scenariosIn(input: ScenarioInput): ScenarioInput[] {
-  if (typeof input !== 'string' || disk.kind(input) !== 'folder') return [input];
-  const found = disk.list(input).filter(isScenarioName);
-  if (!found.length) throw new InputError('this folder holds no *.scenario.json file', { file: input });
-  return found;
+/** In a folder, a scenario that lists no targets is there for `check` or `run`, and is counted as skipped. */
+function loadAll(inputs: ScenarioInput[]): { scenarios: Scenario[]; skipped_files: number } {
+  const isFolder = (input: ScenarioInput): input is string =>
+    typeof input === 'string' && disk.kind(input) === 'folder';
+  const named = new Set(inputs.filter((input) => !isFolder(input)));
+  const found = inputs.filter(isFolder).flatMap((folder) => {
+    const files = disk.list(folder).filter(isScenarioName);
+    if (!files.length) throw new InputError('this folder holds no *.scenario.json file', { file: folder });
+    return files;
+  });
+  const loaded = [...new Set([...named, ...found])].map((input) => ({ input, scenario: loadScenario(input) }));
+  const runnable = loaded.filter(({ input, scenario }) => named.has(input) || scenario.targets.length);
+  const scenarios = (runnable.length ? runnable : loaded).map(({ scenario }) => scenario);
+  return { scenarios, skipped_files: loaded.length - scenarios.length };
 }
 
 /** Replays scenarios through the resolver for each target, and checks the bodies. */
 export async function simulate(input: ScenarioInput | ScenarioInput[], options: SimulateOptions = {}): Promise<Report> {
-  const scenarios = [...new Set([input].flat().flatMap(scenariosIn))].map((it) => loadScenario(it));
+  const { scenarios, skipped_files } = loadAll([input].flat());
   const plans = scenarios.map((scenario) => ({ scenario, targets: simulatedTargets(scenario, options.targets) }));
   if (!plans.length) throw new InputError('No scenario was given.');
   const recorder = new Recorder(scenarios, options);
@@ -50,7 +60,7 @@ export async function simulate(input: ScenarioInput | ScenarioInput[], options: 
       }
       batches.push(batch);
     }
-    const report = await conclude(batches, options.failOn);
+    const report = await conclude(batches, options.failOn, { skipped_files });
     recorder.commit();
     return report;
   } finally {

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { calcPrice, findProvider } from '@pydantic/genai-prices';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import table from '#price-table';
 import { NEWEST } from '../../scripts/price-table.mjs';
 import { priceBreaks } from '../../src/prices';
 import { formatReport } from '../../src/report';
 import type { Price } from '../../src/scenario/schema';
 import { checked, finding, recording, report, run, SCENARIO } from '../report/samples';
-import { folderWith, wirecheck } from '../support/cli';
+import { ROOT } from '../support/cli';
 
 const TOKENS = 1000;
 
@@ -130,16 +130,17 @@ test('a model with no known price shows tokens only', async () => {
   expect(text).not.toContain('$');
 });
 
-test('the table is loaded only for a break, and the package never', () => {
-  const cwd = folderWith({
-    'clean.jsonl': recording(['One.', 'One.']),
-    'broken.jsonl': recording(['One.', 'Two.']),
-    'spy.cjs': "process.on('exit', () => require('fs').writeFileSync('loaded', Object.keys(require.cache).join()));",
-  });
-  const loadedBy = (file: string) => {
-    wirecheck(['check', file], { cwd, env: { NODE_OPTIONS: '--require ./spy.cjs' } });
-    return readFileSync(join(cwd, 'loaded'), 'utf8').match(/price-table|genai-prices/g);
-  };
-  expect(loadedBy('clean.jsonl')).toBeNull();
-  expect(loadedBy('broken.jsonl')).toEqual(['price-table']);
+test('the table is loaded only for a break', async () => {
+  const load = vi.fn(() => ({ default: table }));
+  vi.resetModules();
+  vi.doMock('#price-table', load);
+  const { check } = await import('../../src/api/check');
+  await check({ name: 'clean.jsonl', content: recording(['One.', 'One.']) });
+  expect(load).not.toHaveBeenCalled();
+  await check({ name: 'broken.jsonl', content: recording(['One.', 'Two.']) });
+  expect(load).toHaveBeenCalledOnce();
+});
+
+test('the package itself is never loaded', () => {
+  expect(readFileSync(join(ROOT, 'dist/cli.js'), 'utf8')).not.toMatch(/calcPrice|require\("@pydantic/);
 });
