@@ -8,7 +8,7 @@ import { priceBreaks } from '../../src/prices';
 import { formatReport } from '../../src/report';
 import type { Price } from '../../src/scenario/schema';
 import { checked, finding, recording, report, run, SCENARIO } from '../report/samples';
-import { ROOT } from '../support/cli';
+import { folderWith, ROOT, wirecheck } from '../support/cli';
 
 const TOKENS = 1000;
 
