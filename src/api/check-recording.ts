@@ -5,6 +5,7 @@ import type { OpenFile } from '../files/read';
 import { expectsJsonBody } from '../formats/endpoint';
 import { openRecording } from '../recordings';
 import { RecordingError } from '../recordings/entry';
+import { isGzip, UNPACKING_FAILED } from '../recordings/gzip';
 import type { RequestContext } from '../rules/rule';
 import type { Scenario } from '../scenario/scenario';
 import type { Capture } from '../wire/capture';
@@ -27,6 +28,12 @@ export interface CheckedRecording {
 
 /** A file that is not a log at all would otherwise give a message for each of its lines. */
 const MOST_UNREADABLE = 1000;
+
+function bodyFault({ body }: Capture, { offset, message }: JsonError): string {
+  return isGzip(body)
+    ? `the request's body is ${UNPACKING_FAILED}`
+    : `in the request's body, at byte ${offset + 1}: ${message}`;
+}
 
 async function checkOnce(
   file: string,
@@ -85,8 +92,7 @@ async function checkOnce(
         if (context) onRequest?.(checker, context, entry);
       } catch (error) {
         if (!(error instanceof JsonError)) throw error;
-        if (expectsJsonBody(entry))
-          reject(`in the request's body, at byte ${error.offset + 1}: ${error.message}`, entry.line);
+        if (expectsJsonBody(entry)) reject(bodyFault(entry, error), entry.line);
         else checker.pass(true);
       }
       if (checker.missedLinks && open.rereadable) return undefined;

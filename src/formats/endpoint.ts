@@ -7,7 +7,7 @@ import type { Endpoint } from './format';
 
 /** These share a body shape with a generating request, and generate nothing. */
 const NOT_GENERATING =
-  /(\/count[-_]tokens(:\w+)?|:(count|compute)Tokens|:\w*[eE]mbed\w*|\/(input_tokens|compact|cancel|batches|cachedContents|embeddings|moderations|tokenize|estimate-token-count|interactions|items)|\/threads\/.*)$/;
+  /(\/count[-_]tokens(:\w+)?|:(count|compute)Tokens|:\w*[eE]mbed\w*|\/(input_tokens|compact|cancel|batches|cachedContents|embeddings|moderations|tokenize|estimate-token-count|interactions|items|embed|speech)|\/threads\/.*)$/;
 
 /** The first group, if there is one, is the model. No format means that the body decides. */
 const ROUTES: [path: RegExp, format?: FormatName][] = [
@@ -30,7 +30,10 @@ const HISTORY_KEYS: Record<FormatName, string[]> = {
 };
 
 function pathOf(url: string): string {
-  return url.replace(/[?#].*/s, '').replace(/\/+$/, '');
+  return url
+    .replace(/[?#].*/s, '')
+    .replace(/(?<!\/)\/+$/, '')
+    .replace(/%3a/gi, ':');
 }
 
 function unescaped(segment: string): string {
@@ -54,8 +57,10 @@ export function routeOf(url: string): { format?: FormatName; model?: string } | 
 export function expectsJsonBody({ url, method = 'POST', body }: Capture): boolean {
   if (!body.length || method.toUpperCase() !== 'POST') return false;
   if (!url) return true;
-  const format = generatesNothing(url) ? undefined : routeOf(url)?.format;
-  return format !== undefined && (body[0] === 0x7b || /\/v1\/|completions|Content|converse/.test(url));
+  const route = generatesNothing(url) ? undefined : routeOf(url);
+  if (!route) return false;
+  // Mail and chat services have a `/messages` too, and Bedrock's `/invoke` takes images.
+  return body[0] === 0x7b || (route.format !== undefined && /\/v1\/|completions|Content|converse/.test(url));
 }
 
 function formatOfMessages(body: Body, headers: Capture['headers']): FormatName {

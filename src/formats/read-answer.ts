@@ -2,12 +2,16 @@
 import { itemReader } from '../wire/block';
 import type { Capture } from '../wire/capture';
 import { asArray, asString, isObject, type Json, type JsonObject, stringify } from '../wire/json';
+import { LIMITS } from '../wire/limits';
 import { Piece } from '../wire/pieces';
 import type { Answer, Prompt, Usage } from '../wire/prompt';
+import { endOfValue } from '../wire/spans';
 import { FORMATS } from './index';
 
 function parsed(text: string): JsonObject[] {
   try {
+    // Refuses nesting beyond the limit, which a shorter text cannot reach.
+    if (text.length > 2 * LIMITS.nesting) endOfValue(Buffer.from(text.trimStart()), 0);
     const value: Json = JSON.parse(text);
     return isObject(value) ? [value] : asArray(value).filter(isObject);
   } catch {

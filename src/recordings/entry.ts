@@ -33,9 +33,9 @@ export function headersOf(written: MaybeJson): Capture['headers'] {
 
 /** An ISO 8601 or HTTP date, or a count of seconds or milliseconds since the epoch. */
 export function timeOf(written: MaybeJson): number | undefined {
-  const count = asNumber(written);
+  const count = /^[\d.]+$/.test(asString(written) ?? '') ? Number(written) : asNumber(written);
   if (count !== undefined) return count < 1e11 ? count * 1000 : count;
   // Without a zone the machine's own would apply, and its clock changes would make up pauses.
-  const text = asString(written)?.replace(/^(\d{4}-\d\d-\d\d)[T ]([\d:.]+)$/, '$1T$2Z');
+  const text = asString(written)?.replace(/^(\d{4}-\d\d-\d\d)[T ]([\d:]+)(?:[.,]\d+)?$/, '$1T$2Z');
   return (text && Date.parse(text)) || undefined;
 }

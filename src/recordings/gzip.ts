@@ -5,9 +5,7 @@ export function isGzip(bytes: Buffer): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
-function mostOutputFor(input: number): number {
-  return Math.max(LIMITS.gzipFreeBytes, input * LIMITS.gzipRatio);
-}
+export const UNPACKING_FAILED: string = `gzip data that is damaged, or expands more than ${LIMITS.gzipRatio} times`;
 
 /** A body that was recorded as it travelled. One that cannot be unpacked is returned as it is. */
 export function gunzipBody(bytes: Buffer): Buffer {
@@ -24,14 +22,17 @@ export async function* gunzipChunks(chunks: AsyncIterable<Buffer>): AsyncGenerat
   const gunzip = process.getBuiltinModule('node:zlib').createGunzip({ chunkSize: 2 ** 18 });
   process.getBuiltinModule('node:stream').pipeline(chunks, gunzip, () => {});
   let output = 0;
+  const suspect: Buffer[] = [];
   try {
     for await (const chunk of gunzip) {
       output += chunk.length;
-      if (output > mostOutputFor(gunzip.bytesWritten)) {
+      suspect.push(chunk);
+      // Output beyond the ratio is held back, so that a refusal does not wait for it all to be checked.
+      if (output <= gunzip.bytesWritten * LIMITS.gzipRatio) yield* suspect.splice(0);
+      else if (output > LIMITS.gzipFreeBytes)
         throw new RecordingError(`the gzip data expands more than ${LIMITS.gzipRatio} times, which is the limit`);
-      }
-      yield chunk;
     }
+    yield* suspect;
   } catch (error) {
     throw error instanceof RecordingError
       ? error

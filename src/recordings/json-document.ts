@@ -3,6 +3,7 @@ import type { Capture } from '../wire/capture';
 import type { PieceStore } from '../wire/pieces';
 import {
   CLOSE_ARRAY,
+  CLOSE_OBJECT,
   COMMA,
   endOfValue,
   JsonError,
@@ -32,7 +33,7 @@ class Cursor {
         return result;
       } catch (error) {
         if (!(error instanceof JsonError)) throw error;
-        if (error.cutOff && (await this.window.more())) continue;
+        if (error.cutOff && (await this.window.moreFrom(this.line))) continue;
         throw new RecordingError(error.message, ...this.placeOf(error.offset));
       }
     }
@@ -54,6 +55,11 @@ class Cursor {
   async expect(byte: number, wanted: string): Promise<void> {
     if (!(await this.accept(byte)))
       throw new RecordingError(unexpected(this.window.bytes, 0, wanted).message, this.line, this.column);
+  }
+
+  async key(): Promise<string> {
+    await this.peek();
+    return this.take((bytes) => readKey(bytes, 0));
   }
 
   async skipValue(): Promise<void> {
@@ -106,18 +112,31 @@ async function* readArray(cursor: Cursor, store: PieceStore): AsyncGenerator<Ent
 async function enter(cursor: Cursor, wanted: string): Promise<void> {
   await cursor.expect(OPEN_OBJECT, 'an object');
   for (;;) {
-    await cursor.peek();
-    if ((await cursor.take((bytes) => readKey(bytes, 0))) === wanted) return;
+    if ((await cursor.key()) === wanted) return;
     await cursor.skipValue();
     await cursor.expect(COMMA, `a member named "${wanted}"`);
   }
 }
 
+/** Moves past the end of the object that was entered. */
+async function leave(cursor: Cursor): Promise<void> {
+  while (await cursor.accept(COMMA)) {
+    await cursor.key();
+    await cursor.skipValue();
+  }
+  await cursor.expect(CLOSE_OBJECT, '"," or "}"');
+}
+
+/** Several archives may follow each other, as `cat` leaves them. */
 export async function* readHar(window: Window, store: PieceStore): AsyncGenerator<Entry> {
   const cursor = new Cursor(window);
-  await enter(cursor, 'log');
-  await enter(cursor, 'entries');
-  yield* readArray(cursor, store);
+  while ((await cursor.peek()) !== undefined) {
+    await enter(cursor, 'log');
+    await enter(cursor, 'entries');
+    yield* readArray(cursor, store);
+    await leave(cursor);
+    await leave(cursor);
+  }
 }
 
 export async function* readJsonValues(window: Window, store: PieceStore): AsyncGenerator<Entry> {

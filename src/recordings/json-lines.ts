@@ -1,23 +1,28 @@
 import type { PieceStore } from '../wire/pieces';
-import { expectEnd, JsonError, skipSpace } from '../wire/spans';
-import { type Entry, RecordingError } from './entry';
+import { expectEnd, JsonError, OPEN_OBJECT, skipSpace } from '../wire/spans';
+import type { Entry } from './entry';
 import { readEnvelope } from './envelope';
 import type { Window } from './window';
 
 export const NEWLINE = 0x0a;
 
-function readLine(bytes: Buffer, line: number, store: PieceStore): Entry | undefined {
-  // Files that were joined with `cat` keep their byte-order marks.
-  const start = skipSpace(bytes, bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0);
-  if (start === bytes.length) return undefined;
+/** Files that were joined with `cat` keep their byte-order marks. */
+function startOfEntry(bytes: Buffer, at: number): number {
+  return skipSpace(bytes, bytes[at] === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf ? at + 3 : at);
+}
+
+/** Returns the entry, and where the next one starts: joined files that lack a final newline share a line. */
+function readEntry(bytes: Buffer, start: number, line: number, store: PieceStore): [Entry, number] {
   try {
     const [capture, end] = readEnvelope(bytes, start, store);
-    expectEnd(bytes, end);
+    const next = startOfEntry(bytes, end);
+    if (bytes[next] !== OPEN_OBJECT) expectEnd(bytes, next);
     capture.line = line;
-    return capture;
+    return [capture, next];
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
-    return { malformed: error.message, line, column: bytes.toString('utf8', 0, error.offset).length + 1 };
+    const column = bytes.toString('utf8', 0, error.offset).length + 1;
+    return [{ malformed: error.message, line, column }, bytes.length];
   }
 }
 
@@ -26,14 +31,15 @@ export async function* readJsonLines(window: Window, store: PieceStore): AsyncGe
     let end = window.bytes.indexOf(NEWLINE);
     while (end < 0) {
       const searched = window.bytes.length;
-      const readOn = await window.more().catch((error) => {
-        throw error instanceof RecordingError ? new RecordingError(error.message, line) : error;
-      });
-      if (!readOn) break;
+      if (!(await window.moreFrom(line))) break;
       end = window.bytes.indexOf(NEWLINE, searched);
     }
-    const entry = readLine(end < 0 ? window.bytes : window.bytes.subarray(0, end), line, store);
-    if (entry) yield entry;
+    const bytes = end < 0 ? window.bytes : window.bytes.subarray(0, end);
+    for (let start = startOfEntry(bytes, 0); start < bytes.length; ) {
+      const [entry, next] = readEntry(bytes, start, line, store);
+      yield entry;
+      start = next;
+    }
     if (end < 0) return;
     window.consume(end + 1);
   }

@@ -75,6 +75,13 @@ export class Window {
     return filled > kept || this.more(limit, what);
   }
 
+  /** `more`, with a failure placed at the line where the unfinished entry starts. */
+  moreFrom(line: number): Promise<boolean> {
+    return this.more().catch((error) => {
+      throw error instanceof RecordingError ? new RecordingError(error.message, line) : error;
+    });
+  }
+
   /** All that is left, for containers that are parsed whole. */
   async rest(what: string): Promise<Buffer> {
     while (await this.more(LIMITS.cassetteBytes, what));

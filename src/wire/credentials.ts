@@ -22,7 +22,22 @@ export function safeUrl(url: string): string {
   return address.replace(/\/\/[^/]*@/, '//') + (kept.length ? `?${kept.join('&')}` : '');
 }
 
-const CREDENTIAL_KEYS = /^(authorization|authorization_token|headers|extra_headers|api_?key|auth_?config)$/i;
+/** Some hosted MCP servers put the key in the path. */
+function safeServerUrl(url: string): string {
+  return safeUrl(url).replace(/(?<!\/)\/[^/?]{16,}/g, `/${HIDDEN}`);
+}
+
+/** Of MCP servers, hosted tools, Azure's data sources, and gateways that take the provider's key in the body. */
+const CREDENTIAL_NAMES = [
+  'authorization(_token)?',
+  '(extra_)?headers',
+  '(x-)?api[-_]?(key|auth)(_?config|_?string)?',
+  'auth_?config',
+  'aws_(secret_access_key|session_token)',
+  'domain_secrets',
+  'data_sources',
+].join('|');
+const CREDENTIAL_KEYS = new RegExp(`^(${CREDENTIAL_NAMES})$`, 'i');
 /** A schema may name its properties anything, and what a model wrote or read is prompt text. */
 const PROMPT_KEYS = new Set([
   'parameters',
@@ -36,11 +51,14 @@ const PROMPT_KEYS = new Set([
   'json',
 ]);
 
+/** What stands beside the `url` of a server, or of a logged request, and not beside that of an image. */
+const BESIDE_SERVER_URL = ['name', 'headers', 'model', 'messages', 'contents'];
+
 function hidden(key: string, member: Json, holder: JsonObject): Json {
   if (PROMPT_KEYS.has(key) || (key === 'input' && !Array.isArray(member))) return member;
   if (CREDENTIAL_KEYS.test(key)) return HIDDEN;
-  const isServer = key === 'server_url' || (key === 'url' && holder.name !== undefined);
-  return isServer && typeof member === 'string' ? safeUrl(member) : hideCredentials(member);
+  const isServer = key === 'server_url' || (key === 'url' && BESIDE_SERVER_URL.some((other) => other in holder));
+  return isServer && typeof member === 'string' ? safeServerUrl(member) : hideCredentials(member);
 }
 
 /** Hides what a body gives remote MCP servers and hosted tools to sign in with. */
@@ -52,8 +70,7 @@ export function hideCredentials(value: Json): Json {
   );
 }
 
-const MAY_HOLD_CREDENTIALS =
-  /"(authorization(_token)?|(extra_)?headers|api_?key|auth_?config|server_url|mcp_servers)"\s*:/i;
+const MAY_HOLD_CREDENTIALS = new RegExp(`"(${CREDENTIAL_NAMES}|(server_)?url)"\\s*:`, 'i');
 
 /** The same bytes, unless the body holds a credential: then it is written again without. */
 export function withoutCredentials(body: Buffer): Buffer {
