@@ -19,6 +19,8 @@ export class Linker {
   missed = 0;
   private readonly groups = new Map<string | undefined, Branches>();
   private readonly branchOf = new WeakMap<Sent, Branch>();
+  /** The shortest history, in blocks, that a request or one before it in its conversation had. */
+  private readonly givenLength = new WeakMap<Sent, number>();
   /** Requests by the id of their response or of their server-side conversation. */
   private readonly held = new Map<string, { earlier: Sent; guess: boolean }>();
   private readonly forgotten = new Map<string | undefined, number>();
@@ -46,6 +48,8 @@ export class Linker {
       this.store.expectGap(sent.tick - link.earlier.tick);
     }
     this.branchOf.set(sent, branches.grow(sent, takesOver ? branch : undefined));
+    const { length } = sent.prompt.history.blocks;
+    this.givenLength.set(sent, Math.min(length, (link && this.givenLength.get(link.earlier)) ?? length));
     this.recent = [
       sent,
       ...this.recent.filter((other, i) => i < MOST_RECENT && !(takesOver && other === link?.earlier)),
@@ -69,8 +73,10 @@ export class Linker {
 
     const extended = turnAgo > 0 ? branches.endingAt(sent, turnAgo, false) : undefined;
     const branch = extended && !isOtherAgent(extended.tip, sent) ? extended : branches.closestTo(sent);
-    if (branch) return judgeKinship(branch.tip, sent, branches.isCommon(branch.tip.prompt.history.blocks[0]));
-    return turnAgo < 0 ? undefined : this.followEditedOpening(sent, turnAgo, scripted);
+    if (!branch) return turnAgo < 0 ? undefined : this.followEditedOpening(sent, turnAgo, scripted);
+    const { tip } = branch;
+    const commonOpening = branches.isCommon(tip.prompt.history.blocks[0]);
+    return judgeKinship(tip, sent, { commonOpening, given: this.givenLength.get(tip) ?? 0, turnAgo });
   }
 
   /** A second request shares nothing with the first if the one message that they have in common was edited. */

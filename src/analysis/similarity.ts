@@ -1,10 +1,14 @@
 import { type Block, partOf } from '../wire/block';
 import { textOf } from '../wire/json';
+import { findCulprit } from './culprits';
 
 const SAMPLE = 4000;
+const ALIKE = 0.6;
+
+const textIn = (block: Block): string => textOf(partOf(block).content);
 
 function wordsOf(blocks: Block[]): Set<string> {
-  const texts = blocks.map((block) => textOf(partOf(block).content));
+  const texts = blocks.map(textIn);
   const sample = texts.map((text) =>
     text.length > 2 * SAMPLE ? `${text.slice(0, SAMPLE)} ${text.slice(-SAMPLE)}` : text,
   );
@@ -17,8 +21,19 @@ function wordsOf(blocks: Block[]): Set<string> {
   );
 }
 
-/** Whether one looks like an edit of the other: most words of the shorter stand in the longer. */
-export function areAlike(a: Block[], b: Block[]): boolean {
+/** The share of the shorter one's words that stand in the longer. */
+function overlap(a: Block[], b: Block[]): number {
   const [fewer, more] = [wordsOf(a), wordsOf(b)].sort((x, y) => x.size - y.size) as [Set<string>, Set<string>];
-  return fewer.size > 0 && [...fewer].filter((word) => more.has(word)).length >= 0.6 * fewer.size;
+  return fewer.size && [...fewer].filter((word) => more.has(word)).length / fewer.size;
+}
+
+/** Whether one may be an edit of the other. */
+export function areAlike(a: Block[], b: Block[]): boolean {
+  return overlap(a, b) >= ALIKE;
+}
+
+/** Whether one is the other with something added, cut or stamped anew. Two fillings of a template are only alike. */
+export function isTouchUp(a: Block, b: Block): boolean {
+  const share = overlap([a], [b]);
+  return share === 1 || (share >= ALIKE && findCulprit(textIn(a), textIn(b)) === 'timestamp');
 }
