@@ -115,7 +115,7 @@ function findFault(sent: Sent, pair: Pair): Draft | undefined {
     (tokens * measureUpTo(earlier, written && cache.markersOnly ? written : pair.reusable).weight) / weightOf(earlier);
   if (
     cached === undefined ||
-    cached >= readable / 2 ||
+    !(cached < readable / 2) ||
     readable < (cache.minimumTokens ?? 1024) ||
     (cache.markersOnly && !written)
   )

@@ -5,9 +5,11 @@ import type { Draft } from './finding';
 import type { RequestContext, Rule } from './rule';
 
 function editIn({ pair }: RequestContext): Edit | undefined {
-  // The binding of thinking blocks looks at values, so it lets these two pass.
-  if (!pair?.edit || pair.guess || ['key-order', 'number-spelling'].includes(pair.edit.cause)) return undefined;
-  if (pair.edit.at.section !== 'history') return { firstBlock: 0 };
+  if (!pair || pair.guess) return undefined;
+  // The binding of thinking blocks looks at values, not at their spelling, and at all that was sent, cached or not.
+  const edit = ['key-order', 'number-spelling'].includes(pair.edit?.cause ?? '') ? undefined : pair.edit;
+  if (!edit && !pair.ignored.includes('throwaway-tail')) return undefined;
+  if (edit && edit.at.section !== 'history') return { firstBlock: 0 };
   return { firstBlock: pair.history.later, replaced: writtenHistory(pair.earlier).blocks[pair.history.earlier] };
 }
 

@@ -1,5 +1,14 @@
 import type { Channel, Part, Reading, Role, ToolEvent } from '../../wire/block';
-import { asArray, asObject, asString, type Json, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
+import {
+  asArray,
+  asObject,
+  asString,
+  type Json,
+  type JsonObject,
+  type MaybeJson,
+  pointerSegment,
+  valueAt,
+} from '../../wire/json';
 import { orWhole, textPart, toolContent, typeOf } from '../shared/reading';
 import { blocksOf, markersOn, plainContent, tidy, unless } from '../shared/tidy';
 
@@ -7,32 +16,42 @@ function nameOf(tool: JsonObject): string {
   return asString(tool.name ?? tool.mcp_server_name ?? tool.server_name ?? tool.type) ?? '';
 }
 
-function definitionEvent(tool: JsonObject, path: string, channel: Channel): ToolEvent {
-  const deferred = (tool.defer_loading ?? valueAt(tool, 'default_config', 'defer_loading')) === true;
-  return {
-    action: 'define',
-    name: nameOf(tool),
-    channel: deferred && channel === 'tools' ? 'tools_deferred' : channel,
-    path,
-    deferred,
-  };
+function definitionEvent(name: string, deferred: boolean, path: string, channel: Channel): ToolEvent {
+  const shown = deferred && channel === 'tools' ? 'tools_deferred' : channel;
+  return { action: 'define', name, channel: shown, path, deferred };
+}
+
+const defersByDefault = (tool: JsonObject): boolean =>
+  (tool.defer_loading ?? valueAt(tool, 'default_config', 'defer_loading')) === true;
+
+/** One event for a tool, or one for each tool that an MCP toolset names. */
+function definitionEvents(tool: JsonObject, path: string, channel: Channel): ToolEvent[] {
+  const [name, deferred] = [nameOf(tool), defersByDefault(tool)];
+  const members = Object.entries(asObject(tool.configs)).flatMap(([member, config]): ToolEvent | [] => {
+    const { enabled = valueAt(tool, 'default_config', 'enabled'), defer_loading } = asObject(config);
+    const at = `${path}/configs${pointerSegment(member)}`;
+    const event = definitionEvent(member, (defer_loading ?? deferred) === true, at, channel);
+    return enabled === false ? [] : { ...event, group: name };
+  });
+  return members.length ? members : [definitionEvent(name, deferred, path, channel)];
 }
 
 export function readTool(value: Json): Reading {
   const tool = asObject(value);
   const type = unless(tool.type, 'custom') ?? undefined;
-  const event = definitionEvent(tool, '', 'tools');
+  const events = definitionEvents(tool, '', 'tools');
+  const deferred = defersByDefault(tool) && events.every((event) => event.deferred);
   const part: Part = {
     kind: 'tool',
     role: 'system',
     path: '',
     type: asString(type) ?? 'function',
-    name: event.name,
-    deferred: event.deferred,
-    unread: event.deferred,
+    name: nameOf(tool),
+    deferred,
+    unread: deferred,
     strict: tool.strict === true,
     search: asString(type)?.startsWith('tool_search_tool') ? 'server' : undefined,
-    events: [event],
+    events,
     value: tidy({
       ...tool,
       type,
@@ -44,11 +63,14 @@ export function readTool(value: Json): Reading {
   return { parts: [part], markers: markersOn(tool, '', 1) };
 }
 
-function changeEvent(change: JsonObject, path: string): ToolEvent {
+function changeEvents(change: JsonObject, path: string): ToolEvent[] {
   const tool = asObject(change.tool);
-  if (tool.type === 'tool_definition') return definitionEvent(asObject(tool.definition), path, 'tool_addition');
-  const action = change.type === 'tool_removal' ? 'remove' : 'enable';
-  return { action, name: nameOf(tool), channel: 'tool_addition', path, group: asString(tool.server_name) };
+  if (tool.type === 'tool_definition')
+    return definitionEvents(asObject(tool.definition), path, 'tool_addition').map((event) => ({ ...event, path }));
+  // An MCP server's tool need not be named anywhere before this.
+  const adds = tool.type === 'mcp_tool_reference' ? 'define' : 'enable';
+  const action = change.type === 'tool_removal' ? 'remove' : adds;
+  return [{ action, name: nameOf(tool), channel: 'tool_addition', path, group: asString(tool.server_name) }];
 }
 
 function referenceEvents(content: MaybeJson, path: string): ToolEvent[] | undefined {
@@ -67,6 +89,7 @@ function readResult(block: JsonObject, role: Role, path: string): Part {
     path,
     type: 'tool_result',
     callId: asString(block.tool_use_id),
+    serverSide: asString(block.tool_use_id)?.startsWith('srvtoolu_'),
     async: block.status === 'running',
     failed: block.is_error === true,
     hasImage: content.some(({ type }) => type === 'image'),
@@ -97,10 +120,10 @@ function readBlock(block: JsonObject, role: Role, path: string): Part {
     return { ...base, kind: 'result', callId: asString(block.tool_use_id), serverSide: true, events };
   }
   if (type === 'tool_addition' || type === 'tool_removal')
-    return { ...base, kind: 'tool-change', events: [changeEvent(block, path)] };
+    return { ...base, kind: 'tool-change', events: changeEvents(block, path) };
   if (type === 'compaction' && block.tool_changes) {
-    const events = asArray(block.tool_changes).map((change, i) =>
-      changeEvent(asObject(change), `${path}/tool_changes/${i}`),
+    const events = asArray(block.tool_changes).flatMap((change, i) =>
+      changeEvents(asObject(change), `${path}/tool_changes/${i}`),
     );
     return { ...base, kind: 'other', events };
   }

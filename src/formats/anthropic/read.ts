@@ -5,7 +5,7 @@ import { asArray, asObject, asString, isObject, type Json, stringify, valueAt } 
 import type { Head, Prompt, Setting } from '../../wire/prompt';
 import { Section, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import { claudeCache } from '../shared/claude';
+import { claudeCache, unknownCache } from '../shared/claude';
 import { hostOf, modelOf, settingsReader, stretchOf } from '../shared/reading';
 import { readMessage, readSystemBlock, readTool } from './read-blocks';
 
@@ -55,7 +55,9 @@ function systemStretch(body: Body, stripsBilling: boolean): Stretch {
 /** Recorders filter headers, so a missing beta header means "none" only beside the version header. */
 function betasOf({ fields }: Body, headers: Endpoint['headers']): string[] | undefined {
   const header = headers?.['anthropic-beta'];
-  const inBody = fields.anthropic_beta ?? fields.betas;
+  // InvokeModel takes its betas in the body, so there none can be hidden.
+  const onInvokeModel = asString(fields.anthropic_version)?.startsWith('bedrock');
+  const inBody = fields.anthropic_beta ?? fields.betas ?? (onInvokeModel ? [] : undefined);
   if (!inBody && header === undefined && !/^\d/.test(headers?.['anthropic-version'] ?? '')) return undefined;
   const names = [...asArray(inBody).flatMap((name) => asString(name) ?? []), ...(header ?? '').split(',')];
   const betas = [...new Set(names.map((name) => name.trim()).filter(Boolean))].sort();
@@ -71,11 +73,14 @@ export function read(body: Body, { url, headers, model: modelInUrl }: Endpoint):
   const { fields } = body;
   const { model, modelPointer } = modelOf(body, modelInUrl);
   const host = hostOf(url);
-  const firstParty = /claude/i.test(model) || host.endsWith('anthropic.com');
+  // These vendors answer to Claude's names with models of their own.
+  const onClaude = host.endsWith('anthropic.com') || (/claude/i.test(model) && !/deepseek|moonshot/.test(host));
+  // A router that takes `vendor/model` rewrites requests, so Anthropic may never see what it would refuse.
+  const firstParty = onClaude && !model.startsWith('anthropic/');
   const history = new Section([stretchOf(body, 'messages', messageItem)]);
   const betas = betasOf(body, headers);
   const thread = asObject(fields.thread);
-  const settings: Setting[] = readSettings(body, firstParty);
+  const settings: Setting[] = readSettings(body, onClaude);
   if (betas) {
     const pointer = fields.anthropic_beta ? '/anthropic_beta' : '';
     settings.push({
@@ -87,9 +92,7 @@ export function read(body: Body, { url, headers, model: modelInUrl }: Endpoint):
       optional: true,
     });
   }
-  const cache = claudeCache(model);
-  // Other vendors' models behind this format cache by themselves.
-  cache.markersOnly = firstParty;
+  const cache = onClaude ? claudeCache(model) : unknownCache(model);
   if (fields.cache_control) cache.automaticMarker = { ttl: asString(valueAt(fields.cache_control, 'ttl')) };
   return {
     format: 'anthropic',
@@ -102,7 +105,7 @@ export function read(body: Body, { url, headers, model: modelInUrl }: Endpoint):
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
     // An unknown host may be a proxy in front of Anthropic; the cloud platforms and other vendors read the block.
-    system: sharedSection([systemStretch(body, firstParty && !/amazonaws|\.aws$|googleapis|azure/.test(host))]),
+    system: sharedSection([systemStretch(body, onClaude && !/amazonaws|\.aws$|googleapis|azure/.test(host))]),
     history,
     settings,
     cache,

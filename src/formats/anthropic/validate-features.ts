@@ -8,7 +8,11 @@ import type { Check, Hit } from '../shared/checks';
 import { hostOf, typeOf } from '../shared/reading';
 import { BETAS } from './betas';
 
-const definesTool = ({ kind, events }: Block): boolean => kind === 'tool-change' && events?.[0]?.action === 'define';
+/** Either unlocks some of the edits that `context_management` lists. */
+const CONTEXT_BETAS = ['context-management-2025-06-27', 'compact-2026-01-12'];
+
+export const definesTool = ({ kind, events }: Block): boolean =>
+  kind === 'tool-change' && events?.[0]?.action === 'define' && !events[0].group;
 const changesTool = ({ kind }: Block): boolean => kind === 'tool-change';
 
 /** Returns a search for the pointer of the first system block in the history that passes a test. */
@@ -25,7 +29,7 @@ function systemBlockFinder({ history }: Prompt): (test: (block: Block) => boolea
 function missingBetas(prompt: Prompt): Hit[] {
   const { betas, body, held } = prompt;
   if (!betas) return [];
-  const { thinking, thread, compaction } = body.fields;
+  const { thinking, thread, compaction, context_management } = body.fields;
   const find = systemBlockFinder(prompt);
   const needs: [pointer: string | undefined | false, feature: string, ...betas: string[]][] = [
     [find(definesTool), 'A tool_addition by definition', BETAS.inlineTools],
@@ -35,6 +39,7 @@ function missingBetas(prompt: Prompt): Hit[] {
     [valueAt(thinking, 'block_binding') != null && '/thinking/block_binding', 'block_binding', BETAS.thinkingBinding],
     [thread != null && '/thread', 'thread', BETAS.threads],
     [compaction != null && '/compaction', 'compaction', BETAS.compaction],
+    [context_management != null && '/context_management', 'context_management', ...CONTEXT_BETAS],
   ];
   return needs.flatMap(([pointer, feature, ...accepted]) => {
     if (!pointer || accepted.some((beta) => betas.includes(beta))) return [];
@@ -55,7 +60,11 @@ function unsupportedOnModel(prompt: Prompt): Hit[] {
   const find = systemBlockFinder(prompt);
   const last = history.blocks.at(-1);
   // A paused turn is sent back as it is, to be continued.
-  const prefill = last?.role === 'model' && last.item.blocks.every(({ kind }) => kind === 'text');
+  const prefill =
+    last?.role === 'model' &&
+    last.kind === 'text' &&
+    last.item.blocks.every(({ kind }) => kind === 'text' || kind === 'thinking');
+  const summarises = body.fields.compaction != null;
   const search = facts.toolSearch ? -1 : tools.blocks.findIndex((tool) => tool.search || tool.deferred);
   const onLegacyBedrock = hostOf(url).startsWith('bedrock-runtime') && version <= 406;
   const faults: [pointer: string | undefined | false, what: string, uncertain?: boolean][] = [
@@ -66,7 +75,11 @@ function unsupportedOnModel(prompt: Prompt): Hit[] {
     [search >= 0 && tools.pointer(search), 'tool search or defer_loading'],
     [forced && !facts.forcedToolChoice && '/tool_choice', 'a forced tool_choice'],
     [forced && thinking === 'enabled' && '/tool_choice', 'a forced tool_choice while thinking is enabled'],
-    [prefill && version >= 406 && history.pointer(history.blocks.length - 1), 'a prefilled assistant message'],
+    [
+      prefill && version >= 406 && history.pointer(history.blocks.length - 1),
+      'a prefilled assistant message',
+      summarises,
+    ],
     [thinking === 'enabled' && version >= 407 && '/thinking/type', 'thinking of type "enabled"'],
     [thinking === 'adaptive' && version <= 405 && '/thinking/type', 'adaptive thinking'],
     [onLegacyBedrock && body.fields.cache_control != null && '/cache_control', 'a top-level cache_control on Bedrock'],

@@ -11,7 +11,8 @@ export function thinkingAfterEdit(
   const { blocks } = history;
   const index = blocks.findIndex(({ kind }, i) => kind === 'thinking' && i >= firstBlock);
   const thinking = blocks[index];
-  if (!thinking) return undefined;
+  // The server's own compaction replaces the messages before it, and keeps later thinking valid.
+  if (!thinking || blocks[firstBlock]?.type === 'compaction') return undefined;
   const place = { pointer: history.pointer(index), identity: `thinking ${thinking.key}` };
   const inLatestTurn = thinking.item === blocks.findLast(({ role }) => role === 'model')?.item;
   if (inLatestTurn && index === firstBlock && replaced?.itemId && replaced.itemId === thinking.itemId) {
@@ -33,6 +34,7 @@ export function thinkingAfterEdit(
     cause: 'thinking-after-edit',
     message: `${model} ties a thinking block to everything before it, and that has changed.${accounts}`,
     fix: 'Keep the prefix as it was, or set thinking.block_binding.prefix_mismatch_behavior to "drop_block".',
-    certain: binding === 'always',
+    // What dropping an earlier thinking block does to the later ones is not stated.
+    certain: firstParty && binding === 'always' && replaced?.kind !== 'thinking',
   };
 }

@@ -7,7 +7,7 @@ import type { Prompt } from '../../wire/prompt';
 import type { Check, Checks, Hit } from '../shared/checks';
 import { adjacentPairing, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
 import { typeOf } from '../shared/reading';
-import { featureChecks } from './validate-features';
+import { definesTool, featureChecks } from './validate-features';
 import { thinkingAfterEdit } from './validate-thinking';
 import { markedDeferredTool, toolChecks, toolListChecks } from './validate-tools';
 
@@ -43,6 +43,16 @@ function misplacedMarker(block: JsonObject): string | false {
   return (
     (typeOf(block)?.endsWith('thinking') || block.text === '') && 'A thinking block or an empty text has cache_control.'
   );
+}
+
+function clearedExtras({ clear_at, content, output_config }: JsonObject): Hit | false {
+  if (clear_at !== 'next_user_message') return false;
+  const index = asArray(content)
+    .map(asObject)
+    .findIndex(({ type, cache_control }) => type === 'tool_addition' || type === 'tool_removal' || cache_control);
+  const pointer = index >= 0 ? `/content/${index}` : output_config != null && '/output_config';
+  const message = 'A message with clear_at has a tool change, output_config or cache_control.';
+  return pointer !== false && { pointer, message };
 }
 
 function markerLifetimes({ tools, system, history, cache }: Prompt): Hit | undefined {
@@ -99,7 +109,7 @@ function faultyDefinitions({ tools, history }: Prompt): Hit[] {
   for (const index of history.changes) {
     const block = history.blocks[index] as Block;
     const [event] = block.events ?? [];
-    if (block.kind !== 'tool-change' || event?.action !== 'define') continue;
+    if (!event || !definesTool(block)) continue;
     const declared = tools.blocks.find(({ name }) => name === event.name);
     const type = declared && (typeOf(valueAt(partOf(block).value, 'tool', 'definition')) ?? 'custom');
     const family = (name = ''): string => name.replace(/_\d{8}$/, '').replace('function', 'custom');
@@ -126,19 +136,7 @@ export const checks: Checks = {
       malformedResult,
     ),
     eachBlock('marker-position', 'Move the marker to another block.', misplacedMarker),
-    eachBlock(
-      'clear-at-content',
-      'Put only plain text in a message with clear_at.',
-      ({ type, cache_control }, { clear_at, output_config }) => {
-        const extra =
-          type === 'tool_addition' || type === 'tool_removal' || cache_control != null || output_config != null;
-        return (
-          clear_at === 'next_user_message' &&
-          extra &&
-          'A message with clear_at has a tool change, output_config or cache_control.'
-        );
-      },
-    ),
+    { cause: 'clear-at-content', fix: 'Put only plain text in a message with clear_at.', find: clearedExtras },
   ],
   request: [
     adjacentPairing({ mergesModelTurns: true, resultsComeFirst: true }),

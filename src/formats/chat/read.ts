@@ -92,7 +92,11 @@ function readMessage(value: Json): Reading {
   const parts = [
     ...before,
     ...content.parts,
-    ...asArray(message.tool_calls).map((call, i) => readCall(asObject(call), `/tool_calls/${i}`)),
+    ...asArray(message.tool_calls).map((call, i) => ({
+      ...readCall(asObject(call), `/tool_calls/${i}`),
+      // An empty field is enough for DeepSeek, and it makes no block.
+      attributed: message.reasoning_content != null,
+    })),
   ];
   if (message.function_call) parts.push(readCall(asObject(message.function_call), '/function_call'));
   if (message.tools) {

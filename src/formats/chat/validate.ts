@@ -5,8 +5,8 @@ import { openAiModel } from '../../models/openai';
 import { asArray, valueAt } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import { always, type Checks, type Hit, never } from '../shared/checks';
-import { adjacentPairing, duplicateTool, hitsIn, toolName } from '../shared/common-checks';
-import { strictSchema } from '../shared/openai';
+import { adjacentPairing, duplicateTool, toolName } from '../shared/common-checks';
+import { demandsPairing, strictOutput, strictSchema } from '../shared/openai';
 import { hostOf } from '../shared/reading';
 
 const onKimi = ({ provider }: Prompt): boolean => provider === 'moonshot';
@@ -37,13 +37,13 @@ function callsWithoutReasoning({ url, model, body, history }: Prompt): Hit[] {
   const mode = valueAt(body.fields.thinking, 'type');
   const thinks = mode === 'enabled' || (mode !== 'disabled' && model.includes('reasoner'));
   if (!thinks || !hostOf(url).includes('deepseek')) return [];
-  const turnStart = history.blocks.findLastIndex(({ role, kind }) => role === 'user' && kind !== 'result');
-  const current = new Set(history.blocks.slice(turnStart + 1));
-  // An empty field is enough, and it makes no block.
-  return hitsIn(history, (block) => {
-    const lacking =
-      block.kind === 'call' && current.has(block) && valueAt(block.item.piece.value, 'reasoning_content') == null;
-    return lacking && `The turn with the call ${block.callId} has no reasoning_content.`;
+  const { blocks } = history;
+  const turnStart = blocks.findLastIndex(({ role, kind }) => role === 'user' && kind !== 'result');
+  return blocks.flatMap(({ path, attributed, callId }, index) => {
+    if (path !== '/tool_calls/0' || attributed) return [];
+    const message = `The turn with the call ${callId} has no reasoning_content.`;
+    // Some DeepSeek models want it only for the turn under way.
+    return { pointer: history.pointer(index), message, uncertain: index < turnStart };
   });
 }
 
@@ -68,7 +68,8 @@ export const checks: Checks = {
     },
   ],
   request: [
-    { ...adjacentPairing({ mergesModelTurns: false, resultsComeFirst: true }), certain: always },
+    { ...adjacentPairing({ mergesModelTurns: false, resultsComeFirst: true }), certain: demandsPairing },
+    strictOutput('response_format', 'json_schema'),
     {
       cause: 'tools-with-reasoning',
       fix: 'Set reasoning_effort to "none" where the model has it, or use the Responses API.',

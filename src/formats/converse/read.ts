@@ -4,7 +4,7 @@ import { asArray, asObject, asString, type Json, type JsonObject, valueAt } from
 import type { Prompt, Setting } from '../../wire/prompt';
 import { Section, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import { claudeCache } from '../shared/claude';
+import { claudeCache, unknownCache } from '../shared/claude';
 import { modelOf, readSetting, settingsReader, stretchOf, textPart, toolContent } from '../shared/reading';
 import { plainContent, tidy, unless } from '../shared/tidy';
 
@@ -125,9 +125,6 @@ function toolChoiceOf(config: Item): Setting {
 export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
   const { model, modelPointer } = modelOf(body, modelInUrl);
   const config = stretchOf(body, 'toolConfig', toolConfigItem);
-  const cache = claudeCache(model);
-  if (!takesCachePoints(model))
-    Object.assign(cache, { markersOnly: false, minimumTokens: undefined, lifetime: undefined });
   return {
     format: 'converse',
     provider: 'bedrock',
@@ -140,6 +137,6 @@ export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
     system: sharedSection([stretchOf(body, 'system', systemItem)]),
     history: new Section([stretchOf(body, 'messages', messageItem)]),
     settings: [...readSettings(body, true), ...config.items.map(toolChoiceOf)],
-    cache,
+    cache: takesCachePoints(model) ? claudeCache(model) : unknownCache(model),
   };
 }

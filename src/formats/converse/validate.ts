@@ -69,7 +69,7 @@ export const checks: Checks = {
       fix: 'Send the other content in a user turn of its own.',
       applies: ({ model }) => /llama|mistral/i.test(model),
       certain: never,
-      find: resultBeside(({ toolResult }) => !toolResult),
+      find: resultBeside(({ toolResult, cachePoint }) => !toolResult && !cachePoint),
     },
   ],
   request: [

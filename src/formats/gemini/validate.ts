@@ -5,6 +5,7 @@ import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { type Checks, type Hit, never } from '../shared/checks';
 import { duplicateTool, toolName } from '../shared/common-checks';
+import { hostOf } from '../shared/reading';
 import { spelling } from './read';
 
 interface Turn {
@@ -49,7 +50,9 @@ function unpaired(prompt: Prompt): Hit[] {
     // An explicit cache may hold the turns that came before.
     if (!previous && usesCache(prompt)) return [];
     if (!previous && calls) return hit('call-position', 'A function call turn must follow a user turn.');
-    if (fromModel || results === expected) return [];
+    // The rest of responses that were split over several contents is the same fault.
+    const straggler = previous && !previous.fromModel && turns[index - 2]?.calls;
+    if (fromModel || results === expected || (straggler && previous.results < straggler)) return [];
     return hit(
       results > expected ? 'orphan-result' : 'missing-result',
       `This turn has ${results} function responses for the ${expected} calls before it.`,
@@ -74,6 +77,12 @@ export const checks: Checks = {
   tool: [],
   toolList: [
     toolName(/^[A-Za-z_][\w.:-]{0,127}$/, 'a letter or _, then up to 127 letters, digits, _ . : or -'),
+    // Vertex's guide is stricter than the API's types.
+    {
+      ...toolName(/^([^:]{0,64}|.{129,})$/s, 'on Vertex, 64 characters at most and no colon'),
+      applies: ({ url }) => hostOf(url).includes('aiplatform'),
+      certain: never,
+    },
     { ...duplicateTool, certain: never },
   ],
   message: [],

@@ -1,5 +1,5 @@
 import type { Channel, Reading, ToolEvent } from '../../wire/block';
-import { asArray, asObject, asString, type Json, type JsonObject, type MaybeJson } from '../../wire/json';
+import { asArray, asObject, asString, type Json, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
 import { toolContent, typeOf } from '../shared/reading';
 import { tidy, unless } from '../shared/tidy';
 
@@ -7,21 +7,33 @@ function nameOf(tool: JsonObject): string {
   return asString(tool.name ?? tool.server_label ?? tool.type) ?? '';
 }
 
-/** One event for a tool, or one for each member of a namespace. Only in `tools` does `defer_loading` hide it. */
+/** One event for a tool, or one for each that a namespace or MCP entry names. Only in `tools` can it be deferred. */
 export function definitions(entry: MaybeJson, path: string, channel: Channel, group?: string): ToolEvent[] {
   const tool = asObject(entry);
   if (tool.type === 'namespace') {
     return asArray(tool.tools).flatMap((member, i) => definitions(member, `${path}/tools/${i}`, channel, nameOf(tool)));
   }
   const deferred = channel === 'tools' && tool.defer_loading === true;
-  return [
-    { action: 'define', name: nameOf(tool), channel: deferred ? 'tools_deferred' : channel, path, deferred, group },
-  ];
+  const event = { action: 'define', channel: deferred ? 'tools_deferred' : channel, path, deferred } as const;
+  const served = asArray(valueAt(tool.allowed_tools, 'tool_names') ?? tool.allowed_tools).flatMap(
+    (name) => asString(name) ?? [],
+  );
+  return served.length
+    ? served.map((name) => ({ ...event, name, group: nameOf(tool) }))
+    : [{ ...event, name: nameOf(tool), group }];
 }
 
 function reference(action: 'enable' | 'remove', entry: MaybeJson, path: string): ToolEvent {
   const target = asObject(entry);
-  return { action, name: nameOf(target), channel: 'configuration_update', path };
+  const group = target.name ? asString(target.server_label) : undefined;
+  // An MCP server's tool need not be named anywhere before this.
+  return {
+    action: group && action === 'enable' ? 'define' : action,
+    name: nameOf(target),
+    channel: 'configuration_update',
+    path,
+    group,
+  };
 }
 
 export function configurationEvents(item: JsonObject): ToolEvent[] {
@@ -57,7 +69,8 @@ export function readTool(value: Json): Reading {
         deferred: events.some((event) => event.deferred),
         search: type === 'tool_search' ? (tool.execution === 'client' ? 'client' : 'server') : undefined,
         events,
-        value: tidy({ ...tool, defer_loading: unless(tool.defer_loading, false) }),
+        // The model never reads a server's address, which may hold a token that rotates.
+        value: tidy({ ...tool, server_url: null, defer_loading: unless(tool.defer_loading, false) }),
         content: type === 'function' ? toolContent(tool.name, tool.description, tool.parameters) : undefined,
       },
     ],

@@ -25,7 +25,8 @@ function factsOf(item: JsonObject, type: string): Pick<Part, 'kind' | 'role'> & 
   const callId = asString(item.call_id);
   const carried = (channel: 'search_result' | 'additional_tools'): Part['events'] =>
     asArray(item.tools).flatMap((tool, index) => definitions(tool, `/tools/${index}`, channel));
-  const serverSide = item.execution !== 'client';
+  // A search that the server runs has no call id.
+  const serverSide = item.execution ? item.execution !== 'client' : !callId;
   switch (type) {
     case 'item_reference':
       return { kind: 'stored', role: 'model' };

@@ -2,11 +2,11 @@
 // search and structured outputs, and errors reported in public issues.
 import { openAiModel } from '../../models/openai';
 import type { Block } from '../../wire/block';
-import { asArray, asObject, type MaybeJson, stringify, valueAt } from '../../wire/json';
+import { asArray, asObject, asString, type JsonObject, type MaybeJson, stringify, valueAt } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
-import { always, type Checks, type Hit, never } from '../shared/checks';
-import { duplicateTool, hitsIn, toolName } from '../shared/common-checks';
-import { strictSchema } from '../shared/openai';
+import { type Check, type Checks, type Hit, never } from '../shared/checks';
+import { duplicateTool, hitsIn, invalidName, toolName } from '../shared/common-checks';
+import { demandsPairing, strictOutput, strictSchema } from '../shared/openai';
 import { tidy } from '../shared/tidy';
 
 /** Unlike in the other formats, an output may come anywhere after its call. */
@@ -16,8 +16,8 @@ function unpaired({ history, held }: Prompt): Hit[] {
   const open = new Map<string | undefined, number>();
   let partlyHeld = held !== undefined;
   for (let index = 0; index < blocks.length; index++) {
-    const { kind, callId, serverSide, async } = blocks[index] as Block;
-    if (kind === 'stored') partlyHeld = true;
+    const { kind, type, callId, serverSide, async } = blocks[index] as Block;
+    if (kind === 'stored' || type === 'compaction') partlyHeld = true;
     else if (kind === 'call' && !serverSide && !async) open.set(callId, index);
     else if (kind === 'result' && !serverSide && !open.delete(callId) && !partlyHeld) {
       if (blocks.some((block) => block.kind !== 'result' && block.callId === callId)) continue;
@@ -67,7 +67,7 @@ function misplacedItems({ history, body, held }: Prompt): Hit[] {
     const next = blocks[index + 1];
     const hit = (cause: string, message: string, uncertain?: boolean): number =>
       hits.push({ cause, pointer: history.pointer(index), message, uncertain, identity: block.key });
-    if (block.kind === 'thinking' && block.itemId && next?.role !== 'model' && !held) {
+    if (block.kind === 'thinking' && block.itemId && next?.role !== 'model' && next?.type !== 'compaction' && !held) {
       hit('orphan-reasoning', `The reasoning item ${block.itemId} lacks the item that followed it.`);
     } else if (block.type === 'compaction_trigger' && next) {
       hit('compaction-trigger-position', 'A compaction_trigger must be the last item.');
@@ -77,7 +77,7 @@ function misplacedItems({ history, body, held }: Prompt): Hit[] {
       const mode = valueAt(reasoning, 'mode') ?? 'standard';
       if (next?.type === block.type)
         hit('configuration-update', 'Two configuration_update items are adjacent.', aboutTools);
-      if (context_management || truncation === 'auto' || mode !== 'standard') {
+      if (asArray(context_management).length || truncation === 'auto' || mode !== 'standard') {
         hit(
           'configuration-update',
           'A configuration_update cannot go with context_management, automatic truncation or a reasoning mode.',
@@ -89,9 +89,34 @@ function misplacedItems({ history, body, held }: Prompt): Hit[] {
   return hits;
 }
 
+const NAME_CHARACTERS = /^[\w-]+$/;
+const nameCharacters = toolName(NAME_CHARACTERS, 'letters, digits, _ and - only');
+
+/** Runs a check of one tool on those that a namespace or an item holds, at any depth. */
+function onHeldTools(check: Check<JsonObject>): Check<JsonObject> {
+  const find = ({ tools }: JsonObject): Hit[] =>
+    asArray(tools).flatMap((tool, index) =>
+      [check.find(asObject(tool)) || [], find(asObject(tool))]
+        .flat()
+        .map((hit) => ({ ...hit, pointer: `/tools/${index}${hit.pointer}` })),
+    );
+  return { ...check, find };
+}
+
+const heldToolChecks = [
+  onHeldTools(strictSchema()),
+  onHeldTools({
+    ...nameCharacters,
+    find: ({ type, name }) =>
+      type === 'function' &&
+      !NAME_CHARACTERS.test(asString(name) ?? '') && { pointer: '', message: invalidName(asString(name)) },
+  }),
+];
+
 export const checks: Checks = {
   tool: [
     strictSchema(),
+    ...heldToolChecks,
     {
       cause: 'search-description-missing',
       fix: 'Give the tool_search entry a description.',
@@ -102,7 +127,7 @@ export const checks: Checks = {
     },
   ],
   toolList: [
-    toolName(/^[\w-]+$/, 'letters, digits, _ and - only'),
+    nameCharacters,
     // The length limit and unique names are stated for Chat Completions only.
     { ...toolName(/^.{0,64}$/s, '64 characters at most'), certain: never },
     { ...duplicateTool, certain: never },
@@ -125,6 +150,7 @@ export const checks: Checks = {
     },
   ],
   message: [
+    ...heldToolChecks,
     {
       cause: 'additional-tools-role',
       fix: 'Set its role to "developer".',
@@ -138,7 +164,8 @@ export const checks: Checks = {
       find({ type, tools }) {
         if (type !== 'configuration_update') return undefined;
         const { add, remove, replace } = asObject(tools);
-        if (replace && (add || remove)) return { pointer: '/tools', message: 'replace cannot go with add or remove.' };
+        if (replace && asArray(add).length + asArray(remove).length)
+          return { pointer: '/tools', message: 'replace cannot go with add or remove.' };
         const nameIn = (entry: MaybeJson): string => {
           const { type: kind, name, namespace, server_label } = asObject(entry);
           return stringify(tidy({ kind, name, namespace, server_label }));
@@ -156,10 +183,11 @@ export const checks: Checks = {
     },
   ],
   request: [
+    strictOutput('text', 'format'),
     {
       cause: 'missing-result',
       fix: 'Keep every call with its output, and trim history only between turns.',
-      certain: always,
+      certain: demandsPairing,
       find: unpaired,
     },
     {

@@ -11,6 +11,16 @@ export function thinkingSetting(model: ClaudeModel | undefined): JsonObject {
   return model && model.version < 406 ? { type: 'enabled', budget_tokens: 1024 } : { type: 'adaptive' };
 }
 
+/** For another vendor's model behind one of Claude's formats: it caches by itself, on terms that are not known. */
+export function unknownCache(model: string): CacheRules {
+  return {
+    order: ['tools', 'system', 'history'],
+    markersOnly: false,
+    bytesPerToken: bytesPerToken(model),
+    messageEndsCount: false,
+  };
+}
+
 export function claudeCache(model: string): CacheRules {
   const facts = claudeModel(model);
   return {

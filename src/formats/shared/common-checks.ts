@@ -20,21 +20,22 @@ export const duplicateTool: Check<Section> = {
   find(tools) {
     const seen = new Set<string>();
     return hitsIn(tools, ({ name, type }) => {
-      if (!name || type === 'hosted') return false;
+      if (!name || type === 'hosted' || type === 'mcp_toolset') return false;
       return seen.size === seen.add(name).size && `Two tools are named ${name}.`;
     });
   },
 };
+
+export function invalidName(name = ''): string {
+  return `"${name}" is not a valid tool name.`;
+}
 
 export function toolName(pattern: RegExp, rule: string): Check<Section> {
   return {
     cause: 'tool-name',
     fix: `Rename the tool: ${rule}.`,
     find: (tools) =>
-      hitsIn(
-        tools,
-        ({ name = '', type }) => type === 'function' && !pattern.test(name) && `"${name}" is not a valid tool name.`,
-      ),
+      hitsIn(tools, ({ name = '', type }) => type === 'function' && !pattern.test(name) && invalidName(name)),
   };
 }
 
@@ -71,10 +72,13 @@ export function adjacentPairing({ mergesModelTurns, resultsComeFirst }: PairingR
           const continuesTurn = mergesModelTurns ? blocks[index - 1]?.role === 'model' : block.index > 0;
           if (open.length && !continuesTurn) close();
           if (block.kind === 'call' && !block.serverSide) open.push(index);
+          // Converse does not always mark the call that a server tool answers in the same turn.
+          else if (block.kind === 'result') open = open.filter((call) => blocks[call]?.callId !== block.callId);
           interrupted = false;
           modelSpoke = true;
         } else if (block.kind !== 'result') {
-          interrupted = true;
+          // A message that only sets the effort may stand anywhere.
+          interrupted ||= block.type !== 'output_config';
         } else if (!block.serverSide) {
           const { callId } = block;
           let position = open.length - 1;
@@ -123,9 +127,7 @@ export const tooManyMarkers: Check<Prompt> = {
   fix: 'Take the marker off older messages when you mark the newest one.',
   find({ tools, system, history, cache }) {
     const markers = [...tools.markers, ...system.markers, ...history.markers];
-    // The top-level marker takes no slot where the last block is marked anyway.
-    const automatic = cache.automaticMarker && history.markers.at(-1)?.covers !== history.blocks.length ? 1 : 0;
-    const count = markers.length + automatic;
+    const count = markers.length + (cache.automaticMarker ? 1 : 0);
     if (count <= MOST_MARKERS) return undefined;
     const message = `The request has ${count} cache markers; the limit is ${MOST_MARKERS}.`;
     return { pointer: markers[MOST_MARKERS]?.path ?? '/cache_control', message, identity: 'markers' };

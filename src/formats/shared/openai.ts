@@ -7,7 +7,7 @@ import type { Part, Reading, Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import { asArray, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
 import { secondsOf } from '../../wire/lifetime';
-import type { CacheRules } from '../../wire/prompt';
+import type { CacheRules, Prompt } from '../../wire/prompt';
 import type { Check, Hit } from './checks';
 import { hostOf, type SettingRule, textPart } from './reading';
 import { isOpenObject, optionalProperties, subschemas } from './schema-walk';
@@ -106,16 +106,32 @@ function strictSchemaFault(root: MaybeJson, pointer: string): Hit | undefined {
     : undefined;
 }
 
-/** `path` leads from a tool entry to its function. Other hosts were seen accepting what this refuses. */
+// Other hosts were seen accepting what this refuses. On Azure a deployment's name may hide whose model it is.
+const STRICT_SCHEMA = {
+  cause: 'strict-schema',
+  fix: 'Close every object and require every property (make optional ones nullable), or set strict to false.',
+  applies: ({ firstParty, url }: Prompt): boolean => firstParty || isAzure(url),
+};
+
+function strictFaultAt(root: MaybeJson, path: string[], schemaKey: string): Hit | undefined {
+  const { strict, [schemaKey]: schema } = asObject(valueAt(root, ...path));
+  if (strict !== true || !Object.keys(asObject(schema)).length) return undefined;
+  return strictSchemaFault(schema, ['', ...path, schemaKey].join('/'));
+}
+
+/** `path` leads from a tool entry to its function. */
 export function strictSchema(...path: string[]): Check<JsonObject> {
-  return {
-    cause: 'strict-schema',
-    fix: 'Close every object and require every property (make optional ones nullable), or set strict to false.',
-    applies: (prompt) => prompt.firstParty,
-    find(entry) {
-      const { strict, parameters } = asObject(valueAt(entry, ...path));
-      if (strict !== true || !Object.keys(asObject(parameters)).length) return undefined;
-      return strictSchemaFault(parameters, ['', ...path, 'parameters'].join('/'));
-    },
-  };
+  return { ...STRICT_SCHEMA, find: (entry) => strictFaultAt(entry, path, 'parameters') };
+}
+
+/** `path` leads from the body to the format of a structured output. */
+export function strictOutput(...path: string[]): Check<Prompt> {
+  return { ...STRICT_SCHEMA, find: ({ body }) => strictFaultAt(body.fields, path, 'schema') };
+}
+
+/** Local servers and small hosts render an unpaired call or result without complaint. */
+export function demandsPairing({ url, model }: Prompt): boolean {
+  const host = hostOf(url);
+  const hosted = /(openai\.com|azure\.com|deepseek\.com|moonshot\.(ai|cn)|\.x\.ai|openrouter\.ai)(:\d+)?$/.test(host);
+  return !host || hosted || (openAiModel(model) ?? claudeModel(model) ?? kimiModel(model)) !== undefined;
 }

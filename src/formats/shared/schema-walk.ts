@@ -33,5 +33,5 @@ export function optionalProperties(schema: JsonObject): string[] {
 }
 
 export function isOpenObject(schema: JsonObject): boolean {
-  return schema.type === 'object' && schema.additionalProperties !== false;
+  return [schema.type].flat().includes('object') && schema.additionalProperties !== false;
 }
