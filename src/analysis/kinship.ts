@@ -48,8 +48,9 @@ interface Parting {
 function looksEdited({ prefix, gone, added, reappearing }: Parting, given: number): boolean {
   const [old, fresh] = [gone[0], added[0]];
   if (!old || !fresh || (isModel(fresh) && !isModel(old))) return true;
-  if (modelTurns(prefix.slice(given)) + modelTurns(reappearing) > 1)
-    return reappearing.length > 0 || areAlike([old], [fresh]);
+  if (old.itemId && old.itemId === fresh.itemId) return true;
+  if (reappearing.some(isModel) && modelTurns(prefix) + modelTurns(reappearing) > 1) return true;
+  if (modelTurns(prefix.slice(given)) > 1) return reappearing.length > 0 || areAlike([old], [fresh]);
   if (reappearing.some(({ kind, weight }) => kind !== 'text' || weight > HEAVIEST_COMMON_TEXT)) return true;
   if (reappearing.some(isModel) && (reappearing[0] === fresh || reappearing[0]?.key === old.key)) return true;
   const inserted = prefix.length > 0 && added.find((block) => isModel(block) || block.key === old.key)?.key === old.key;

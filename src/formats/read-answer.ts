@@ -56,8 +56,9 @@ export function readAnswer({ response }: Capture, prompt: Prompt): Answer | unde
   const usage: Partial<Usage> = {};
   for (const event of events) {
     const { input_tokens, cached_tokens } = reader.usage(event);
-    usage.input_tokens = input_tokens || usage.input_tokens;
-    usage.cached_tokens = cached_tokens ?? usage.cached_tokens;
+    // A stream's figures are cumulative, and a later event may leave some out.
+    usage.input_tokens = Math.max(input_tokens ?? 0, usage.input_tokens ?? 0);
+    if (cached_tokens !== undefined) usage.cached_tokens = Math.max(cached_tokens, usage.cached_tokens ?? 0);
   }
   const turn = prompt.storesAnswer ? reader.turn?.(events) : undefined;
   const blocks = turn?.items.flatMap((item) => itemReader(turn.reader)(new Piece(Buffer.from(stringify(item)))).blocks);

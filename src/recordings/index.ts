@@ -10,6 +10,8 @@ import { type ByteSource, Window } from './window';
 type Reader = (window: Window, store: PieceStore) => AsyncGenerator<Entry>;
 
 const CONTAINERS: [head: RegExp, reader: Reader][] = [
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: UTF-16 has a zero byte beside each ASCII letter
+  [/^.\x00/s, refuse],
   [SNAPSHOT_HEADER, readSnapshot],
   [/^\s*\{\s*"log"\s*:\s*\{/, readHar],
   [/^\s*\{\s*("version"\s*:[^,]*,\s*)?"(http_)?interactions"\s*:/, readJsonCassette],
