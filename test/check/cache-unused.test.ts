@@ -1,0 +1,113 @@
+import { expect, test } from 'vitest';
+import {
+  anthropic,
+  assistant,
+  checkEntries,
+  type Fields,
+  findingsOf,
+  LONG_TEXT,
+  MARKER,
+  type Request,
+  responses,
+  text,
+  turns,
+  user,
+} from '../support/traffic';
+
+const talk = turns('My chain slips.', 'Which gear?', 'The third.', 'Adjust the cable.', 'How?');
+const onClaude = (history: unknown[], more: Fields = {}) => anthropic.request(history, { system: LONG_TEXT, ...more });
+const onOpenAi = (history: unknown[], more: Fields = {}) =>
+  responses.request(history, { instructions: LONG_TEXT, ...more });
+const growing = (build: typeof onClaude, more?: Fields) =>
+  [1, 3, 5].map((length) => build(talk.slice(0, length), more));
+const at = (requests: Request[], ...times: unknown[]) => times.map((time, index) => ({ ...requests[index], time }));
+const reporting = (requests: Request[], ...usages: Fields[]) =>
+  usages.map((usage, index) => ({ ...requests[index], response: { usage } }));
+const read = (cached_tokens: number) => ({ input_tokens: 5000, input_tokens_details: { cached_tokens } });
+
+const texts = (count: number) => Array.from({ length: count }, (_, i) => text(`Part ${i}.`));
+const ids = Array.from({ length: 30 }, (_, i) => `toolu_000${i}`);
+const after = (...added: unknown[]) => [onClaude([user('Hi')], MARKER), onClaude([user('Hi'), ...added], MARKER)];
+const thought = [
+  user('Hi'),
+  assistant([{ type: 'thinking', thinking: 'Hm.', signature: 's' }, text('Yes?')]),
+  user('Go'),
+];
+const [TEN, TEN_PAST] = ['2027-01-02T10:00:00Z', '2027-01-02T10:10:00Z'];
+
+test.each([
+  ['a marker that moves', growing(onClaude, MARKER), []],
+  ['no marker, once a conversation', growing(onClaude), ['2 warning cache-unused no-marker /messages/2/content']],
+  ['no marker where the provider needs none', growing(onOpenAi), []],
+  [
+    'no marker in explicit mode',
+    growing(onOpenAi, { prompt_cache_options: { mode: 'explicit' } }),
+    ['2 warning cache-unused no-marker /input/2/content'],
+  ],
+  [
+    'no marker, yet a reported hit',
+    reporting(growing(onClaude), { input_tokens: 6000 }, { input_tokens: 9, cache_read_input_tokens: 6000 }),
+    [],
+  ],
+  [
+    'a marker left behind',
+    growing(onClaude, { system: [text(LONG_TEXT, MARKER)] }),
+    ['2 warning cache-unused marker-behind /messages/0/content'],
+  ],
+  ['19 new blocks', after(assistant(texts(18)), user('Go')), []],
+  [
+    '20 new blocks',
+    after(assistant(texts(19)), user('Go')),
+    ['2 warning cache-unused lookback-exceeded /messages/2/content'],
+  ],
+  [
+    'a run of calls, which is one position',
+    after(assistant(ids.map((id) => anthropic.call(id))), user(ids.map((id) => anthropic.result(id)))),
+    [],
+  ],
+  ['a pause of ten minutes', at(growing(onClaude, MARKER), TEN, TEN_PAST), ['2 warning cache-unused expired']],
+  ['the same in seconds', at(growing(onClaude, MARKER), 1798884000, '1798884600'), ['2 warning cache-unused expired']],
+  [
+    "the same in Python's log format",
+    at(growing(onClaude, MARKER), '2027-01-02 10:00:00,123', '2027-01-02 10:10:00,456'),
+    ['2 warning cache-unused expired'],
+  ],
+  [
+    'the same under a lifetime of an hour',
+    at(growing(onClaude, { cache_control: { type: 'ephemeral', ttl: '1h' } }), TEN, TEN_PAST),
+    [],
+  ],
+  [
+    "the same on another vendor's model",
+    at(growing(onClaude, { model: 'deepseek-v4' }), TEN, TEN_PAST).map((it) => ({
+      ...it,
+      url: 'https://api.deepseek.com/anthropic/v1/messages',
+    })),
+    [],
+  ],
+  [
+    'a pause of an hour on OpenAI',
+    at(growing(onOpenAi), TEN, '2027-01-02T11:00:00Z'),
+    ['2 warning cache-unused expired'],
+  ],
+  ['a small prompt, once a conversation', growing(anthropic.request), ['2 info cache-unused below-minimum']],
+  [
+    'thinking that the model discards',
+    [thought, [...thought, ...talk.slice(1, 3)]].map((it) => onClaude(it, { ...MARKER, model: 'claude-haiku-4-5' })),
+    ['2 info cache-unused thinking-stripped /messages/1/content/0'],
+  ],
+  [
+    "a provider's own miss",
+    reporting(growing(onOpenAi), read(0), read(4992), read(0)),
+    ['3 info cache-unused provider-miss'],
+  ],
+])('%s', async (_, entries, findings) => {
+  expect(findingsOf(await checkEntries(entries), { withMinimum: true })).toEqual(findings);
+});
+
+test('what a break loses is counted from reported tokens where there are any', async () => {
+  const pair = [onOpenAi(talk.slice(0, 1)), onOpenAi(talk.slice(0, 3), { model: 'gpt-6-sol' })];
+  const lostIn = async (entries: unknown[]) => (await checkEntries(entries)).runs[0]?.findings[0]?.lost;
+  expect(await lostIn(reporting(pair, { input_tokens: 4321 }, {}))).toEqual({ tokens: 4321, share: 1 });
+  expect((await lostIn(pair))?.tokens).toBeCloseTo(LONG_TEXT.length / 4.4, -2);
+});

@@ -1,0 +1,261 @@
+import { describe, expect, test } from 'vitest';
+import { PieceStore } from '../../src/wire/pieces';
+import { chat, checkEntries, type Fields, findingsOf, linksOf, system, turns, user } from '../support/traffic';
+import { runWith } from '../support/traffic-store';
+
+const tools = [chat.tool('get_order')];
+const ask = (history: unknown[], prompt = 'You help cyclists.', more: Fields = {}) =>
+  chat.request([system(prompt), ...history], { tools, ...more });
+const lookUp = (id: string) => [chat.call(`call_${id}_0000`), chat.result(`call_${id}_0000`, `Order ${id}.`)];
+/** The requests of a conversation with one call a turn. */
+function conversation(name: string, count: number) {
+  const calls = Array.from({ length: count - 1 }, (_, turn) => lookUp(`${name}${turn}`));
+  return Array.from({ length: count }, (_, turn) => [user(`I am ${name}.`), ...calls.slice(0, turn).flat()]);
+}
+const [a1, a2, a3] = conversation('Ada', 3) as [unknown[], unknown[], unknown[]];
+const [b1, b2] = conversation('Bo', 2) as [unknown[], unknown[]];
+
+async function expectVerdicts(entries: unknown[], links: string[], findings: string[] = []) {
+  const report = await checkEntries(entries);
+  expect({ links: linksOf(report), findings: findingsOf(report) }).toEqual({ links, findings });
+}
+
+const SYSTEM_CHANGED = 'prefix-break system-changed /messages/0/content';
+
+describe('whatever lies between', () => {
+  test('interleaved conversations, one of them with a fault', () =>
+    expectVerdicts(
+      [ask(a1), ask(b1), ask(a2), ask(b2), ask(a3, 'You help riders.')],
+      ['1 first', '2 first', '3 extends 1', '4 extends 2', '5 breaks 3'],
+      [`5 error ${SYSTEM_CHANGED}`],
+    ));
+
+  test('a retry', () =>
+    expectVerdicts(
+      [a1, a2, a2, a3].map((it) => ask(it)),
+      ['1 first', '2 extends 1', '3 identical 2', '4 extends 3'],
+    ));
+
+  test('a side call with the same history', () =>
+    expectVerdicts(
+      [ask(a1), ask(a2), ask(a2, 'Write a title.', { tools: undefined }), ask(a3)],
+      ['1 first', '2 extends 1', '3 first', '4 extends 2'],
+    ));
+
+  test('a summariser is a guess, and the agent goes on from its own request', () =>
+    expectVerdicts(
+      [ask(a1), ask(a2), ask([...a3, user('Sum up.')], 'Write summaries.', { tools: undefined }), ask(a3)],
+      ['1 first', '2 extends 1', '3 breaks 2', '4 extends 2'],
+      ['3 warning prefix-break tool-removed /tools/0'],
+    ));
+
+  test('with no tools to go by, a wholly other system text may be a summariser too', () =>
+    expectVerdicts(
+      [ask(turns('Hi')), ask(turns('Hi', 'Hello.', 'Sum up.'), 'Write summaries.')].map(({ body }) => ({
+        ...body,
+        tools: [],
+      })),
+      ['1 first', '2 breaks 1'],
+      [`2 warning ${SYSTEM_CHANGED}`],
+    ));
+
+  test('forks each go on from their own branch', () => {
+    const [left, right] = [lookUp('left'), lookUp('right')].map((calls) => [...a2, ...calls]) as [unknown[], unknown[]];
+    return expectVerdicts(
+      [a2, left, right, [...left, ...lookUp('l2')], [...right, ...lookUp('r2')]].map((it) => ask(it)),
+      ['1 first', '2 extends 1', '3 forks 2', '4 extends 2', '5 extends 3'],
+    );
+  });
+
+  test('a rewind', () =>
+    expectVerdicts(
+      [a2, a3, a2].map((it) => ask(it)),
+      ['1 first', '2 extends 1', '3 forks 2'],
+    ));
+
+  test('labelled conversations never mix', () =>
+    expectVerdicts(
+      [
+        { conversation: 'x', ...ask(a1) },
+        { conversation: 'y', ...ask(a1, 'Other.') },
+        { conversation: 'x', ...ask(a2) },
+      ],
+      ['1 first', '2 first', '3 extends 1'],
+    ));
+});
+
+describe('the link survives the fault', () => {
+  const talk = turns('Hi', 'Hello.', 'My chain slips.', 'Which gear?', 'The third.', 'Adjust the cable.', 'How?');
+
+  test('a sliding window', () =>
+    expectVerdicts(
+      [talk.slice(0, 3), talk.slice(0, 5), talk.slice(2, 7)].map((it) => ask(it)),
+      ['1 first', '2 extends 1', '3 breaks 2'],
+      ['3 error prefix-break history-dropped /messages/1/content'],
+    ));
+
+  test('a window of one short turn', () =>
+    expectVerdicts(
+      [talk.slice(0, 3), talk.slice(1, 5)].map((it) => ask(it)),
+      ['1 first', '2 breaks 1'],
+      ['2 error prefix-break history-dropped /messages/1/content'],
+    ));
+
+  test('a changed model', () =>
+    expectVerdicts(
+      [ask(a1), ask(a2, undefined, { model: 'gpt-5-mini' })],
+      ['1 first', '2 breaks 1'],
+      ['2 error prefix-break model-changed /model'],
+    ));
+
+  test('a first message that changes on every request', () =>
+    expectVerdicts(
+      [a1, a2, a3].map((history, turn) => ask([user(`It is 10:0${turn}. I am Ada from Tromsø.`), ...history.slice(1)])),
+      ['1 first', '2 breaks 1', '3 breaks 2'],
+      ['2 warning', '3 error'].map((start) => `${start} prefix-break history-edited /messages/1/content`),
+    ));
+
+  test('an edited request is not linked to an older one that it extends', () =>
+    expectVerdicts(
+      [ask(a1), ask(a2), ask([...a2.slice(0, 2), chat.result('call_Ada0_0000', '[pruned]'), ...lookUp('next')])],
+      ['1 first', '2 extends 1', '3 breaks 2'],
+      ['3 error prefix-break history-edited /messages/3/content'],
+    ));
+
+  test('a retry with other tools, in a log that starts mid-conversation', () =>
+    expectVerdicts(
+      [ask(a3), ask(a3, undefined, { tools: [...tools, chat.tool('refund')] })],
+      ['1 first', '2 breaks 1'],
+      ['2 error prefix-break tool-added /tools/1'],
+    ));
+
+  test('a note cut from the last message, in a log that starts mid-conversation', () =>
+    expectVerdicts(
+      [ask([...talk.slice(0, 2), user('My chain slips. (Note: be brief.)')]), ask(talk.slice(0, 5))],
+      ['1 first', '2 breaks 1'],
+      ['2 error prefix-break history-edited /messages/3/content'],
+    ));
+});
+
+describe('many users', () => {
+  const HELLO = 'Hello! How can I help?';
+  const names = ['Ada', 'Bo', 'Cy', 'Di', 'Ed', 'Flo', 'Gus', 'Hal', 'Ivy', 'Jo', 'Kit', 'Lu'];
+  const script = (name: string, index: number) =>
+    turns(
+      'hi',
+      HELLO,
+      `Where is my order ${index}?`,
+      'Shall I look it up?',
+      'yes',
+      `It ships today, ${name}.`,
+      'thanks',
+    );
+  const examples = [user('Where is order 1?'), ...lookUp('example'), ...turns('', 'It has shipped.').slice(1)];
+  const severities = async (entries: unknown[]) =>
+    findingsOf(await checkEntries(entries)).map((it) => it.split(' ')[1]);
+
+  test('who open alike and get canned replies raise nothing', async () => {
+    const inStep = [1, 3, 5, 7].flatMap((length) => names.map((name, i) => ask(script(name, i).slice(0, length))));
+    const inTurn = names.flatMap((name, i) => [1, 3, 5, 7].map((length) => ask(script(name, i).slice(0, length))));
+    expect([await severities(inStep), await severities(inTurn)]).toEqual([[], []]);
+  });
+
+  test('with a system text each are told apart', async () => {
+    const entries = [1, 3, 5, 7].flatMap((length) =>
+      names.map((name, i) => ask(script(name, i).slice(0, length), `You help ${name}.`)),
+    );
+    const report = await checkEntries(entries);
+    expect(linksOf(report).slice(12)).toEqual(entries.slice(12).map((_, i) => `${i + 13} extends ${i + 1}`));
+    // The second "hi" could be a retry with another system text. By the third it is a common opening.
+    expect(findingsOf(report)).toEqual([`2 warning ${SYSTEM_CHANGED}`]);
+  });
+
+  test('a fault is seen in the second of two who sent the same first request', () =>
+    expectVerdicts(
+      [
+        ask(turns('hi')),
+        ask(turns('hi')),
+        ask(turns('hi', HELLO, 'Brakes?')),
+        ask(turns('hi', HELLO, 'Tyres?'), undefined, { tools: [...tools, chat.tool('refund')] }),
+      ],
+      ['1 first', '2 identical 1', '3 extends 2', '4 breaks 3'],
+      ['4 warning prefix-break tool-added /tools/1'],
+    ));
+
+  test('questions after the same examples fork', () =>
+    expectVerdicts(
+      ['Where is order 2?', 'Where is order 3?'].map((question) => ask([...examples, user(question)])),
+      ['1 first', '2 forks 1'],
+    ));
+
+  test.each([
+    [
+      'the same example calls under a system text each',
+      [ask([...examples, user('Brakes?')], 'You help Ada.'), ask([...examples, user('Tyres?')], 'You help Bo.')],
+    ],
+    [
+      'a profile each before the same example calls',
+      [ask([user('Ada, Oslo'), ...examples, user('Brakes?')]), ask([user('Bo, Rome'), ...examples, user('Tyres?')])],
+    ],
+    [
+      'a templated question, met mid-conversation',
+      [
+        ask([...examples, user('Where is order 2?')]),
+        ask([...examples, ...turns('Where is order 3?', 'Oslo.', 'Good')]),
+      ],
+    ],
+    [
+      'a canned greeting, met mid-conversation',
+      [ask(turns('hi')), ask(script('Ada', 1).slice(0, 3)), ask(script('Bo', 2).slice(0, 5))],
+    ],
+    [
+      'a canned question and answer, met mid-conversation',
+      [ask(turns('Brakes?', 'Anything else?', 'no')), ask(turns('Tyres?', 'Anything else?', 'no', 'Bye.', 'Bye'))],
+    ],
+    ['one common word, met mid-conversation', [ask(turns('hi')), ask(turns('Are you there?', 'Yes.', 'hi'))]],
+  ])('%s gives no error', async (_, entries) => {
+    expect(
+      (await checkEntries(entries)).runs[0]?.findings.filter(
+        ({ rule, severity }) => rule === 'prefix-break' && severity === 'error',
+      ),
+    ).toEqual([]);
+  });
+});
+
+describe('nothing-compared', () => {
+  test('fails a log in which no request continues another', () =>
+    expectVerdicts([ask(a1), ask(b1)], ['1 first', '2 first'], ['error nothing-compared no-pairs']));
+
+  test('is silent once any source has a pair', async () => {
+    const report = await checkEntries([
+      { target: 'a', ...ask(b1) },
+      ...[a1, a2].map((it) => ({ target: 'b', ...ask(it) })),
+    ]);
+    expect([report.ok, findingsOf(report)]).toEqual([true, []]);
+  });
+});
+
+describe('with little memory', () => {
+  const others = Array.from({ length: 30 }, (_, i) => conversation(`other${i}`, 2).map((it) => ask(it))).flat();
+
+  test('a conversation that goes on stays linked while others are forgotten', () => {
+    const entries = conversation('Ada', 30).flatMap((history, i) => [ask(history), ...others.slice(2 * i, 2 * i + 2)]);
+    const store = new PieceStore(2, 1);
+    expect(runWith(store, entries)).toEqual(runWith(new PieceStore(), entries));
+    expect(store.forgottenBefore).toBeGreaterThan(0);
+  });
+
+  test('one that comes back after it was forgotten is reported, not passed in silence', () => {
+    const run = runWith(new PieceStore(2, 1), [ask(a1), ask(a2), ...others, ask(a3)]);
+    expect(run.requests.at(-1)?.prefix).toBe('first');
+    expect(run.findings.filter(({ severity }) => severity !== 'info')).toMatchObject([
+      { rule: 'nothing-compared', cause: 'too-far-apart', severity: 'warning' },
+    ]);
+  });
+
+  test('a file is then read again', async () => {
+    const large = Array.from({ length: 48 }, (_, i) => ask([user(`${i} ${'x '.repeat(2 ** 19)}`)]));
+    const report = await checkEntries([ask(a1), ask(a2), ...large, ask(a3, 'You help riders.')]);
+    expect([linksOf(report).at(-1), findingsOf(report)]).toEqual(['51 breaks 2', [`51 error ${SYSTEM_CHANGED}`]]);
+  });
+});

@@ -1,0 +1,10 @@
+import { RunChecker } from '../../src/checks/run-checker';
+import type { PieceStore } from '../../src/wire/pieces';
+import type { Request } from './traffic';
+
+/** Checks requests with a store of the test's choosing. */
+export function runWith(store: PieceStore, requests: Request[]) {
+  const checker = new RunChecker({ source: 'log', store });
+  for (const { url, body } of requests) checker.add({ url, body: Buffer.from(JSON.stringify(body)) });
+  return checker.finish();
+}
