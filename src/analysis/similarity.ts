@@ -4,6 +4,8 @@ import { findCulprit } from './culprits';
 
 const SAMPLE = 4000;
 const ALIKE = 0.6;
+/** Space, and ASCII and East Asian punctuation: where there are no spaces, clauses stand in for words. */
+const SEPARATORS = /[\s!-/:-@[-`{-~\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]+/;
 
 const textIn = (block: Block): string => textOf(partOf(block).content);
 
@@ -12,13 +14,7 @@ function wordsOf(blocks: Block[]): Set<string> {
   const sample = texts.map((text) =>
     text.length > 2 * SAMPLE ? `${text.slice(0, SAMPLE)} ${text.slice(-SAMPLE)}` : text,
   );
-  return new Set(
-    sample
-      .join(' ')
-      .toLowerCase()
-      .split(/[\s!-/:-@[-`{-~]+/)
-      .filter(Boolean),
-  );
+  return new Set(sample.join(' ').toLowerCase().split(SEPARATORS).filter(Boolean));
 }
 
 /** The share of the shorter one's words that stand in the longer. */

@@ -90,8 +90,14 @@ class Cursor {
 async function readEntry(cursor: Cursor, store: PieceStore): Promise<Entry> {
   await cursor.peek();
   const { line } = cursor;
+  let attempts = 0;
+  const read = (bytes: Buffer): [Capture, number] => {
+    // An entry that keeps outgrowing the window may be over the limit, so find its end before cutting it up again.
+    if (++attempts > 2) endOfValue(bytes, 0);
+    return readEnvelope(bytes, 0, store);
+  };
   try {
-    return Object.assign(await cursor.take<Capture>((bytes) => readEnvelope(bytes, 0, store)), { line });
+    return Object.assign(await cursor.take(read), { line });
   } catch (error) {
     if (!(error instanceof RecordingError)) throw error;
     // If the entry's end can still be found, the ones after it can be read.

@@ -101,6 +101,16 @@ describe('the link survives the fault', () => {
       ['2 error prefix-break history-dropped /messages/1/content'],
     ));
 
+  test('one changed clause in a system text with no spaces', () =>
+    expectVerdicts(
+      [
+        ask(talk.slice(0, 1), '你是客服。请简短回答。不要猜测。今天是周一。', { tools: [] }),
+        ask(talk.slice(0, 3), '你是客服。请简短回答。不要猜测。今天是周二。', { tools: [] }),
+      ],
+      ['1 first', '2 breaks 1'],
+      [`2 error ${SYSTEM_CHANGED}`],
+    ));
+
   test('a changed model', () =>
     expectVerdicts(
       [ask(a1), ask(a2, undefined, { model: 'gpt-5-mini' })],
