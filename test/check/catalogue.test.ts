@@ -10,7 +10,7 @@ const captured = (source: string, pattern: RegExp) => [...source.matchAll(patter
 
 test('docs/rules.md lists every rule with exactly its causes', () => {
   const sections = read('docs/rules.md').split(/^## /m).slice(1);
-  const documented = sections.map((it) => [it.split('\n')[0], captured(it, /^\| `([a-z-]+)` +\|/gm).sort()]);
+  const documented = sections.map((it) => [it.split('\n')[0], captured(it, /^\| `([a-z_-]+)` +\|/gm).sort()]);
   const defined = Object.entries(RULES).map(([id, { causes = {} }]) => [id, Object.keys(causes).sort()]);
   expect(Object.fromEntries(documented)).toEqual(Object.fromEntries(defined));
 });
