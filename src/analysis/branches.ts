@@ -13,7 +13,13 @@ const MOST_HOLDERS = 8;
 const MOST_CANDIDATES = 4;
 
 function historySignature(blocks: Block[], length: number): string {
-  return `${length} ${blocks[length - 1]?.key}${blocks[length - 2]?.key}${blocks[0]?.key}`;
+  // Every block counts, since many conversations open alike and end alike.
+  let mix = 0;
+  for (let i = 0; i < length; i++) {
+    const { key } = blocks[i] as Block;
+    mix = (Math.imul(mix, 65599) + key.charCodeAt(0) + (key.charCodeAt(1) << 7) + (key.charCodeAt(2) << 14)) | 0;
+  }
+  return `${length} ${mix} ${blocks[length - 1]?.key}`;
 }
 
 function signatures({ prompt, tools, system }: Sent, length: number): [exact: string, anyHead: string] {
@@ -45,8 +51,12 @@ export class Branches {
   closestTo(sent: Sent): Branch | undefined {
     const keys = new Set(sent.prompt.history.blocks.map(({ key }) => key));
     const votes = new Map<Branch, number>();
-    for (const key of keys)
-      for (const branch of this.holders.get(key) ?? []) votes.set(branch, (votes.get(branch) ?? 0) + 1);
+    for (const key of keys) {
+      const holders = this.holders.get(key) ?? [];
+      // The list of a common block is cut short, so it must not outvote a block that one branch alone holds.
+      const weight = holders.length < MOST_HOLDERS ? 1 : 1 / keys.size;
+      for (const branch of holders) votes.set(branch, (votes.get(branch) ?? 0) + weight);
+    }
     const likeness = ({ tip }: Branch): number =>
       Number(tip.tools.key === sent.tools.key) + Number(tip.system.key === sent.system.key);
     const rank = (scored: [Branch, number][]): [Branch, number][] =>
