@@ -44,6 +44,10 @@ export function preview(block: Block): string {
   return excerpt(kind === 'text' ? textOf(content) : stringify(shownValue(block)));
 }
 
+function writtenAlike(a: MaybeJson, b: MaybeJson): boolean {
+  return typeof a === 'object' && typeof b === 'object' ? stringify(a) === stringify(b) : a === b;
+}
+
 /** Descends to the smallest value that holds the first difference. */
 export function narrow(a: MaybeJson, b: MaybeJson, path: string[]): [path: string[], a: MaybeJson, b: MaybeJson] {
   const comparable = (Array.isArray(a) && Array.isArray(b)) || (isObject(a) && isObject(b));
@@ -53,10 +57,7 @@ export function narrow(a: MaybeJson, b: MaybeJson, path: string[]): [path: strin
     keysA.length === keysB.length &&
     keysA.some((key, i) => key !== keysB[i]) &&
     keysA.every((key) => Object.hasOwn(b, key));
-  const written = (value: MaybeJson): string | undefined => (value === undefined ? value : stringify(value));
-  const key = reordered
-    ? undefined
-    : [...keysB, ...keysA].find((it) => written(valueAt(a, it)) !== written(valueAt(b, it)));
+  const key = reordered ? undefined : [...keysB, ...keysA].find((it) => !writtenAlike(valueAt(a, it), valueAt(b, it)));
   return key === undefined ? [path, a, b] : narrow(valueAt(a, key), valueAt(b, key), [...path, key]);
 }
 
@@ -77,7 +78,7 @@ export function describeChange(earlier: Block, later: Block): BlockChange {
   const at = firstDifference(before as string, after as string);
   // Long integers that differ in their last digits round to one double.
   const respelled = isNumber(a) && isNumber(b) && !/\d{16}/.test(`${before} ${after}`);
-  const same = stringify(whole) !== stringify(wholeAfter) && sameValue(whole, wholeAfter);
+  const same = typeof a !== 'string' && stringify(whole) !== stringify(wholeAfter) && sameValue(whole, wholeAfter);
   return {
     path: pathOnWire(keys, later, ...(b === undefined ? [earlier] : [])),
     before: excerpt(before as string, at),

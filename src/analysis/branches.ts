@@ -1,5 +1,8 @@
 // The conversations in flight, indexed so that finding a request's predecessor never means trying them all.
+
 import type { Block } from '../wire/block';
+import { digest } from '../wire/digest';
+import { remembering } from '../wire/remember';
 import { sharedPrefixLength } from './kinship';
 import { type Sent, writtenHistory } from './sent';
 
@@ -12,39 +15,32 @@ export interface Branch {
 const MOST_HOLDERS = 8;
 const MOST_CANDIDATES = 4;
 
-function historySignature(blocks: Block[], length: number): string {
-  // Every block counts, since many conversations open alike and end alike.
-  let mix = 0;
-  for (let i = 0; i < length; i++) {
-    const { key } = blocks[i] as Block;
-    mix = (Math.imul(mix, 65599) + key.charCodeAt(0) + (key.charCodeAt(1) << 7) + (key.charCodeAt(2) << 14)) | 0;
-  }
-  return `${length} ${mix} ${blocks[length - 1]?.key}`;
+const modelHash = remembering((model) => digest('', model).key.charCodeAt(0));
+
+/** A signature only picks a candidate, which is then compared block by block. */
+function withHead(signature: number, { tools, system, prompt }: Sent): number {
+  const head = Math.imul(tools.signature, 31) + system.signature + modelHash(prompt.model);
+  return ~((signature + Math.imul(head, 0x01000193)) & 0x3fffffff);
 }
 
-function signatures({ prompt, tools, system }: Sent, length: number): [exact: string, anyHead: string] {
-  const anyHead = historySignature(prompt.history.blocks, length);
-  return [`${anyHead}${tools.key}${system.key}${prompt.model}`, anyHead];
-}
-
-/** How long the history was one model turn ago. */
-export function lengthBeforeLastTurn(blocks: Block[]): number {
-  let length = blocks.findLastIndex(({ role }) => role === 'model');
-  while (length > 0 && blocks[length - 1]?.role === 'model') length--;
-  return length;
+function hasSameHead(a: Sent, b: Sent): boolean {
+  return a.tools.key === b.tools.key && a.system.key === b.system.key && a.prompt.model === b.prompt.model;
 }
 
 export class Branches {
   private readonly all = new Set<Branch>();
-  private readonly bySignature = new Map<string, Branch>();
+  private readonly bySignature = new Map<number, Branch>();
   private readonly holders = new Map<string, Branch[]>();
 
-  /** A branch whose whole history is the first `length` blocks of `sent`, with or without the same head. */
-  endingAt(sent: Sent, length: number, sameHead: boolean): Branch | undefined {
-    const branch = this.bySignature.get(signatures(sent, length)[sameHead ? 0 : 1]);
-    return branch && sharedPrefixLength(branch.tip.prompt.history.blocks, sent.prompt.history.blocks) === length
-      ? branch
-      : undefined;
+  /** A branch whose whole history is that of `sent` now or a turn ago, with or without the same head. */
+  endingAt(sent: Sent, when: 'now' | 'turnAgo', sameHead: boolean): Branch | undefined {
+    const { history } = sent.prompt;
+    const length = when === 'now' ? history.blocks.length : history.turnAgo;
+    const signature = when === 'now' ? history.signature : history.signatureTurnAgo;
+    const branch = this.bySignature.get(sameHead ? withHead(signature, sent) : signature);
+    if (!branch || branch.tip.prompt.history.blocks.length !== length || (sameHead && !hasSameHead(branch.tip, sent)))
+      return undefined;
+    return sharedPrefixLength(branch.tip.prompt.history.blocks, history.blocks) === length ? branch : undefined;
   }
 
   /** The branch that shares the most history blocks; on a tie, the one with the same head, then the latest. */
@@ -93,8 +89,10 @@ export class Branches {
     const { blocks } = sent.prompt.history;
     const grown = branch ?? { tip: sent };
     const known = branch && !sent.continues ? sharedPrefixLength(branch.tip.prompt.history.blocks, blocks) : 0;
-    for (const signature of branch ? signatures(branch.tip, branch.tip.prompt.history.blocks.length) : []) {
-      if (this.bySignature.get(signature) === branch) this.bySignature.delete(signature);
+    if (branch) {
+      const { signature } = branch.tip.prompt.history;
+      this.unlist(signature, branch);
+      this.unlist(withHead(signature, branch.tip), branch);
     }
     grown.tip = sent;
     this.index(grown, blocks.slice(known));
@@ -111,12 +109,17 @@ export class Branches {
     return branches.filter(({ tip }) => tip.tick < tick);
   }
 
+  private unlist(signature: number, branch: Branch): void {
+    if (this.bySignature.get(signature) === branch) this.bySignature.delete(signature);
+  }
+
   private index(branch: Branch, blocks: Block[]): void {
     const { tip } = branch;
+    const { signature } = tip.prompt.history;
     this.all.add(branch);
-    for (const signature of tip.prompt.held ? [] : signatures(tip, tip.prompt.history.blocks.length))
-      this.bySignature.set(signature, branch);
-    for (const { key } of blocks) {
+    if (!tip.prompt.held) this.bySignature.set(signature, branch).set(withHead(signature, tip), branch);
+    for (let i = 0; i < blocks.length; i++) {
+      const { key } = blocks[i] as Block;
       const holders = this.holders.get(key);
       if (!holders) this.holders.set(key, [branch]);
       else if (!holders.includes(branch) && holders.push(branch) > MOST_HOLDERS) holders.shift();

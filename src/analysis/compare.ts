@@ -8,7 +8,7 @@ import { type Ignored, noteBodyDifference, sameMarkers } from './ignored';
 import type { Link } from './kinship';
 import { breakpointsOf, comparePositions, type Position, sectionOf } from './markers';
 import { type Sent, writtenHistory } from './sent';
-import { changedSettings } from './setting-changes';
+import { changedSettings, type SettingChange } from './setting-changes';
 
 export type PrefixVerdict = 'first' | 'identical' | 'extends' | 'continues' | 'forks' | 'breaks';
 
@@ -45,14 +45,11 @@ class PairComparer {
   readonly ignored = new Set<Ignored>();
   readonly breaks: Break[] = [];
   edit: Break | undefined;
-  private readonly lastMarker: Position | undefined;
 
   constructor(
     private readonly earlier: Sent,
     private readonly later: Sent,
-  ) {
-    this.lastMarker = earlier.prompt.cache.markersOnly ? breakpointsOf(earlier).at(-1) : undefined;
-  }
+  ) {}
 
   add(cause: Cause, at: Position, certain: boolean): Break {
     const beyondMarker = this.isBeyondMarker(at);
@@ -67,8 +64,11 @@ class PairComparer {
   }
 
   compareModels(): void {
-    const [a, b] = [this.earlier.prompt, this.later.prompt];
-    if (a.model === b.model && a.format === b.format) return;
+    const a = this.earlier.prompt;
+    const b = this.later.prompt;
+    // Without a URL the provider is only a guess.
+    const otherProvider = a.provider !== b.provider && a.url !== undefined && b.url !== undefined;
+    if (a.model === b.model && a.format === b.format && !otherProvider) return;
     const [before, after] =
       a.model === b.model ? [`${a.provider}:${a.model}`, `${b.provider}:${b.model}`] : [a.model, b.model];
     const cause = {
@@ -81,9 +81,10 @@ class PairComparer {
     this.add(cause, { section: a.cache.order[0] as SectionName, index: 0 }, true);
   }
 
-  compareSettings(section: SectionName): void {
-    const [a, b] = [this.earlier.prompt, this.later.prompt];
-    for (const { setting, before, after, certain } of changedSettings(a, b)) {
+  compareSettings(changes: SettingChange[], section: SectionName): void {
+    const a = this.earlier.prompt;
+    const b = this.later.prompt;
+    for (const { setting, before, after, certain } of changes) {
       // A thread keeps the betas and settings that a continuation leaves out.
       if (setting.loses !== section || (setting.optional && (a.held || b.held))) continue;
       const sides = { before: excerpt(before ?? '(default)'), after: excerpt(after ?? '(default)') };
@@ -98,7 +99,8 @@ class PairComparer {
 
   /** Tools and system text must be equal; the history may grow. */
   compareSection(name: SectionName, mayDiverge = false): Divergence {
-    const [a, b] = [sectionOf(this.earlier, name), sectionOf(this.later, name)];
+    const a = sectionOf(this.earlier, name);
+    const b = sectionOf(this.later, name);
     if (a === b) return { earlier: a.blocks.length, later: b.blocks.length };
     const { blocks, heldFrom } =
       name === 'history' ? writtenHistory(this.earlier) : { blocks: a.blocks, heldFrom: undefined };
@@ -133,7 +135,8 @@ class PairComparer {
   }
 
   compareImages(): void {
-    const [a, b] = [this.earlier.prompt, this.later.prompt];
+    const a = this.earlier.prompt;
+    const b = this.later.prompt;
     if (!b.cache.keyedOnImages || a.held || a.history.hasImage || !b.history.hasImage) return;
     const pointer = b.history.pointer(b.history.blocks.findIndex(({ hasImage }) => hasImage));
     const message = 'The first image of a conversation is documented to invalidate its cached messages.';
@@ -141,7 +144,8 @@ class PairComparer {
   }
 
   private isBeyondMarker(at: Position): boolean {
-    const { lastMarker, earlier } = this;
+    const { earlier } = this;
+    const lastMarker = earlier.prompt.cache.markersOnly ? breakpointsOf(earlier).at(-1) : undefined;
     if (!lastMarker || earlier.continues) return false;
     // A block appended right at a marked section's end moves that marker, and everything after it.
     const appended =
@@ -165,10 +169,11 @@ export function compare({ earlier, relation }: Link, later: Sent): Comparison {
   const { blocks } = earlier.prompt.history;
   let history: Divergence = { earlier: blocks.length, later: 0 };
   pair.compareModels();
-  for (const section of order) {
+  const settings = changedSettings(earlier.prompt, later.prompt);
+  order.forEach((section) => {
     if (section !== 'history') pair.compareSection(section);
-    pair.compareSettings(section);
-  }
+    if (settings.length) pair.compareSettings(settings, section);
+  });
   if (relation !== 'held') {
     history = pair.compareSection('history', relation === 'fork');
     pair.compareImages();
@@ -186,7 +191,7 @@ export function compare({ earlier, relation }: Link, later: Sent): Comparison {
   const intact = relation === 'held' ? 'continues' : relation === 'fork' ? 'forks' : grew ? 'extends' : 'identical';
   return {
     prefix: broken ? 'breaks' : intact,
-    ignored: [...pair.ignored].sort(),
+    ignored: pair.ignored.size ? Array.from(pair.ignored).sort() : [],
     broken,
     edit: pair.edit,
     reusable: broken?.at ?? { section: 'history', index: Math.min(history.earlier, blocks.length) },

@@ -34,7 +34,8 @@ export function findDivergence(before: Block[], after: Block[], rules: WalkRules
       later++;
     }
     if (earlier >= heldFrom && earlier < before.length) later = skipWhile(after, later, ({ role }) => role === 'model');
-    const [old, fresh] = [before[earlier], after[later]];
+    const old = before[earlier];
+    const fresh = after[later];
     if (old && fresh && old.key === fresh.key) {
       const regrouped = (old.index === 0) !== (fresh.index === 0) && old.kind !== 'tool';
       if (regrouped && rules.messageEndsCount) return { earlier, later, regrouped };

@@ -1,7 +1,9 @@
 // Names the ways in which two requests differ in bytes while the provider reads the same.
+
 import type { Item, Marker } from '../wire/block';
 import type { Body } from '../wire/body';
 import { stringify } from '../wire/json';
+import { sharedLength } from '../wire/trails';
 import { sameValue } from './culprits';
 
 export type Ignored =
@@ -21,8 +23,8 @@ export function sameMarkers(a: Marker[], b: Marker[]): boolean {
 }
 
 export function noteItemDifference(a: Item, b: Item, ignored: Set<Ignored>): void {
-  if (a.piece.bytes.equals(b.piece.bytes)) return;
   const marked = !sameMarkers(a.markers, b.markers);
+  if (!marked && a.piece.bytes.equals(b.piece.bytes)) return;
   if (marked) ignored.add('cache-marker');
   if (a.shorthand !== b.shorthand) ignored.add('text-shorthand');
   else if (a.blocks.length !== b.blocks.length) ignored.add('message-grouping');
@@ -40,6 +42,7 @@ export function noteItemDifference(a: Item, b: Item, ignored: Set<Ignored>): voi
 
 export function noteBodyDifference(a: Body, b: Body, ignored: Set<Ignored>): void {
   if (a.spacing !== b.spacing) ignored.add('json-spelling');
+  if (sharedLength(a.keys, b.keys) === a.keys.length) return;
   const promptKeys = ({ prompt }: Body, other: Body): string =>
     [...prompt.keys()].filter((key) => other.prompt.has(key)).join();
   if (promptKeys(a, b) !== promptKeys(b, a)) ignored.add('key-order');

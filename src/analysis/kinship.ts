@@ -1,5 +1,7 @@
 // Given two requests that share something, decides whether the later one goes on from the earlier one.
+
 import type { Block } from '../wire/block';
+import type { Head } from '../wire/prompt';
 import { type Sent, writtenHistory } from './sent';
 import { areAlike, isTouchUp } from './similarity';
 
@@ -105,7 +107,7 @@ function weigh(before: Block[], after: Block[], moreMessages: boolean, given: nu
 }
 
 /** Another agent, as far as tools and system text can tell. */
-export function isOtherAgent(earlier: Sent, later: Sent): boolean {
+export function isOtherAgent(earlier: Head, later: Head): boolean {
   if (earlier.system.key === later.system.key) return false;
   if (earlier.tools.key !== later.tools.key) return true;
   const toolless = !later.tools.blocks.length && earlier.system.blocks.length > 0 && later.system.blocks.length > 0;

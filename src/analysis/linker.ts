@@ -1,7 +1,7 @@
 // Links each request to the one it continues, through interleaving, retries, side calls and forks.
 import type { Block } from '../wire/block';
 import type { PieceStore } from '../wire/pieces';
-import { type Branch, Branches, lengthBeforeLastTurn } from './branches';
+import { type Branch, Branches } from './branches';
 import { isOtherAgent, judgeKinship, type Link } from './kinship';
 import type { Sent } from './sent';
 import { areAlike } from './similarity';
@@ -18,9 +18,8 @@ export class Linker {
   /** Counts requests whose predecessor had been forgotten to save memory. */
   missed = 0;
   private readonly groups = new Map<string | undefined, Branches>();
-  private readonly branchOf = new WeakMap<Sent, Branch>();
-  /** The shortest history, in blocks, that a request or one before it in its conversation had. */
-  private readonly givenLength = new WeakMap<Sent, number>();
+  /** A request's branch, and the shortest history, in blocks, that it or one before it in its conversation had. */
+  private readonly places = new WeakMap<Sent, { branch: Branch; given: number }>();
   /** Requests by the id of their response or of their server-side conversation. */
   private readonly held = new Map<string, { earlier: Sent; guess: boolean }>();
   private readonly forgotten = new Map<string | undefined, number>();
@@ -37,7 +36,8 @@ export class Linker {
     this.groups.set(sent.conversation, branches);
     const link = sent.prompt.held ? this.followHeld(sent) : this.followContent(sent, branches);
     const known = link && link.relation !== 'fork' && !link.guess;
-    const branch = link && this.branchOf.get(link.earlier);
+    const place = link && this.places.get(link.earlier);
+    const branch = place?.branch;
     // A guess leaves the earlier request open for its real successor.
     const takesOver =
       (known || link?.relation === 'held') &&
@@ -47,36 +47,35 @@ export class Linker {
     else if (sent.prompt.held || sent.prompt.history.blocks.length > link.earlier.prompt.history.blocks.length) {
       this.store.expectGap(sent.tick - link.earlier.tick);
     }
-    this.branchOf.set(sent, branches.grow(sent, takesOver ? branch : undefined));
     const { length } = sent.prompt.history.blocks;
-    this.givenLength.set(sent, Math.min(length, (link && this.givenLength.get(link.earlier)) ?? length));
-    this.recent = [
-      sent,
-      ...this.recent.filter((other, i) => i < MOST_RECENT && !(takesOver && other === link?.earlier)),
-    ];
+    this.places.set(sent, {
+      branch: branches.grow(sent, takesOver ? branch : undefined),
+      given: Math.min(length, place?.given ?? length),
+    });
+    const superseded = takesOver && link ? this.recent.indexOf(link.earlier) : -1;
+    if (superseded >= 0) this.recent.splice(superseded, 1);
+    if (this.recent.unshift(sent) > MOST_RECENT) this.recent.pop();
     if (sent.step !== undefined) this.lastScripted = sent;
-    for (const id of [sent.answer?.id, sent.prompt.held?.conversation])
-      if (id) this.held.set(id, { earlier: sent, guess: false });
+    if (sent.answer?.id) this.held.set(sent.answer.id, { earlier: sent, guess: false });
+    if (sent.prompt.held?.conversation) this.held.set(sent.prompt.held.conversation, { earlier: sent, guess: false });
     return link;
   }
 
   private followContent(sent: Sent, branches: Branches): Link | undefined {
-    const { blocks } = sent.prompt.history;
+    const { turnAgo } = sent.prompt.history;
     const scripted =
       this.lastScripted && (this.lastScripted.step as number) < (sent.step ?? 0) ? this.lastScripted : undefined;
     if (scripted && sent.restart) return { earlier: scripted, relation: 'next', guess: false };
-    const turnAgo = lengthBeforeLastTurn(blocks);
     const clean =
-      branches.endingAt(sent, blocks.length, true) ??
-      (turnAgo > 0 ? branches.endingAt(sent, turnAgo, true) : undefined);
+      branches.endingAt(sent, 'now', true) ?? (turnAgo > 0 ? branches.endingAt(sent, 'turnAgo', true) : undefined);
     if (clean) return { earlier: clean.tip, relation: 'next', guess: false };
 
-    const extended = turnAgo > 0 ? branches.endingAt(sent, turnAgo, false) : undefined;
+    const extended = turnAgo > 0 ? branches.endingAt(sent, 'turnAgo', false) : undefined;
     const branch = extended && !isOtherAgent(extended.tip, sent) ? extended : branches.closestTo(sent);
     if (!branch) return turnAgo < 0 ? undefined : this.followEditedOpening(sent, turnAgo, scripted);
     const { tip } = branch;
     const commonOpening = branches.isCommon(tip.prompt.history.blocks[0]);
-    return judgeKinship(tip, sent, { commonOpening, given: this.givenLength.get(tip) ?? 0, turnAgo });
+    return judgeKinship(tip, sent, { commonOpening, given: this.places.get(tip)?.given ?? 0, turnAgo });
   }
 
   /** A second request shares nothing with the first if the one message that they have in common was edited. */
@@ -127,8 +126,7 @@ export class Linker {
   }
 
   private noticeForgotten({ prompt, tick }: Sent): void {
-    const { blocks } = prompt.history;
-    const turnAgo = lengthBeforeLastTurn(blocks);
+    const { blocks, turnAgo } = prompt.history;
     const trace = prompt.held
       ? (prompt.held.previousResponse ?? prompt.held.conversation)
       : keepsake(blocks.slice(0, Math.max(turnAgo, 0)));

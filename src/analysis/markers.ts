@@ -22,9 +22,11 @@ export interface Breakpoint extends Position {
 export function breakpointsOf(sent: Sent): Breakpoint[] {
   const { cache, history } = sent.prompt;
   const points: Breakpoint[] = [];
-  for (const section of cache.order) {
-    for (const { covers, ttl } of sectionOf(sent, section).markers) points.push({ section, index: covers, ttl });
-  }
+  cache.order.forEach((section) => {
+    sectionOf(sent, section).markers.forEach(({ covers, ttl }) => {
+      points.push({ section, index: covers, ttl });
+    });
+  });
   if (cache.automaticMarker)
     points.push({ section: 'history', index: history.blocks.length, ttl: cache.automaticMarker.ttl });
   return points;

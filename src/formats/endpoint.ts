@@ -1,8 +1,10 @@
 // Recognises an LLM request. Routes match the end of the path, so proxies and gateways work too.
+
 import { type Body, piecesOf } from '../wire/body';
 import type { Capture } from '../wire/capture';
 import { asArray, asObject, asString, valueAt } from '../wire/json';
 import type { FormatName } from '../wire/prompt';
+import { remembering } from '../wire/remember';
 import type { Endpoint } from './format';
 
 /** These share a body shape with a generating request, and generate nothing. */
@@ -40,18 +42,18 @@ function unescaped(segment: string): string {
   return segment.replace(/%([0-7][0-9a-f])/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
 }
 
-export function generatesNothing(url: string): boolean {
+export const generatesNothing: (url: string) => boolean = remembering((url) => {
   return NOT_GENERATING.test(pathOf(url));
-}
+});
 
-export function routeOf(url: string): { format?: FormatName; model?: string } | undefined {
+export const routeOf: (url: string) => { format?: FormatName; model?: string } | undefined = remembering((url) => {
   const path = pathOf(url);
   for (const [pattern, format] of ROUTES) {
     const found = pattern.exec(path);
     if (found) return { format, model: found[1] && unescaped(found[1]) };
   }
   return undefined;
-}
+});
 
 /** Whether a body that is not JSON is a fault, as opposed to an upload or a form for some other service. */
 export function expectsJsonBody({ url, method = 'POST', body }: Capture): boolean {

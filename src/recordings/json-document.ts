@@ -9,7 +9,7 @@ import {
   JsonError,
   OPEN_ARRAY,
   OPEN_OBJECT,
-  readKey,
+  readMember,
   skipSpace,
   unexpected,
 } from '../wire/spans';
@@ -59,7 +59,7 @@ class Cursor {
 
   async key(): Promise<string> {
     await this.peek();
-    return this.take((bytes) => readKey(bytes, 0));
+    return this.take((bytes) => readMember(bytes, 0, (key, end): [string, number] => [key, end]));
   }
 
   async skipValue(): Promise<void> {

@@ -36,9 +36,9 @@ export async function* readJsonLines(window: Window, store: PieceStore): AsyncGe
     }
     const bytes = end < 0 ? window.bytes : window.bytes.subarray(0, end);
     for (let start = startOfEntry(bytes, 0); start < bytes.length; ) {
-      const [entry, next] = readEntry(bytes, start, line, store);
-      yield entry;
-      start = next;
+      const read = readEntry(bytes, start, line, store);
+      yield read[0];
+      start = read[1];
     }
     if (end < 0) return;
     window.consume(end + 1);

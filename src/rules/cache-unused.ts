@@ -111,15 +111,10 @@ function findFault(sent: Sent, pair: Pair): Draft | undefined {
     expiry(sent, pair, written) ??
     strippedThinking(sent, pair);
   if (fault) return fault.cause === 'no-marker' && cached ? undefined : fault;
+  if (cached === undefined || (cache.markersOnly && !written)) return undefined;
   const readable =
     (tokens * measureUpTo(earlier, written && cache.markersOnly ? written : pair.reusable).weight) / weightOf(earlier);
-  if (
-    cached === undefined ||
-    !(cached < readable / 2) ||
-    readable < (cache.minimumTokens ?? 1024) ||
-    (cache.markersOnly && !written)
-  )
-    return undefined;
+  if (!(cached < readable / 2) || readable < (cache.minimumTokens ?? 1024)) return undefined;
   const message = `The prefix is stable, yet the provider read only ${formatNumber(cached)} of its ${formatNumber(tokens)} tokens from the cache. The request is not at fault.`;
   return { cause: 'provider-miss', severity: 'info', pointer: '', message };
 }

@@ -5,7 +5,7 @@ import type { Draft } from './finding';
 import type { RequestContext, Rule } from './rule';
 
 function editIn({ pair }: RequestContext): Edit | undefined {
-  if (!pair || pair.guess) return undefined;
+  if (!pair || pair.guess || (!pair.edit && !pair.ignored.length)) return undefined;
   // The binding of thinking blocks looks at values, not at their spelling, and at all that was sent, cached or not.
   const edit = ['key-order', 'number-spelling'].includes(pair.edit?.cause ?? '') ? undefined : pair.edit;
   if (!edit && !pair.ignored.includes('throwaway-tail')) return undefined;
@@ -14,12 +14,18 @@ function editIn({ pair }: RequestContext): Edit | undefined {
 }
 
 function judge(context: RequestContext): Draft[] {
-  const { sent, firstNew, isNew } = context;
+  const { sent, pair, firstNew, repeated, isNew } = context;
   const { checks } = FORMATS[sent.prompt.format];
-  const problems = findProblems(checks, sent.prompt, firstNew);
+  // Calls and results pair up within a turn, so the checks take up again at the start of one.
+  const from =
+    repeated && firstNew && pair?.earlier.tools === sent.tools && !pair.broken
+      ? Math.max(0, pair.earlier.prompt.history.turnAgo)
+      : 0;
+  const problems = findProblems(checks, sent.prompt, firstNew, from);
   const edit = editIn(context);
   const invalidated = edit && checks.afterEdit?.(sent.prompt, edit);
-  return [...problems, ...(invalidated ? [invalidated] : [])]
+  if (invalidated) problems.push(invalidated);
+  return problems
     .filter(({ identity }) => isNew(identity))
     .map(({ cause, pointer, message, fix, certain }) => ({
       cause,

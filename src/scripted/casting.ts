@@ -1,6 +1,5 @@
 // Decides whether a request is the script's next one. A wrong guess would use up a step on a title or a sub-agent.
 import { isOtherAgent } from '../analysis/kinship';
-import type { Sent } from '../analysis/sent';
 import type { Call } from '../resolver/conversation';
 import type { Block } from '../wire/block';
 import { type Asked, forcedTool, mentions } from './asked';
@@ -36,7 +35,7 @@ function sharesTool(earlier: Asked, later: Asked): boolean {
 
 function isSameAgent(earlier: Asked, later: Asked): boolean {
   // Agents with no system text can be told apart only by their tools.
-  return (!hasTools(earlier) || sharesTool(earlier, later)) && !isOtherAgent(earlier as Sent, later as Sent);
+  return (!hasTools(earlier) || sharesTool(earlier, later)) && !isOtherAgent(earlier, later);
 }
 
 function repeats({ prompt: earlier }: Asked, { prompt: later }: Asked): boolean {

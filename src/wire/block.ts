@@ -1,7 +1,9 @@
 // The prompt as blocks: the smallest parts that a provider renders, each with a key for what the model reads.
+
 import { digest } from './digest';
 import type { Json } from './json';
 import type { Piece } from './pieces';
+import type { Section } from './section';
 
 export type Role = 'system' | 'user' | 'model';
 export type BlockKind = 'tool' | 'text' | 'media' | 'thinking' | 'call' | 'result' | 'tool-change' | 'stored' | 'other';
@@ -90,11 +92,15 @@ export interface Item {
   blocks: Block[];
   markers: Marker[];
   shorthand: boolean;
+  /** The shared section that this item was last seen to end. */
+  section: Section | undefined;
 }
 
 export interface Block extends BlockFacts {
   /** Equal keys mean that the model reads the same thing. */
   key: string;
+  /** The start of the key, as a number. */
+  hash: number;
   /** Its share of the piece's bytes. */
   size: number;
   /** The bytes that count towards a token estimate. */
@@ -125,6 +131,7 @@ function blockOf(part: Part, item: Item, index: number): Block {
     unread: part.unread,
     events: part.events,
     key,
+    hash: key.charCodeAt(0) | (key.charCodeAt(1) << 14),
     size,
     weight,
     item,
@@ -138,7 +145,14 @@ const NO_MARKERS: Marker[] = [];
 export function itemReader(reader: PieceReader): (piece: Piece) => Item {
   return (piece) => {
     const { parts, markers, shorthand = false } = reader(piece.value);
-    const item: Item = { piece, reader, blocks: [], markers: markers?.length ? markers : NO_MARKERS, shorthand };
+    const item: Item = {
+      piece,
+      reader,
+      blocks: [],
+      markers: markers?.length ? markers : NO_MARKERS,
+      shorthand,
+      section: undefined,
+    };
     const { blocks } = item;
     let total = 0;
     for (let i = 0; i < parts.length; i++) {

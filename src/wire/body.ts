@@ -1,5 +1,4 @@
 import type { Json, JsonObject } from './json';
-import { parseJsonSpan } from './parse';
 import type { Piece, PieceStore } from './pieces';
 import { eachMember, endOfValue, expectEnd, OPEN_ARRAY, OPEN_OBJECT, skipSpace, unexpected } from './spans';
 
@@ -42,7 +41,7 @@ export function readBodyAt(bytes: Buffer, start: number, store: PieceStore, hook
     if (hooked !== undefined) return hooked;
     if (!PROMPT_KEYS.has(key)) {
       const valueEnd = endOfValue(bytes, at);
-      body.fields[key] = parseJsonSpan(bytes, at, valueEnd);
+      body.fields[key] = store.readField(bytes, at, valueEnd, key);
       return valueEnd;
     }
     if (bytes[at] !== OPEN_ARRAY) {

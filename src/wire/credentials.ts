@@ -1,6 +1,8 @@
 // Credentials never reach any output. Headers and query strings pass an allow-list where they enter.
+
 import { isObject, type Json, type JsonObject, objectOf, stringify } from './json';
 import { parseJson } from './parse';
+import { remembering } from './remember';
 
 const KEPT_HEADERS = new Set(['anthropic-beta', 'anthropic-version', 'content-type', 'user-agent']);
 const KEPT_PARAMETERS = /^(alt|api-version|beta)=[\w.-]*$/;
@@ -16,11 +18,11 @@ export function safeHeaders(headers: Iterable<readonly [string, string]>): Recor
 }
 
 /** Works on text, since recorders leave placeholders such as `<AWS_REGION>` that `URL` refuses. */
-export function safeUrl(url: string): string {
+export const safeUrl: (url: string) => string = remembering((url) => {
   const [address = '', query = ''] = url.trim().replace(/#.*/s, '').split('?');
   const kept = query.split('&').filter((parameter) => KEPT_PARAMETERS.test(parameter));
   return address.replace(/\/\/[^/]*@/, '//') + (kept.length ? `?${kept.join('&')}` : '');
-}
+});
 
 /** Some hosted MCP servers put the key in the path. */
 function safeServerUrl(url: string): string {

@@ -1,14 +1,16 @@
 // A conversation resends almost all of its bytes on every turn. The store knows a repeat by comparing bytes, so
 // that each distinct tool or message is scanned, parsed and judged once.
+
 import type { Json } from './json';
 import { MIB } from './limits';
 import { parseJsonSpan } from './parse';
 import { CLOSE_ARRAY, continueElements, endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from './spans';
 import { Trails } from './trails';
+import { Unescaper } from './unescape';
 
 /** Roughly what a piece and its blocks take on the heap, beside its bytes. */
 const PIECE_OVERHEAD = 900;
-const BUDGET = 24 * MIB;
+const BUDGET = 16 * MIB;
 
 /** One distinct JSON value: a message, a tool, or a system text. */
 export class Piece {
@@ -36,17 +38,33 @@ export class Piece {
   }
 }
 
-function standsAt({ bytes: known }: Piece, bytes: Buffer, start: number): boolean {
+/** Below this length, a loop is quicker than a call into Node. */
+const SHORT = 96;
+
+function holds(bytes: Buffer, start: number, known: Buffer): boolean {
   const { length } = known;
-  const first = known[0];
-  // A number or literal could be the start of a longer one; the other values close themselves.
-  if ((first !== OPEN_OBJECT && first !== QUOTE && first !== OPEN_ARRAY) || start + length > bytes.length) return false;
-  return (
-    bytes[start + length - 1] === known[length - 1] && bytes.compare(known, 0, length, start, start + length) === 0
-  );
+  if (start + length > bytes.length || bytes[start + length - 1] !== known[length - 1]) return false;
+  if (length > SHORT) return bytes.compare(known, 0, length, start, start + length) === 0;
+  let same = 0;
+  while (same < length && bytes[start + same] === known[same]) same++;
+  return same === length;
 }
 
-const SAMPLES = 96;
+function copyOf(bytes: Buffer, start: number, end: number): Buffer {
+  const copy = Buffer.allocUnsafe(end - start);
+  bytes.copy(copy, 0, start, end);
+  return copy;
+}
+
+function standsAt({ bytes: known }: Piece, bytes: Buffer, start: number): boolean {
+  const first = known[0];
+  // A number or literal could be the start of a longer one; the other values close themselves.
+  return (first === OPEN_OBJECT || first === QUOTE || first === OPEN_ARRAY) && holds(bytes, start, known);
+}
+
+const MOST_FIELDS = 256;
+const LARGEST_FIELD = 2 ** 16;
+const SAMPLES = 48;
 
 /** Only picks candidates, which are then compared byte for byte. */
 function fingerprint(bytes: Buffer, start: number, end: number): number {
@@ -64,7 +82,9 @@ export class PieceStore {
   clock = 0;
   /** Anything last seen before this tick has been forgotten. */
   forgottenBefore = 0;
+  readonly strings = new Unescaper();
   private pieces: Piece[] = [];
+  private readonly fields = new Map<string, { bytes: Buffer; value: Json }>();
   private firstFresh = 0;
   private readonly byFingerprint = new Map<number, Piece[]>();
   private readonly openers = new Map<string, Piece>();
@@ -92,12 +112,23 @@ export class PieceStore {
     return piece;
   }
 
+  /** A member outside the prompt, such as `model`, which mostly has the value that it had last time. */
+  readField(bytes: Buffer, start: number, end: number, key: string): Json {
+    const last = this.fields.get(key);
+    if (last?.bytes.length === end - start && holds(bytes, start, last.bytes)) return last.value;
+    const value = parseJsonSpan(bytes, start, end);
+    if (this.fields.size >= MOST_FIELDS) this.fields.clear();
+    if (end - start <= LARGEST_FIELD) this.fields.set(key, { bytes: copyOf(bytes, start, end), value });
+    return value;
+  }
+
   /** The elements of the array at `start`, which is the value of `key`. */
   readList(bytes: Buffer, start: number, key: string): { pieces: Piece[]; end: number } {
     const first = skipSpace(bytes, start + 1);
     if (bytes[first] === CLOSE_ARRAY) return { pieces: [], end: first + 1 };
     const opener = this.read(bytes, first, key);
-    const { pieces, ends } = this.trails.follow(opener, bytes, first);
+    const elements = this.trails.follow(opener, bytes, first);
+    const { pieces, ends } = elements;
     const known = pieces.length;
     stamp(pieces, this.clock);
     const end = continueElements(bytes, first + (ends.at(-1) as number), (at) => {
@@ -106,18 +137,18 @@ export class PieceStore {
       ends.push(at + piece.bytes.length - first);
       return at + piece.bytes.length;
     });
-    return { pieces: this.trails.lay({ pieces, ends }, known, bytes, first), end };
+    return { pieces: this.trails.lay(elements, known, bytes, first), end };
   }
 
   private intern(bytes: Buffer, start: number): Piece {
     const end = endOfValue(bytes, start);
     const print = fingerprint(bytes, start, end);
-    for (const known of this.byFingerprint.get(print) ?? []) {
-      if (bytes.compare(known.bytes, 0, known.bytes.length, start, end) === 0) return known;
-    }
+    const known = this.byFingerprint
+      .get(print)
+      ?.find((it) => it.bytes.length === end - start && holds(bytes, start, it.bytes));
+    if (known) return known;
     const parsed = parseJsonSpan(bytes, start, end);
-    const piece = new Piece(Buffer.allocUnsafe(end - start));
-    bytes.copy(piece.bytes, 0, start, end);
+    const piece = new Piece(copyOf(bytes, start, end));
     piece.parsed = parsed;
     this.keep(piece, print);
     return piece;

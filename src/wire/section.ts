@@ -17,37 +17,20 @@ export class Section {
   readonly markers: Marker[] = [];
   /** Indexes of the blocks that change the set of tools. */
   readonly changes: number[] = [];
-  readonly size: number = 0;
-  readonly weight: number = 0;
-  readonly hasImage: boolean = false;
+  /** Indexes of the blocks with the system role. */
+  readonly systemBlocks: number[] = [];
+  /** A hash of all the keys, to look a history up by. */
+  signature = 0;
+  /** How many blocks come before the model's last turn, or -1 if it has none; and their signature. */
+  turnAgo = -1;
+  signatureTurnAgo = 0;
+  size = 0;
+  weight = 0;
+  hasImage = false;
   private digested: string | undefined;
 
   constructor(readonly stretches: Stretch[]) {
-    const { blocks, markers, changes } = this;
-    let size = 0;
-    let weight = 0;
-    for (const stretch of stretches) {
-      const { items } = stretch;
-      for (let position = 0; position < items.length; position++) {
-        const item = items[position] as Item;
-        for (let i = 0; i < item.markers.length; i++) {
-          const { covers, ttl, path } = item.markers[i] as Marker;
-          markers.push({ covers: blocks.length + covers, ttl, path: pointerIn(stretch, position) + path });
-        }
-        for (let i = 0; i < item.blocks.length; i++) {
-          const block = item.blocks[i] as Block;
-          if (block.events) changes.push(blocks.length);
-          if (block.hasImage) this.hasImage = true;
-          if (!block.unread) {
-            size += block.size;
-            weight += block.weight;
-          }
-          blocks.push(block);
-        }
-      }
-    }
-    this.size = size;
-    this.weight = weight;
+    for (let i = 0; i < stretches.length; i++) collect(stretches[i] as Stretch, this);
   }
 
   /** Equal for sections that the model reads alike. */
@@ -73,6 +56,39 @@ export class Section {
   }
 }
 
+/** One pass over the blocks gathers all that later steps would otherwise loop for. */
+function collect(stretch: Stretch, section: Section): void {
+  const { items } = stretch;
+  const { blocks } = section;
+  for (let position = 0; position < items.length; position++) {
+    const item = items[position] as Item;
+    if (item.markers.length) addMarkers(item, pointerIn(stretch, position), section);
+    for (let i = 0; i < item.blocks.length; i++) {
+      const block = item.blocks[i] as Block;
+      const index = blocks.length;
+      if (block.role === 'system') section.systemBlocks.push(index);
+      else if (block.role === 'model' && (!index || (blocks[index - 1] as Block).role !== 'model')) {
+        section.turnAgo = index;
+        section.signatureTurnAgo = section.signature;
+      }
+      if (block.events) section.changes.push(index);
+      if (block.hasImage) section.hasImage = true;
+      if (!block.unread) {
+        section.size += block.size;
+        section.weight += block.weight;
+        // Thirty bits stay a small integer in V8.
+        section.signature = (Math.imul(section.signature, 65599) + block.hash) & 0x3fffffff;
+      }
+      blocks.push(block);
+    }
+  }
+}
+
+function addMarkers({ markers }: Item, pointer: string, section: Section): void {
+  for (const { covers, ttl, path } of markers)
+    section.markers.push({ covers: section.blocks.length + covers, ttl, path: pointer + path });
+}
+
 export function pointerIn({ pointer, first }: Stretch, position: number): string {
   return first === undefined ? pointer : `${pointer}/${first + position}`;
 }
@@ -88,14 +104,13 @@ function sameStretches(a: Stretch[], b: Stretch[]): boolean {
   );
 }
 
-const sectionEndingWith = new WeakMap<Item, Section>();
-
 /** The same object for the same items, so that work on tools and system text is done once and not per request. */
 export function sharedSection(stretches: Stretch[]): Section {
-  const last = stretches.findLast(({ items }) => items.length)?.items.at(-1);
-  const known = last && sectionEndingWith.get(last);
+  let last: Item | undefined;
+  for (let i = 0; i < stretches.length; i++) last = stretches[i]?.items.at(-1) ?? last;
+  const known = last?.section;
   if (known && sameStretches(known.stretches, stretches)) return known;
   const section = new Section(stretches);
-  if (last) sectionEndingWith.set(last, section);
+  if (last) last.section = section;
   return section;
 }

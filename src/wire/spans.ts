@@ -110,13 +110,17 @@ export function continueElements(
   return at + 1;
 }
 
-/** Reads `"key":` and returns the key and the start of its value. */
-export function readKey(bytes: Buffer, start: number): [key: string, valueStart: number] {
+/** Reads `"key":`, and returns what `visit` makes of the key and the start of its value. */
+export function readMember<T>(
+  bytes: Buffer,
+  start: number,
+  visit: (key: string, valueStart: number, keyStart: number) => T,
+): T {
   if (bytes[start] !== QUOTE) throw unexpected(bytes, start, 'a key in double quotes');
   const end = endOfString(bytes, start);
   const colon = skipSpace(bytes, end);
   if (bytes[colon] !== COLON) throw unexpected(bytes, colon, '":"');
-  return [keyOf(bytes, start, end), skipSpace(bytes, colon + 1)];
+  return visit(keyOf(bytes, start, end), skipSpace(bytes, colon + 1), start);
 }
 
 const recentKeys: string[] = new Array(256).fill('');
@@ -140,11 +144,7 @@ export function eachMember(
   start: number,
   visit: (key: string, valueStart: number, keyStart: number) => number,
 ): number {
-  const visitMember = (keyStart: number): number => {
-    const [key, valueStart] = readKey(bytes, keyStart);
-    return visit(key, valueStart, keyStart);
-  };
-  return eachElement(bytes, start, visitMember, CLOSE_OBJECT);
+  return eachElement(bytes, start, (keyStart) => readMember(bytes, keyStart, visit), CLOSE_OBJECT);
 }
 
 export function parseSpan(bytes: Buffer, start: number, end: number): unknown {

@@ -1,4 +1,4 @@
-import type { Channel, Part, Reading, Role, ToolEvent } from '../../wire/block';
+import type { Channel, Marker, Part, Reading, Role, ToolEvent } from '../../wire/block';
 import {
   asArray,
   asObject,
@@ -10,7 +10,7 @@ import {
   valueAt,
 } from '../../wire/json';
 import { orWhole, textPart, toolContent, typeOf } from '../shared/reading';
-import { blocksOf, markersOn, plainContent, tidy, unless } from '../shared/tidy';
+import { blocksOf, markersOn, plainContent, tidy, tidyWith, unless } from '../shared/tidy';
 
 function nameOf(tool: JsonObject): string {
   return asString(tool.name ?? tool.mcp_server_name ?? tool.server_name ?? tool.type) ?? '';
@@ -22,11 +22,13 @@ function definitionEvent(name: string, deferred: boolean, path: string, channel:
 }
 
 const defersByDefault = (tool: JsonObject): boolean =>
-  (tool.defer_loading ?? valueAt(tool, 'default_config', 'defer_loading')) === true;
+  (tool.defer_loading ?? asObject(tool.default_config).defer_loading) === true;
 
 /** One event for a tool, or one for each tool that an MCP toolset names. */
 function definitionEvents(tool: JsonObject, path: string, channel: Channel): ToolEvent[] {
-  const [name, deferred] = [nameOf(tool), defersByDefault(tool)];
+  const name = nameOf(tool);
+  const deferred = defersByDefault(tool);
+  if (!tool.configs) return [definitionEvent(name, deferred, path, channel)];
   const members = Object.entries(asObject(tool.configs)).flatMap(([member, config]): ToolEvent | [] => {
     const { enabled = valueAt(tool, 'default_config', 'enabled'), defer_loading } = asObject(config);
     const at = `${path}/configs${pointerSegment(member)}`;
@@ -52,8 +54,7 @@ export function readTool(value: Json): Reading {
     strict: tool.strict === true,
     search: asString(type)?.startsWith('tool_search_tool') ? 'server' : undefined,
     events,
-    value: tidy({
-      ...tool,
+    value: tidyWith(tool, {
       type,
       strict: unless(tool.strict, false),
       defer_loading: unless(tool.defer_loading, false),
@@ -74,7 +75,8 @@ function changeEvents(change: JsonObject, path: string): ToolEvent[] {
 }
 
 function referenceEvents(content: MaybeJson, path: string): ToolEvent[] | undefined {
-  const events = asArray(content).flatMap((block, index): ToolEvent | [] => {
+  if (!Array.isArray(content) || !content.some((block) => asObject(block).tool_name)) return undefined;
+  const events = content.flatMap((block, index): ToolEvent | [] => {
     const name = asString(valueAt(block, 'tool_name'));
     return name ? { action: 'enable', name, channel: 'search_result', path: `${path}/${index}` } : [];
   });
@@ -94,7 +96,7 @@ function readResult(block: JsonObject, role: Role, path: string): Part {
     failed: block.is_error === true,
     hasImage: content.some(({ type }) => type === 'image'),
     events: referenceEvents(block.content, `${path}/content`),
-    value: tidy({ ...block, content, is_error: unless(block.is_error, false) }),
+    value: tidyWith(block, { content: content.length ? content : null, is_error: unless(block.is_error, false) }),
     content: plainContent(block.content),
   };
 }
@@ -104,23 +106,27 @@ function readBlock(block: JsonObject, role: Role, path: string): Part {
   if (type === 'text' && !asArray(block.citations).length) return textPart(block.text, role, path);
   if (type === 'tool_result') return readResult(block, role, path);
   const caller = typeOf(block.caller) === 'direct' ? null : block.caller;
-  const base = { role, path, type, value: tidy({ ...block, caller }) };
+  const value = tidyWith(block, { caller });
   if (type.endsWith('tool_use')) {
     return {
-      ...base,
       kind: 'call',
+      role,
+      path,
+      type,
+      value,
       name: asString(block.name),
       callId: asString(block.id),
       serverSide: type !== 'tool_use',
       content: block.input,
     };
   }
+  const base = { role, path, type, value };
   if (type.endsWith('tool_result')) {
     const events = referenceEvents(valueAt(block, 'content', 'tool_references'), `${path}/content/tool_references`);
     return { ...base, kind: 'result', callId: asString(block.tool_use_id), serverSide: true, events };
   }
   if (type === 'tool_addition' || type === 'tool_removal')
-    return { ...base, kind: 'tool-change', events: changeEvents(block, path) };
+    return { kind: 'tool-change', role, path, type, value, events: changeEvents(block, path) };
   if (type === 'compaction' && block.tool_changes) {
     const events = asArray(block.tool_changes).flatMap((change, i) =>
       changeEvents(asObject(change), `${path}/tool_changes/${i}`),
@@ -138,13 +144,14 @@ export function readMessage(value: Json): Reading {
   const { content, clear_at, output_config } = message;
   const role = message.role === 'assistant' ? 'model' : message.role === 'system' ? 'system' : 'user';
   const shorthand = typeof content === 'string';
-  const pathOf = (index: number): string => (shorthand ? '/content' : `/content/${index}`);
-  const blocks = blocksOf(content);
-  const parts = blocks.map((block, index) => readBlock(block, role, pathOf(index)));
-  const markers = blocks.flatMap((block, index) => [
-    ...markersOn(block, pathOf(index), index + 1),
-    ...markersOn(asObject(valueAt(block, 'tool', 'definition')), `${pathOf(index)}/tool/definition`, index + 1),
-  ]);
+  const parts: Part[] = [];
+  const markers: Marker[] = [];
+  blocksOf(content).forEach((block, index) => {
+    const path = shorthand ? '/content' : `/content/${index}`;
+    parts.push(readBlock(block, role, path));
+    markersOn(block, path, index + 1, markers);
+    if (block.tool) markersOn(asObject(asObject(block.tool).definition), `${path}/tool/definition`, index + 1, markers);
+  });
   if (clear_at) parts.push({ kind: 'other', role, path: '/clear_at', type: 'clear_at', value: { clear_at } });
   if (output_config)
     parts.push({ kind: 'other', role, path: '/output_config', type: 'output_config', value: tidy({ output_config }) });

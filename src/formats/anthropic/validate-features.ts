@@ -2,7 +2,7 @@
 // (2026-11-01), its list of errors, and @ai-sdk/anthropic 4.0.129.
 import { claudeModel } from '../../models/claude';
 import type { Block } from '../../wire/block';
-import { valueAt } from '../../wire/json';
+import { asObject } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import type { Check, Hit } from '../shared/checks';
 import { hostOf, typeOf } from '../shared/reading';
@@ -15,78 +15,105 @@ export const definesTool = ({ kind, events }: Block): boolean =>
   kind === 'tool-change' && events?.[0]?.action === 'define' && !events[0].group;
 const changesTool = ({ kind }: Block): boolean => kind === 'tool-change';
 
-/** Returns a search for the pointer of the first system block in the history that passes a test. */
-function systemBlockFinder({ history }: Prompt): (test: (block: Block) => boolean) => string | undefined {
-  const indexes: number[] = [];
-  for (let index = 0; index < history.blocks.length; index++)
-    if (history.blocks[index]?.role === 'system') indexes.push(index);
-  return (test) => {
-    const found = indexes.find((index) => test(history.blocks[index] as Block));
-    return found === undefined ? undefined : history.pointer(found);
-  };
+/** The pointer of the first system block from `from` on that passes `test`. */
+function findSystemBlock({ history }: Prompt, from: number, test: (block: Block) => boolean): string | undefined {
+  const { systemBlocks, blocks } = history;
+  if ((systemBlocks.at(-1) ?? -1) < from) return undefined;
+  const found = systemBlocks.find((index) => index >= from && test(blocks[index] as Block));
+  return found === undefined ? undefined : history.pointer(found);
 }
 
-function missingBetas(prompt: Prompt): Hit[] {
-  const { betas, body, held } = prompt;
-  if (!betas) return [];
-  const { thinking, thread, compaction, context_management } = body.fields;
-  const find = systemBlockFinder(prompt);
-  const needs: [pointer: string | undefined | false, feature: string, ...betas: string[]][] = [
-    [find(definesTool), 'A tool_addition by definition', BETAS.inlineTools],
-    [find((block) => changesTool(block) && !definesTool(block)), 'A tool change', BETAS.toolChanges, BETAS.inlineTools],
-    [find(({ type }) => type === 'clear_at'), 'clear_at', BETAS.clearAt],
-    [find(({ type }) => type === 'output_config'), 'output_config on a message', BETAS.outputConfig],
-    [valueAt(thinking, 'block_binding') != null && '/thinking/block_binding', 'block_binding', BETAS.thinkingBinding],
-    [thread != null && '/thread', 'thread', BETAS.threads],
-    [compaction != null && '/compaction', 'compaction', BETAS.compaction],
-    [context_management != null && '/context_management', 'context_management', ...CONTEXT_BETAS],
-  ];
-  return needs.flatMap(([pointer, feature, ...accepted]) => {
-    if (!pointer || accepted.some((beta) => betas.includes(beta))) return [];
+/** Says where a request uses a feature, if it does. */
+type Use = (prompt: Prompt, from: number) => string | undefined | false;
+
+const inHistory =
+  (test: (block: Block) => boolean): Use =>
+  (prompt, from) =>
+    findSystemBlock(prompt, from, test);
+const inBody =
+  (key: string): Use =>
+  ({ body }) =>
+    body.fields[key] != null && `/${key}`;
+
+const BETA_FEATURES: { feature: string; use: Use; betas: string[] }[] = [
+  { feature: 'A tool_addition by definition', use: inHistory(definesTool), betas: [BETAS.inlineTools] },
+  {
+    feature: 'A tool change',
+    use: inHistory((block) => changesTool(block) && !definesTool(block)),
+    betas: [BETAS.toolChanges, BETAS.inlineTools],
+  },
+  { feature: 'clear_at', use: inHistory(({ type }) => type === 'clear_at'), betas: [BETAS.clearAt] },
+  {
+    feature: 'output_config on a message',
+    use: inHistory(({ type }) => type === 'output_config'),
+    betas: [BETAS.outputConfig],
+  },
+  {
+    feature: 'block_binding',
+    use: ({ body }) => asObject(body.fields.thinking).block_binding != null && '/thinking/block_binding',
+    betas: [BETAS.thinkingBinding],
+  },
+  { feature: 'thread', use: inBody('thread'), betas: [BETAS.threads] },
+  { feature: 'compaction', use: inBody('compaction'), betas: [BETAS.compaction] },
+  { feature: 'context_management', use: inBody('context_management'), betas: CONTEXT_BETAS },
+];
+
+function missingBetas(prompt: Prompt, from: number): Hit[] {
+  const { betas: sent, held } = prompt;
+  const hits: Hit[] = [];
+  if (!sent) return hits;
+  BETA_FEATURES.forEach(({ feature, use, betas }) => {
+    const pointer = use(prompt, from);
+    if (!pointer || betas.some((beta) => sent.includes(beta))) return;
     // A later date of the same beta, or the thread's first request, may unlock it.
-    const uncertain =
-      held !== undefined || accepted.some((beta) => betas.some((sent) => sent.startsWith(beta.slice(0, -10))));
-    return { pointer, message: `${feature} needs the beta ${accepted[0]}.`, uncertain };
+    const uncertain = held !== undefined || betas.some((beta) => sent.some((it) => it.startsWith(beta.slice(0, -10))));
+    hits.push({ pointer, message: `${feature} needs the beta ${betas[0]}.`, uncertain });
   });
+  return hits;
 }
 
-function unsupportedOnModel(prompt: Prompt): Hit[] {
+function unsupportedOnModel(prompt: Prompt, from: number): Hit[] {
   const { model, body, history, tools, url } = prompt;
   const facts = claudeModel(model);
-  if (!facts) return [];
+  const hits: Hit[] = [];
+  if (!facts) return hits;
+  const refuse = (pointer: string | undefined, what: string, uncertain = false): void => {
+    if (pointer) hits.push({ pointer, message: `${model} does not take ${what}.`, uncertain });
+  };
   const { version, toolChanges } = facts;
-  const thinking = typeOf(body.fields.thinking);
-  const forced = ['any', 'tool'].includes(typeOf(body.fields.tool_choice) ?? '');
-  const find = systemBlockFinder(prompt);
+  const { fields } = body;
+  if (toolChanges === 'none') refuse(findSystemBlock(prompt, from, changesTool), 'tool changes');
+  if (toolChanges === 'reference')
+    refuse(findSystemBlock(prompt, from, definesTool), 'a tool_addition by definition', true);
+  // Sonnet 5 was seen to answer 200 and ignore the message.
+  if (!facts.systemRole)
+    refuse(
+      findSystemBlock(prompt, from, (block) => !changesTool(block)),
+      'a system message inside messages',
+      version >= 500,
+    );
+  const search = facts.toolSearch ? -1 : tools.blocks.findIndex((tool) => tool.search || tool.deferred);
+  if (search >= 0) refuse(tools.pointer(search), 'tool search or defer_loading');
+
+  const thinking = typeOf(fields.thinking);
+  const choice = typeOf(fields.tool_choice);
+  if (choice === 'any' || choice === 'tool') {
+    if (!facts.forcedToolChoice) refuse('/tool_choice', 'a forced tool_choice');
+    if (thinking === 'enabled') refuse('/tool_choice', 'a forced tool_choice while thinking is enabled');
+  }
   const last = history.blocks.at(-1);
   // A paused turn is sent back as it is, to be continued.
   const prefill =
     last?.role === 'model' &&
     last.kind === 'text' &&
     last.item.blocks.every(({ kind }) => kind === 'text' || kind === 'thinking');
-  const summarises = body.fields.compaction != null;
-  const search = facts.toolSearch ? -1 : tools.blocks.findIndex((tool) => tool.search || tool.deferred);
-  const onLegacyBedrock = hostOf(url).startsWith('bedrock-runtime') && version <= 406;
-  const faults: [pointer: string | undefined | false, what: string, uncertain?: boolean][] = [
-    [toolChanges === 'none' && find(changesTool), 'tool changes'],
-    [toolChanges === 'reference' && find(definesTool), 'a tool_addition by definition', true],
-    // Sonnet 5 was seen to answer 200 and ignore the message.
-    [!facts.systemRole && find((block) => !changesTool(block)), 'a system message inside messages', version >= 500],
-    [search >= 0 && tools.pointer(search), 'tool search or defer_loading'],
-    [forced && !facts.forcedToolChoice && '/tool_choice', 'a forced tool_choice'],
-    [forced && thinking === 'enabled' && '/tool_choice', 'a forced tool_choice while thinking is enabled'],
-    [
-      prefill && version >= 406 && history.pointer(history.blocks.length - 1),
-      'a prefilled assistant message',
-      summarises,
-    ],
-    [thinking === 'enabled' && version >= 407 && '/thinking/type', 'thinking of type "enabled"'],
-    [thinking === 'adaptive' && version <= 405 && '/thinking/type', 'adaptive thinking'],
-    [onLegacyBedrock && body.fields.cache_control != null && '/cache_control', 'a top-level cache_control on Bedrock'],
-  ];
-  return faults.flatMap(([pointer, what, uncertain]) =>
-    pointer ? { pointer, message: `${model} does not take ${what}.`, uncertain } : [],
-  );
+  if (prefill && version >= 406)
+    refuse(history.pointer(history.blocks.length - 1), 'a prefilled assistant message', fields.compaction != null);
+  if (thinking === 'enabled' && version >= 407) refuse('/thinking/type', 'thinking of type "enabled"');
+  if (thinking === 'adaptive' && version <= 405) refuse('/thinking/type', 'adaptive thinking');
+  if (fields.cache_control != null && version <= 406 && hostOf(url).startsWith('bedrock-runtime'))
+    refuse('/cache_control', 'a top-level cache_control on Bedrock');
+  return hits;
 }
 
 export const featureChecks: Check<Prompt>[] = [

@@ -17,27 +17,31 @@ function eachBlock(
   fix: string,
   describe: (block: JsonObject, message: JsonObject) => string | false | undefined,
 ): Check<JsonObject> {
-  const find = (message: JsonObject): Hit[] =>
-    asArray(message.content).flatMap((block, index) => {
+  const find = (message: JsonObject): Hit[] => {
+    const hits: Hit[] = [];
+    asArray(message.content).forEach((block, index) => {
       const fault = describe(asObject(block), message);
-      return fault ? { pointer: `/content/${index}`, message: fault } : [];
+      if (fault) hits.push({ pointer: `/content/${index}`, message: fault });
     });
+    return hits;
+  };
   return { cause, fix, find };
 }
 
 function malformedResult({ type, content, tool_use_id, status, is_error }: JsonObject): string | false {
   if (type !== 'tool_result') return false;
-  const types = new Set(asArray(content).map(typeOf));
+  const types = asArray(content).map(typeOf);
   if (asString(tool_use_id)?.startsWith('srvtoolu_'))
     return 'A tool_result answers a call that the server runs itself.';
-  if (types.has('tool_reference') && types.size > 1) return 'A tool_result mixes tool_reference with other content.';
+  if (types.includes('tool_reference') && types.some((it) => it !== 'tool_reference'))
+    return 'A tool_result mixes tool_reference with other content.';
   if (Array.isArray(content) && !content.length) return 'The content of a tool_result is an empty list.';
   return status != null && is_error != null && 'A tool_result has both status and is_error.';
 }
 
 function misplacedMarker(block: JsonObject): string | false {
-  const definition = asObject(valueAt(block, 'tool', 'definition'));
-  if (markedDeferredTool.find(definition)) return 'A deferred definition has cache_control.';
+  const definition = asObject(asObject(block.tool).definition);
+  if (markedDeferredTool.find(definition, 0)) return 'A deferred definition has cache_control.';
   if (block.cache_control == null) return false;
   if (definition.cache_control != null) return 'Both a tool_addition and its definition have cache_control.';
   return (
@@ -56,7 +60,8 @@ function clearedExtras({ clear_at, content, output_config }: JsonObject): Hit | 
 }
 
 function markerLifetimes({ tools, system, history, cache }: Prompt): Hit | undefined {
-  const markers = [...tools.markers, ...system.markers, ...history.markers];
+  const markers = tools.markers.concat(system.markers, history.markers);
+  if (!cache.automaticMarker?.ttl && markers.every(({ ttl }) => !ttl)) return undefined;
   const automatic = cache.automaticMarker && { ...cache.automaticMarker, path: '/cache_control' };
   const last = history.markers.at(-1);
   if (automatic && last?.covers === history.blocks.length && (last.ttl ?? '5m') !== (automatic.ttl ?? '5m')) {
@@ -68,7 +73,7 @@ function markerLifetimes({ tools, system, history, cache }: Prompt): Hit | undef
   return late && { pointer: late.path, message: 'A 1h cache marker follows a 5m one.' };
 }
 
-function misplacedContent({ history, held }: Prompt): Hit[] {
+function misplacedContent({ history, held }: Prompt, from: number): Hit[] {
   const { blocks } = history;
   const hits: Hit[] = [];
   const unresolved = new Set<string | undefined>();
@@ -77,7 +82,7 @@ function misplacedContent({ history, held }: Prompt): Hit[] {
   const hit = (index: number, message: string, cause?: string): number =>
     hits.push({ pointer: history.pointer(index), message, cause, identity: blocks[index]?.key });
 
-  for (let index = 0; index < blocks.length; index++) {
+  for (let index = from; index < blocks.length; index++) {
     const block = blocks[index] as Block;
     if (block.role === 'system') {
       if (block.type === 'output_config' || systemStart >= 0) continue;
@@ -103,8 +108,9 @@ function misplacedContent({ history, held }: Prompt): Hit[] {
   return hits;
 }
 
-function faultyDefinitions({ tools, history }: Prompt): Hit[] {
+function faultyDefinitions({ tools, history }: Prompt, from: number): Hit[] {
   const hits: Hit[] = [];
+  if ((history.changes.at(-1) ?? -1) < from) return hits;
   let size = 0;
   for (const index of history.changes) {
     const block = history.blocks[index] as Block;
@@ -171,9 +177,11 @@ export const checks: Checks = {
     {
       cause: 'missing-wait-tool',
       fix: 'Declare {"type": "wait_20261101", "name": "wait"} in tools.',
-      find({ history, tools, held }) {
-        const index = history.blocks.findIndex(({ async }) => async);
-        const lacking = index >= 0 && !held && !tools.blocks.some(({ type }) => type?.startsWith('wait_'));
+      find({ history, tools, held }, from) {
+        let index = from;
+        while (index < history.blocks.length && !history.blocks[index]?.async) index++;
+        const lacking =
+          index < history.blocks.length && !held && !tools.blocks.some(({ type }) => type?.startsWith('wait_'));
         return (
           lacking && {
             pointer: history.pointer(index),

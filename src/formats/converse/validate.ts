@@ -86,8 +86,8 @@ export const checks: Checks = {
     {
       ...pairing,
       // A surplus result is refused for every model; a missing one is known for Claude only.
-      find: (prompt) =>
-        (pairing.find(prompt) as Hit[]).map((hit) => ({
+      find: (prompt, from) =>
+        (pairing.find(prompt, from) as Hit[]).map((hit) => ({
           ...hit,
           uncertain: hit.uncertain || (!hit.cause && !onClaude(prompt)),
         })),

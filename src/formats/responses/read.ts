@@ -1,6 +1,6 @@
-import { itemReader, type Part, type Reading } from '../../wire/block';
+import { itemReader, type Part, type Reading, type ToolEvent } from '../../wire/block';
 import type { Body } from '../../wire/body';
-import { asArray, asObject, asString, type Json, type JsonObject, valueAt } from '../../wire/json';
+import { asArray, asObject, asString, type Json, type JsonObject } from '../../wire/json';
 import type { Head, Prompt } from '../../wire/prompt';
 import { Section, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
@@ -15,16 +15,32 @@ import {
   roleOf,
 } from '../shared/openai';
 import { modelOf, orWhole, settingsReader, splitOpening, stretchOf, textPart, typeOf } from '../shared/reading';
-import { markersOn, plainContent, tidy } from '../shared/tidy';
+import { markersOn, plainContent, tidyWith } from '../shared/tidy';
 import { configurationEvents, definitions, readTool } from './read-tools';
 
-/** Calls that the client answers with an item of the same type plus `_output`. */
+/** Calls that the client answers, and their results. */
 const CLIENT_CALLS = new Set(['function_call', 'custom_tool_call']);
+const CLIENT_RESULTS = new Set(['function_call_output', 'custom_tool_call_output']);
+
+function carried(item: JsonObject, channel: 'search_result' | 'additional_tools'): ToolEvent[] {
+  return asArray(item.tools).flatMap((tool, index) => definitions(tool, `/tools/${index}`, channel));
+}
 
 function factsOf(item: JsonObject, type: string): Pick<Part, 'kind' | 'role'> & Partial<Part> {
   const callId = asString(item.call_id);
-  const carried = (channel: 'search_result' | 'additional_tools'): Part['events'] =>
-    asArray(item.tools).flatMap((tool, index) => definitions(tool, `/tools/${index}`, channel));
+  if (CLIENT_RESULTS.has(type)) return { kind: 'result', role: 'user', callId, content: plainContent(item.output) };
+  if (CLIENT_CALLS.has(type)) {
+    const content = item.arguments ?? item.input;
+    return {
+      kind: 'call',
+      role: 'model',
+      name: asString(item.name),
+      callId,
+      async: item.async === true,
+      attributed: Boolean(item.namespace),
+      content,
+    };
+  }
   // A search that the server runs has no call id.
   const serverSide = item.execution ? item.execution !== 'client' : !callId;
   switch (type) {
@@ -40,28 +56,15 @@ function factsOf(item: JsonObject, type: string): Pick<Part, 'kind' | 'role'> & 
         role: serverSide ? 'model' : 'user',
         callId,
         serverSide,
-        events: carried('search_result'),
+        events: carried(item, 'search_result'),
       };
     case 'additional_tools':
-      return { kind: 'tool-change', role: 'system', events: carried('additional_tools') };
+      return { kind: 'tool-change', role: 'system', events: carried(item, 'additional_tools') };
     case 'configuration_update':
       return { kind: 'tool-change', role: 'system', events: configurationEvents(item) };
+    default:
+      return { kind: 'other', role: /_(output|response|trigger)$|^compaction$/.test(type) ? 'user' : 'model', callId };
   }
-  if (CLIENT_CALLS.has(type)) {
-    const content = item.arguments ?? item.input;
-    return {
-      kind: 'call',
-      role: 'model',
-      name: asString(item.name),
-      callId,
-      async: item.async === true,
-      attributed: Boolean(item.namespace),
-      content,
-    };
-  }
-  if (CLIENT_CALLS.has(type.replace(/_output$/, '')))
-    return { kind: 'result', role: 'user', callId, content: plainContent(item.output) };
-  return { kind: 'other', role: /_(output|response|trigger)$|^compaction$/.test(type) ? 'user' : 'model', callId };
 }
 
 export function readInputItem(value: Json): Reading {
@@ -71,14 +74,17 @@ export function readInputItem(value: Json): Reading {
   const itemId = asString(item.id);
   if (type === 'message') {
     const role = roleOf(item.role);
-    const reading = orWhole(readContent(item.content, role), { ...item, id: null, status: null }, role);
-    return { ...reading, parts: reading.parts.map((part) => ({ ...part, itemId })) };
+    const content = readContent(item.content, role);
+    const reading = content.parts.length ? content : orWhole(content, tidyWith(item, { id: null, status: null }), role);
+    if (itemId) for (const part of reading.parts) part.itemId = itemId;
+    return reading;
   }
   // Only these two need their id to say what they are; elsewhere clients keep or drop it as they please.
-  const id = type === 'item_reference' || (type === 'reasoning' && !item.encrypted_content) ? itemId : null;
-  const tidied = tidy({ ...item, id, type, status: null, output: resultContent(item.output) });
+  const isReference = type === 'item_reference';
+  const id = isReference || (type === 'reasoning' && !item.encrypted_content) ? itemId : null;
+  const tidied = isReference ? { id, type } : tidyWith(item, { id, status: null, output: resultContent(item.output) });
   return {
-    parts: [{ path: '', type, itemId, value: tidied, ...factsOf(item, type) }],
+    parts: [Object.assign(factsOf(item, type), { path: '', type, itemId, value: tidied })],
     markers: markersOn(item, '', 1),
     shorthand: typeof item.output === 'string',
   };
@@ -103,7 +109,7 @@ export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
   const { model, modelPointer } = modelOf(body, modelInUrl);
   const firstParty = isOpenAi(url, model);
   const previousResponse = asString(fields.previous_response_id) || undefined;
-  const conversation = asString(valueAt(fields.conversation, 'id') ?? fields.conversation) || undefined;
+  const conversation = asString(asObject(fields.conversation).id ?? fields.conversation) || undefined;
   const held = previousResponse || conversation ? { previousResponse, conversation, head: heldHead } : undefined;
   const input = stretchOf(body, 'input', inputItem);
   const [opening, rest] = held ? [{ ...input, items: [] }, input] : splitOpening(input);

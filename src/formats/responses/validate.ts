@@ -1,26 +1,32 @@
 // What the Responses API answers with 400. Sources: openai 7.83.0, @ai-sdk/openai 4.0.145, OpenAI's guides to tool
 // search and structured outputs, and errors reported in public issues.
+
 import { openAiModel } from '../../models/openai';
 import type { Block } from '../../wire/block';
 import { asArray, asObject, asString, type JsonObject, type MaybeJson, stringify, valueAt } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
+import type { Section } from '../../wire/section';
 import { type Check, type Checks, type Hit, never } from '../shared/checks';
 import { duplicateTool, hitsIn, invalidName, toolName } from '../shared/common-checks';
 import { demandsPairing, strictOutput, strictSchema } from '../shared/openai';
 import { tidy } from '../shared/tidy';
 
 /** Unlike in the other formats, an output may come anywhere after its call. */
-function unpaired({ history, held }: Prompt): Hit[] {
+function unpaired({ history, held }: Prompt, from: number): Hit[] {
   const { blocks } = history;
   const hits: Hit[] = [];
   const open = new Map<string | undefined, number>();
-  let partlyHeld = held !== undefined;
-  for (let index = 0; index < blocks.length; index++) {
-    const { kind, type, callId, serverSide, async } = blocks[index] as Block;
-    if (kind === 'stored' || type === 'compaction') partlyHeld = true;
-    else if (kind === 'call' && !serverSide && !async) open.set(callId, index);
-    else if (kind === 'result' && !serverSide && !open.delete(callId) && !partlyHeld) {
-      if (blocks.some((block) => block.kind !== 'result' && block.callId === callId)) continue;
+  const mayHideCall = ({ kind, type }: Block): boolean => kind === 'stored' || type === 'compaction';
+  for (let index = from; index < blocks.length; index++) {
+    const { kind, callId, serverSide, async } = blocks[index] as Block;
+    if (kind === 'call' && !serverSide && !async) open.set(callId, index);
+    else if (kind === 'result' && !serverSide && !open.delete(callId) && !held) {
+      if (
+        blocks.some(
+          (block, i) => (i < index && mayHideCall(block)) || (block.kind !== 'result' && block.callId === callId),
+        )
+      )
+        continue;
       hits.push({
         cause: 'orphan-result',
         pointer: history.pointer(index),
@@ -28,7 +34,7 @@ function unpaired({ history, held }: Prompt): Hit[] {
       });
     }
   }
-  for (const [callId, index] of held ? [] : open) {
+  for (const [callId, index] of held || !open.size ? [] : open) {
     const uncertain = blocks.some(
       (block, i) => (i > index && block.kind === 'stored') || (block.kind === 'result' && block.callId === callId),
     );
@@ -41,27 +47,37 @@ function unpaired({ history, held }: Prompt): Hit[] {
   return hits;
 }
 
-function callsWithoutNamespace({ tools, history }: Prompt): Hit[] {
-  if (!history.changes.length && !tools.blocks.some(({ deferred, type }) => deferred || type === 'namespace'))
-    return [];
-  const bare = new Set<string | undefined>();
-  for (const block of history.blocks) if (block.type === 'function_call' && !block.attributed) bare.add(block.name);
-  for (const { type, deferred, name } of tools.blocks) if (type === 'function' && !deferred) bare.delete(name);
-  if (!bare.size) return [];
-  const carriers = [...tools.blocks, ...history.changes.map((index) => history.blocks[index] as Block)];
-  const events = carriers.flatMap((block) => block.events ?? []);
-  const needy = new Set(events.filter(({ channel }) => channel !== 'configuration_update').map(({ name }) => name));
-  return hitsIn(history, ({ type, attributed, name = '', callId }) => {
-    const lacking = type === 'function_call' && !attributed && bare.has(name) && needy.has(name);
-    return lacking && `The call ${callId} to ${name}, a deferred, added or namespaced tool, has no namespace.`;
-  });
+/** The names that `tools` declares, and whether a call to each needs a namespace. */
+const namespaceNeeds = new WeakMap<Section, Map<string | undefined, boolean>>();
+
+function needsIn(tools: Section): Map<string | undefined, boolean> {
+  const needs = new Map<string | undefined, boolean>();
+  for (const { events = [] } of tools.blocks) for (const { name } of events) needs.set(name, true);
+  for (const { type, deferred, name } of tools.blocks) if (type === 'function' && !deferred) needs.set(name, false);
+  namespaceNeeds.set(tools, needs);
+  return needs;
 }
 
-function misplacedItems({ history, body, held }: Prompt): Hit[] {
+function callsWithoutNamespace({ tools, history }: Prompt, from: number): Hit[] {
+  const isAdded = (name: string | undefined): boolean =>
+    history.changes.some((index) =>
+      history.blocks[index]?.events?.some((event) => event.name === name && event.channel !== 'configuration_update'),
+    );
+  const describe = ({ type, attributed, name, callId }: Block): string | false => {
+    if (type !== 'function_call' || attributed) return false;
+    const needed = (namespaceNeeds.get(tools) ?? needsIn(tools)).get(name) ?? isAdded(name);
+    return needed && `The call ${callId} to ${name}, a deferred, added or namespaced tool, has no namespace.`;
+  };
+  return hitsIn(history, describe, from);
+}
+
+function misplacedItems({ history, body, held }: Prompt, from: number): Hit[] {
   const { blocks } = history;
   const { context_management, truncation, reasoning } = body.fields;
   const hits: Hit[] = [];
-  for (let index = 0; index < blocks.length; index++) {
+  // These fields may have just come, beside an older configuration_update.
+  const start = context_management || truncation === 'auto' || asObject(reasoning).mode ? 0 : from;
+  for (let index = start; index < blocks.length; index++) {
     const block = blocks[index] as Block;
     if (block.kind === 'text' || block.kind === 'call' || block.kind === 'result') continue;
     const next = blocks[index + 1];
@@ -95,11 +111,13 @@ const nameCharacters = toolName(NAME_CHARACTERS, 'letters, digits, _ and - only'
 /** Runs a check of one tool on those that a namespace or an item holds, at any depth. */
 function onHeldTools(check: Check<JsonObject>): Check<JsonObject> {
   const find = ({ tools }: JsonObject): Hit[] =>
-    asArray(tools).flatMap((tool, index) =>
-      [check.find(asObject(tool)) || [], find(asObject(tool))]
-        .flat()
-        .map((hit) => ({ ...hit, pointer: `/tools/${index}${hit.pointer}` })),
-    );
+    !Array.isArray(tools)
+      ? []
+      : tools.flatMap((tool, index) =>
+          [check.find(asObject(tool), 0) || [], find(asObject(tool))]
+            .flat()
+            .map((hit) => ({ ...hit, pointer: `/tools/${index}${hit.pointer}` })),
+        );
   return { ...check, find };
 }
 

@@ -2,7 +2,7 @@
 import type { Block, Item } from '../../wire/block';
 import { asObject, type JsonObject } from '../../wire/json';
 import type { Problem, Prompt } from '../../wire/prompt';
-import { pointerIn, type Section } from '../../wire/section';
+import type { Section } from '../../wire/section';
 
 export interface Hit {
   /** From the subject that was checked: the body, or one tool or message. */
@@ -20,7 +20,8 @@ type Hits = Hit | Hit[] | undefined | false;
 export interface Check<Subject> {
   cause: string;
   fix: string;
-  find(subject: Subject): Hits;
+  /** In a request, history before `from` was found as it is in the request before, so a check may skip it. */
+  find(subject: Subject, from: number): Hits;
   /** Whether the rule is known for this host and model. If not, it warns. By default, on the vendor's own service. */
   certain?(prompt: Prompt): boolean;
   applies?(prompt: Prompt): boolean;
@@ -47,12 +48,13 @@ export const never = (): boolean => false;
 
 type Found = [check: Omit<Check<never>, 'find'>, hit: Hit];
 
-function run<Subject>(checks: Check<Subject>[], subject: Subject): Found[] {
-  const found: Found[] = [];
-  for (const check of checks) {
-    const hits = check.find(subject);
-    if (Array.isArray(hits)) for (const hit of hits) found.push([check, hit]);
-    else if (hits) found.push([check, hits]);
+function run<Subject>(checks: Check<Subject>[], subject: Subject, from: number, found: Found[]): Found[] {
+  for (let i = 0; i < checks.length; i++) {
+    const check = checks[i] as Check<Subject>;
+    const hits = check.find(subject, from);
+    if (!hits) continue;
+    if (!Array.isArray(hits)) found.push([check, hits]);
+    else if (hits.length) for (const hit of hits) found.push([check, hit]);
   }
   return found;
 }
@@ -65,31 +67,26 @@ function once(key: Item | Section, judge: () => Found[]): Found[] {
   return found;
 }
 
-function runOnItems(checks: Check<JsonObject>[], section: Section, firstBlock: number): Found[] {
-  const found: Found[] = [];
-  let remaining = section.blocks.length - firstBlock;
-  for (const stretch of checks.length ? section.stretches.toReversed() : []) {
-    for (let position = stretch.items.length - 1; position >= 0 && remaining > 0; position--) {
-      const item = stretch.items[position] as Item;
-      remaining -= item.blocks.length;
-      for (const [check, hit] of once(item, () => run(checks, asObject(item.piece.value))).toReversed()) {
-        const identity = `${item.blocks[0]?.key}${hit.pointer}`;
-        found.push([check, { ...hit, identity, pointer: pointerIn(stretch, position) + hit.pointer }]);
-      }
-    }
+function runOnItems(checks: Check<JsonObject>[], section: Section, firstBlock: number, found: Found[]): Found[] {
+  for (let index = firstBlock; checks.length && index < section.blocks.length; index++) {
+    const { item, key, index: place } = section.blocks[index] as Block;
+    if (place && index > firstBlock) continue;
+    const judge = (): Found[] => run(checks, asObject(item.piece.value), 0, []);
+    // Most pieces are judged only in the request that brings them, which needs no record.
+    const hits = item.piece.parsed === undefined ? once(item, judge) : judge();
+    if (hits.length)
+      for (const [check, hit] of hits)
+        found.push([check, { ...hit, identity: key + hit.pointer, pointer: section.pointer(index, hit.pointer) }]);
   }
-  return found.reverse();
+  return found;
 }
 
-/** History blocks before `firstNew` were judged with an earlier request. */
-export function findProblems(checks: Checks, prompt: Prompt, firstNew: number): Problem[] {
+/** History blocks before `firstNew` were judged with an earlier request. Whole turns before `from` are unchanged. */
+export function findProblems(checks: Checks, prompt: Prompt, firstNew: number, from: number): Problem[] {
   const { tools, history } = prompt;
-  const found = [
-    ...once(tools, () => [...runOnItems(checks.tool, tools, 0), ...run(checks.toolList, tools)]),
-    ...runOnItems(checks.message, history, firstNew),
-    ...run(checks.request, prompt),
-  ];
-  return found
+  const found = once(tools, () => run(checks.toolList, tools, 0, runOnItems(checks.tool, tools, 0, []))).slice();
+  runOnItems(checks.message, history, firstNew, found);
+  return run(checks.request, prompt, from, found)
     .filter(([check]) => check.applies?.(prompt) ?? true)
     .map(([check, { pointer, message, cause = check.cause, uncertain, identity = message }]) => ({
       cause,

@@ -5,9 +5,9 @@ import type { Section } from '../../wire/section';
 import type { Check, Hit } from './checks';
 
 /** A hit for each block that `describe` has something to say about. */
-export function hitsIn(section: Section, describe: (block: Block) => string | false | undefined): Hit[] {
+export function hitsIn(section: Section, describe: (block: Block) => string | false | undefined, from = 0): Hit[] {
   const hits: Hit[] = [];
-  for (let index = 0; index < section.blocks.length; index++) {
+  for (let index = from; index < section.blocks.length; index++) {
     const message = describe(section.blocks[index] as Block);
     if (message) hits.push({ pointer: section.pointer(index), message });
   }
@@ -51,26 +51,26 @@ export function adjacentPairing({ mergesModelTurns, resultsComeFirst }: PairingR
   return {
     cause: 'missing-result',
     fix: 'Keep every call with its result: answer all calls of a turn at once, before any other content, and trim history only between turns.',
-    find({ history, held }) {
+    find({ history, held }, from) {
       const { blocks } = history;
       const hits: Hit[] = [];
-      const running = new Set<string | undefined>();
       let open: number[] = [];
       let interrupted = false;
       let modelSpoke = false;
       const hit = (index: number, message: string, cause?: string, uncertain?: boolean): number =>
         hits.push({ pointer: history.pointer(index), message, cause, uncertain });
       const close = (): void => {
+        if (!open.length) return;
         for (const index of open)
           hit(index, `The call ${blocks[index]?.callId} to ${blocks[index]?.name} has no result in the next turn.`);
         open = [];
       };
 
-      for (let index = 0; index < blocks.length; index++) {
+      for (let index = from; index < blocks.length; index++) {
         const block = blocks[index] as Block;
         if (block.role === 'model') {
           const continuesTurn = mergesModelTurns ? blocks[index - 1]?.role === 'model' : block.index > 0;
-          if (open.length && !continuesTurn) close();
+          if (!continuesTurn) close();
           if (block.kind === 'call' && !block.serverSide) open.push(index);
           // Converse does not always mark the call that a server tool answers in the same turn.
           else if (block.kind === 'result') open = open.filter((call) => blocks[call]?.callId !== block.callId);
@@ -87,10 +87,9 @@ export function adjacentPairing({ mergesModelTurns, resultsComeFirst }: PairingR
             open.splice(position, 1);
             if (interrupted)
               hit(index, `Other content comes before the result of ${callId}.`, 'result-not-first', !resultsComeFirst);
-          } else if (!running.has(callId) && (modelSpoke || !held)) {
+          } else if ((modelSpoke || !held) && !blocks.some((it, i) => i < index && it.async && it.callId === callId)) {
             hit(index, `The result for ${callId} answers no call of the turn before it.`, 'orphan-result');
           }
-          if (block.async) running.add(callId);
         }
       }
       close();
@@ -102,8 +101,9 @@ export function adjacentPairing({ mergesModelTurns, resultsComeFirst }: PairingR
 export const unknownToolReference: Check<Prompt> = {
   cause: 'unknown-tool-reference',
   fix: 'Keep a tool in the tool list for as long as the history refers to it.',
-  find({ tools, history, held }) {
-    if (!history.changes.length || held || tools.blocks.some(({ type }) => type === 'mcp_toolset')) return undefined;
+  find({ tools, history, held }, from) {
+    if ((history.changes.at(-1) ?? -1) < from || held || tools.blocks.some(({ type }) => type === 'mcp_toolset'))
+      return undefined;
     const known = new Set(tools.blocks.map(({ name }) => name));
     const hits: Hit[] = [];
     for (const index of history.changes) {
@@ -126,9 +126,10 @@ export const tooManyMarkers: Check<Prompt> = {
   cause: 'too-many-breakpoints',
   fix: 'Take the marker off older messages when you mark the newest one.',
   find({ tools, system, history, cache }) {
-    const markers = [...tools.markers, ...system.markers, ...history.markers];
-    const count = markers.length + (cache.automaticMarker ? 1 : 0);
+    const count =
+      tools.markers.length + system.markers.length + history.markers.length + (cache.automaticMarker ? 1 : 0);
     if (count <= MOST_MARKERS) return undefined;
+    const markers = [...tools.markers, ...system.markers, ...history.markers];
     const message = `The request has ${count} cache markers; the limit is ${MOST_MARKERS}.`;
     return { pointer: markers[MOST_MARKERS]?.path ?? '/cache_control', message, identity: 'markers' };
   },

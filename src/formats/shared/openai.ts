@@ -3,7 +3,7 @@ import { claudeModel } from '../../models/claude';
 import { kimiModel } from '../../models/kimi';
 import { openAiModel } from '../../models/openai';
 import { bytesPerToken } from '../../models/tokens';
-import type { Part, Reading, Role } from '../../wire/block';
+import type { Marker, Part, Reading, Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import { asArray, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
 import { secondsOf } from '../../wire/lifetime';
@@ -32,13 +32,17 @@ const TEXT_TYPES = new Set<MaybeJson>(['text', 'input_text', 'output_text']);
 /** The `content` of a message. */
 export function readContent(content: MaybeJson, role: Role): Required<Reading> {
   const shorthand = typeof content === 'string';
-  const pathOf = (index: number): string => (shorthand ? '/content' : `/content/${index}`);
-  const blocks = blocksOf(content);
-  const parts = blocks.map((block, index): Part => {
-    if (TEXT_TYPES.has(block.type)) return textPart(block.text, role, pathOf(index));
-    return { kind: role === 'model' ? 'other' : 'media', role, path: pathOf(index), value: tidy(block) };
+  const parts: Part[] = [];
+  const markers: Marker[] = [];
+  blocksOf(content).forEach((block, index) => {
+    const path = shorthand ? '/content' : `/content/${index}`;
+    const kind = role === 'model' ? 'other' : 'media';
+    parts.push(
+      TEXT_TYPES.has(block.type) ? textPart(block.text, role, path) : { kind, role, path, value: tidy(block) },
+    );
+    markersOn(block, path, index + 1, markers);
   });
-  return { parts, shorthand, markers: blocks.flatMap((block, index) => markersOn(block, pathOf(index), index + 1)) };
+  return { parts, shorthand, markers };
 }
 
 /** A result's content, alike whether it is a string or one text part. */

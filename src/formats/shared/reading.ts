@@ -1,9 +1,11 @@
 // Steps that every format's reader takes.
+
 import type { Item, Part, Reading } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import { asObject, asString, type Json, type MaybeJson, pointerKeys, stringify, valueAt } from '../../wire/json';
 import type { Piece } from '../../wire/pieces';
 import type { SectionName, Setting } from '../../wire/prompt';
+import { remembering } from '../../wire/remember';
 import type { Stretch } from '../../wire/section';
 import { sharedLength } from '../../wire/trails';
 import { tidy } from './tidy';
@@ -38,7 +40,7 @@ export function splitOpening(stretch: Stretch): [opening: Stretch, rest: Stretch
   const count = found < 0 ? items.length : found;
   return [
     { pointer, first, items: items.slice(0, count) },
-    { pointer, first: first === undefined ? first : count, items: items.slice(count) },
+    { pointer, first: first === undefined ? first : count, items: count ? items.slice(count) : items },
   ];
 }
 
@@ -57,8 +59,10 @@ export function toolContent(name: MaybeJson, description: MaybeJson, parameters:
   return { name, description: description ?? undefined, parameters: parameters ?? undefined };
 }
 
+const hostIn = remembering((url) => /^\w+:\/\/([^/?]*)/.exec(url)?.[1]?.toLowerCase() ?? '');
+
 export function hostOf(url: string | undefined): string {
-  return /^\w+:\/\/([^/?]*)/.exec(url ?? '')?.[1]?.toLowerCase() ?? '';
+  return hostIn(url ?? '');
 }
 
 export interface SettingRule {

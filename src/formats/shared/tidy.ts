@@ -17,11 +17,10 @@ const RENDERED_AS_WRITTEN = new Set([
   'response',
 ]);
 
-const MARKER_KEYS = ['cache_control', 'prompt_cache_breakpoint'];
-
 /** Cache markers, what client libraries add to a replayed response, and the credentials of remote servers. */
 const NEVER_RENDERED = new Set([
-  ...MARKER_KEYS,
+  'cache_control',
+  'prompt_cache_breakpoint',
   'annotations',
   'logprobs',
   'parsed',
@@ -33,13 +32,18 @@ const NEVER_RENDERED = new Set([
 
 /** Sorts keys and drops nulls and unrendered fields, outside schemas and tool inputs. */
 export function tidy(value: Json): Json {
-  if (Array.isArray(value)) return value.map(tidy);
-  if (!isObject(value)) return value;
+  return Array.isArray(value) ? value.map(tidy) : isObject(value) ? tidyWith(value, NO_CHANGES) : value;
+}
+
+const NO_CHANGES: JsonObject = {};
+
+/** The same, with other values for some of the keys that `value` has. It spares a copy of each block. */
+export function tidyWith(value: JsonObject, changes: JsonObject): JsonObject {
   const keys = Object.keys(value).sort();
   const tidied: JsonObject = {};
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i] as string;
-    const member = value[key];
+    const member = changes !== NO_CHANGES && Object.hasOwn(changes, key) ? changes[key] : value[key];
     if (member == null || NEVER_RENDERED.has(key)) continue;
     // Assigning to `__proto__` would set no key.
     tidied[key === '__proto__' ? ' __proto__' : key] =
@@ -53,18 +57,18 @@ export function unless(value: MaybeJson, defaultValue: Json): MaybeJson {
   return value === defaultValue ? undefined : value;
 }
 
-/** The markers on a block, and on the parts of its own content. */
-export function markersOn(block: JsonObject, path: string, covers: number): Marker[] {
-  const markers: Marker[] = [];
-  for (const contentKey of ['content', 'output']) {
-    asArray(block[contentKey]).forEach((part, index) => {
-      markers.push(...markersOn(asObject(part), `${path}/${contentKey}/${index}`, covers));
-    });
+function addMarker(marker: MaybeJson, path: string, key: string, covers: number, markers: Marker[]): void {
+  if (isObject(marker)) markers.push({ covers, ttl: asString(marker.ttl), path: `${path}/${key}` });
+}
+
+/** Adds the markers on a block, and on the parts of its own content, to `markers`. */
+export function markersOn(block: JsonObject, path: string, covers: number, markers: Marker[] = []): Marker[] {
+  const parts = block.content ?? block.output;
+  for (let index = 0; Array.isArray(parts) && index < parts.length; index++) {
+    markersOn(asObject(parts[index]), `${path}/${block.content ? 'content' : 'output'}/${index}`, covers, markers);
   }
-  for (const key of MARKER_KEYS) {
-    const marker = block[key];
-    if (isObject(marker)) markers.push({ covers, ttl: asString(marker.ttl), path: `${path}/${key}` });
-  }
+  addMarker(block.cache_control, path, 'cache_control', covers, markers);
+  addMarker(block.prompt_cache_breakpoint, path, 'prompt_cache_breakpoint', covers, markers);
   return markers;
 }
 
@@ -75,6 +79,7 @@ export function blocksOf(content: MaybeJson): JsonObject[] {
 
 /** The text of a result, where it is all text. */
 export function plainContent(content: MaybeJson): MaybeJson {
+  if (typeof content === 'string') return content;
   const texts = blocksOf(content).map((block) => block.text);
   return texts.every((text) => typeof text === 'string') ? texts.join('\n') : content;
 }
