@@ -6,7 +6,7 @@ const filename = `${__dirname}/../dist/cli.js`;
 if (existsSync(filename)) {
   // The build's bytecode saves compiling on every start. Another version of V8 ignores it and compiles the source.
   const cachedData = readFileSync(`${filename}.cache`);
-  new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(require);
+  new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext()(require);
 } else {
   console.error('wirecheck is not built. Run "npm install" in its folder, without --ignore-scripts.');
   process.exitCode = 2;

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import bundleCli from './bundle-cli.mjs';
 import writePriceTable from './price-table.mjs';
+import writeSchemas from './schemas.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -23,20 +24,13 @@ const common = {
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
-await writePriceTable();
+await Promise.all([writePriceTable(), writeSchemas(common)]);
 await Promise.all([
   bundleCli(common),
   build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist' }),
   // Not bundled: vitest loads only as a module, and the library is beside it.
   build({ entryPoints: ['src/vitest.mts'], outfile: 'dist/vitest.mjs', format: 'esm', target: common.target }),
-  build({ ...common, entryPoints: ['src/json-schemas.ts'], outdir: 'dist' }),
 ]);
-
-const generator = resolve('dist/json-schemas.js');
-for (const [name, schema] of Object.entries(require(generator).JSON_SCHEMAS)) {
-  writeFileSync(join('dist', name), `${JSON.stringify(schema, null, 2)}\n`);
-}
-rmSync(generator);
 
 const compiler = join(dirname(require.resolve('typescript/package.json')), 'bin/tsc');
 execFileSync(process.execPath, [compiler, '--noCheck'], { stdio: 'inherit' });

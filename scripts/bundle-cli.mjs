@@ -1,20 +1,24 @@
 // Start-up is most of a small check's time, so the command line gets a bundle of its own, compiled ahead.
+import { isAscii } from 'node:buffer';
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const BUNDLE = 'dist/cli.js';
 
-/** Each of these loads Node's net and stream modules at start-up, for a feature that wirecheck does not use. */
+/** Each of these loads modules or builds tables at start-up, for a feature that wirecheck does not use. */
 const UNUSED_IMPORTS = {
   'commander node:child_process':
     "exports.spawn = (...args) => process.getBuiltinModule('node:child_process').spawn(...args);",
+  'jsonc-parser ./string-intern':
+    'export const cachedSpaces = [], cachedBreakLinesWithSpaces = {}, supportedEols = [];',
   'chalk #supports-color': 'export default { stdout: false, stderr: false };',
 };
 
 const replaceUnusedImports = {
   name: 'replace-unused-imports',
   setup(bundler) {
-    bundler.onResolve({ filter: /^(node:child_process|#supports-color)$/ }, ({ importer, path }) => {
+    bundler.onResolve({ filter: /^(node:child_process|#supports-color|\.\/string-intern)$/ }, ({ importer, path }) => {
       const key = `${/.*node_modules.([\w-]+)/.exec(importer)?.[1]} ${path}`;
       return key in UNUSED_IMPORTS ? { path: key, namespace: 'unused' } : undefined;
     });
@@ -27,11 +31,12 @@ export default async function bundleCli(options) {
     ...options,
     entryPoints: ['src/cli/main.ts'],
     outfile: BUNDLE,
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     banner: { js: '(function (require) {' },
     footer: { js: '})' },
     plugins: [replaceUnusedImports],
   });
+  // The launcher reads it as Latin-1, which needs no decoding. esbuild escapes all but regular expressions.
+  if (!isAscii(readFileSync(BUNDLE))) throw new Error('Write other scripts in a regular expression as \\u escapes.');
   execFileSync(process.execPath, ['scripts/warm-bytecode.cjs', BUNDLE], { stdio: 'ignore', env: {} });
 }

@@ -8,7 +8,14 @@ export const JSON_SCHEMAS: Record<string, object> = {
     title: 'wirecheck scenario',
     allowComments: true,
     allowTrailingCommas: true,
-    ...z.toJSONSchema(scenarioSchema, { target: 'draft-7' }),
+    ...z.toJSONSchema(scenarioSchema(), { target: 'draft-7' }),
   },
   'report.schema.json': { title: 'wirecheck report', ...z.toJSONSchema(reportSchema, { target: 'draft-7' }) },
 };
+
+/** The scenario's again, for compiling: with no prose, and with each shape written once. */
+export const SCENARIO_CHECK: object = z.toJSONSchema(scenarioSchema(), {
+  target: 'draft-7',
+  reused: 'ref',
+  metadata: z.registry(),
+});

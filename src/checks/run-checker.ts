@@ -59,7 +59,6 @@ export class RunChecker {
   private readonly loads = new Map<string, number>();
   private readonly lineages = new WeakMap<Sent, { view: ToolView; reported: Set<string> }>();
   private search: SearchMode = 'none';
-  private searched: Sent['tools'] | undefined;
   private entries = 0;
   private skipped = 0;
 
@@ -147,9 +146,8 @@ export class RunChecker {
     this.timeline.record(sent, view.access, earlier?.view.access);
     if (view.loaded !== earlier?.view.loaded)
       for (const id of view.loaded.keys()) if (!this.loads.has(id)) this.loads.set(id, sent.number);
-    if (this.search === 'none' && this.searched !== sent.tools) {
+    if (this.search === 'none' && sent.tools !== link?.earlier.tools) {
       this.search = searchModeOf(sent.tools, (scenario?.searchTool ?? DEFAULT_SEARCH_TOOL).name);
-      this.searched = sent.tools;
     }
     this.requests.push(requestRow(sent, pair, capture));
 

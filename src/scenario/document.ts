@@ -97,9 +97,9 @@ export class JsonDocument {
       const key = keys[i] as string;
       const member = container[key];
       if (typeof member !== 'object') continue;
-      const keepsSpelling = verbatim || VERBATIM_KEYS.has(key);
-      if (member instanceof SpelledNumber && !keepsSpelling) container[key] = Number(member.text);
-      else members += this.settle(member, keepsSpelling, depth + 1);
+      // A result may be a bare number; the other keys must hold objects.
+      if (member instanceof SpelledNumber && !verbatim && key !== 'result') container[key] = Number(member.text);
+      else members += this.settle(member, verbatim || VERBATIM_KEYS.has(key), depth + 1);
     }
     return members;
   }

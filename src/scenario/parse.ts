@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join } from 'node:path';
+import fitsSchema from '#scenario-check';
 import { InputError, type Place } from '../wire/input-error';
 import { asArray, type JsonObject, valueAt } from '../wire/json';
 import { LIMITS } from '../wire/limits';
@@ -28,9 +29,8 @@ function checkStepCount(document: JsonDocument): void {
 export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadFile): Scenario {
   const document = new JsonDocument(source, bytes);
   checkStepCount(document);
-  const checked = scenarioSchema.safeParse(document.value);
-  if (!checked.success) throw shapeError(checked.error.issues, document);
-  // The validator's own copy has lost key order.
+  const issues = fitsSchema(document.value) ? undefined : scenarioSchema().safeParse(document.value).error?.issues;
+  if (issues) throw shapeError(issues, document);
   const file = document.value as ScenarioFile;
   const locate = (path: Path): Place => document.locate(path);
   const imports: string[] = [];

@@ -1,4 +1,5 @@
-// The scenario file, defined once: this validates it and generates the JSON Schema for editors.
+// The scenario file, defined once. The types, the JSON Schema for editors and the check compiled from it all come
+// from here, and so do the messages for a file that fails that check.
 import * as z from 'zod/mini';
 import { CHANNELS } from '../wire/block';
 import { LIMITS } from '../wire/limits';
@@ -20,100 +21,6 @@ function optional<Type extends z.ZodMiniType>(type: Type, description: string): 
   return described;
 }
 
-const words = z.string().check(z.minLength(1));
-const object = z.record(z.string(), z.unknown());
-const settings = optional(object, "Merged into the body. A provider's name as a key holds settings for it alone.");
-const stepReference = z.union([words, z.int().check(z.minimum(1))]);
-const targetGlobs = optional(z.array(words).check(z.minLength(1)), 'Target labels; * matches anything.');
-
-const profile = strict({
-  tool_availability_delta: optional(
-    z.literal(['with_definitions', 'by_reference', null]),
-    'How a tool is revealed in the history: with its definition, by naming a deferred entry, or not at all.',
-  ),
-  native_tool_search: optional(z.boolean(), 'The model has tool search and defer_loading.'),
-  lazy_advertisement: optional(z.boolean(), 'Anthropic only: declare a gated tool only once it loads.'),
-});
-
-const target = z.union([
-  words,
-  strict({ model: words, name: optional(words, 'The label in reports.'), profile: z.optional(profile), settings }),
-]);
-
-const searchable = optional(z.boolean(), 'Hidden until a search finds it.');
-const ignored = z.optional(z.unknown());
-
-const definition = strict({
-  name: words,
-  description: z.optional(z.nullable(z.string())),
-  parameters: optional(object, 'A JSON Schema, sent as written.'),
-  input_schema: z.optional(object),
-  inputSchema: z.optional(object),
-  strict: z.optional(z.nullable(z.boolean())),
-  defer_loading: searchable,
-  // What a definition pasted from an MCP server or a provider's request brings along.
-  type: z.optional(z.literal(['function', 'custom'])),
-  title: ignored,
-  annotations: ignored,
-  outputSchema: ignored,
-  execution: ignored,
-  icons: ignored,
-  _meta: ignored,
-});
-
-const tool = z.union([
-  words,
-  definition,
-  strict({ from: words, defer_loading: searchable }),
-  strict({
-    native: words,
-    definitions: optional(z.record(z.string(), z.nullable(object)), 'Its entry for each provider; null leaves it out.'),
-  }),
-]);
-
-const capability = strict({
-  id: words,
-  description: optional(z.string(), 'Shown in the catalogue in the system text.'),
-  instructions: optional(z.string(), "Returned as the loader's result."),
-  tools: optional(z.array(tool), 'Hidden until the capability loads, and never searchable.'),
-  settings,
-});
-
-const call = {
-  call: words,
-  args: z.optional(object),
-  result: optional(z.unknown(), 'A string is sent as it is, anything else as compact JSON.'),
-  reveals: optional(z.array(words), 'Searchable tools that this result reveals.'),
-};
-const load = { load: words };
-const search = { search: words, finds: z.optional(z.array(words)) };
-const named = { name: optional(words, 'Lets expectations name this step.') };
-const spoken = { ...named, text: z.optional(words), thinking: z.optional(words) };
-const action = z.union([strict(call), strict(load), strict(search)]);
-
-const step = z.union([
-  strict({ user: words, ...named }),
-  strict({ say: words, ...spoken }),
-  strict({ ...call, ...spoken }),
-  strict({ ...load, ...spoken }),
-  strict({ ...search, ...spoken }),
-  strict({ parallel: z.array(action).check(z.minLength(1)), ...spoken }),
-  strict({ switch: target, ...named }),
-  strict({ compact: words, ...named }),
-  strict({ update: strict({ instructions: z.optional(z.string()), settings }), ...named }),
-]);
-
-const appearance = z.nullable(strict({ step: z.optional(stepReference), channel: z.optional(z.enum(CHANNELS)) }));
-
-const expectation = strict({
-  targets: targetGlobs,
-  search: z.optional(z.enum(['none', 'local', 'client', 'server'])),
-  tool: optional(words, 'The tool that never_in, declared and available speak of.'),
-  never_in: z.optional(z.array(z.enum(CHANNELS)).check(z.minLength(1))),
-  declared: optional(appearance, 'Where the tool is first on the wire; null for never.'),
-  available: optional(appearance, 'Where the tool is first callable; null for never.'),
-});
-
 export const RULE_IDS = [
   'prefix-break',
   'deferred-tools-changed',
@@ -129,46 +36,147 @@ export const RULE_IDS = [
   'nothing-compared',
 ] as const;
 
-const allowance = strict({
-  rule: z.enum(RULE_IDS),
-  reason: z.string().check(z.regex(/\S/, 'Give the reason why this finding is acceptable.')),
-  cause: z.optional(words),
-  targets: targetGlobs,
-  step: z.optional(stepReference),
-  source: optional(words, 'A path or file name; * matches anything.'),
-});
+/** A function, since building it takes longer than most checks. Its return type is what the types below are read from. */
+export function scenarioSchema() {
+  const words = z.string().check(z.minLength(1));
+  const object = z.record(z.string(), z.unknown());
+  const settings = optional(object, "Merged into the body. A provider's name as a key holds settings for it alone.");
+  const stepReference = z.union([words, z.int().check(z.minimum(1))]);
+  const targetGlobs = optional(z.array(words).check(z.minLength(1)), 'Target labels; * matches anything.');
 
-const dollars = z.number().check(z.minimum(0));
-const price = strict({ input: dollars, cache_read: dollars, cache_write: z.optional(dollars) });
-const builtIn = strict({
-  name: z.optional(words),
-  argument: z.optional(words),
-  description: z.optional(z.string()),
-});
+  const profile = strict({
+    tool_availability_delta: optional(
+      z.literal(['with_definitions', 'by_reference', null]),
+      'How a tool is revealed in the history: with its definition, by naming a deferred entry, or not at all.',
+    ),
+    native_tool_search: optional(z.boolean(), 'The model has tool search and defer_loading.'),
+    lazy_advertisement: optional(z.boolean(), 'Anthropic only: declare a gated tool only once it loads.'),
+  });
 
-export const scenarioSchema = strict({
-  $schema: z.optional(z.string()),
-  version: optional(z.literal(1), 'The version of this format.'),
-  targets: optional(z.array(target), 'Each is "provider:model", or an object with overrides.'),
-  instructions: optional(z.string(), 'The system text.'),
-  tools: z.optional(z.array(tool)),
-  capabilities: z.optional(z.array(capability)),
-  tool_search: z.optional(z.enum(['auto', 'client', 'bm25', 'regex'])),
-  loader: optional(builtIn, 'The tool that loads a capability.'),
-  search_tool: optional(builtIn, 'The function that searches for tools.'),
-  steps: z.optional(z.array(step).check(z.maxLength(LIMITS.steps))),
-  expect: z.optional(z.array(expectation)),
-  allow: optional(z.array(allowance), 'Findings that are accepted, each with its reason.'),
-  prices: optional(z.record(z.string(), price), 'US dollars per million tokens, by model; * matches anything.'),
-});
+  const target = z.union([
+    words,
+    strict({ model: words, name: optional(words, 'The label in reports.'), profile: z.optional(profile), settings }),
+  ]);
 
-export type ScenarioFile = z.infer<typeof scenarioSchema>;
-export type WrittenTarget = z.infer<typeof target>;
-export type WrittenTool = z.infer<typeof tool>;
-export type WrittenStep = z.infer<typeof step>;
-export type WrittenAction = z.infer<typeof action>;
-export type ProfileOverrides = z.infer<typeof profile>;
-export type Expectation = z.infer<typeof expectation>;
-export type Allowance = z.infer<typeof allowance>;
-export type Price = z.infer<typeof price>;
+  const searchable = optional(z.boolean(), 'Hidden until a search finds it.');
+  const ignored = z.optional(z.unknown());
+
+  const definition = strict({
+    name: words,
+    description: z.optional(z.nullable(z.string())),
+    parameters: optional(object, 'A JSON Schema, sent as written.'),
+    input_schema: z.optional(object),
+    inputSchema: z.optional(object),
+    strict: z.optional(z.nullable(z.boolean())),
+    defer_loading: searchable,
+    // What a definition pasted from an MCP server or a provider's request brings along.
+    type: z.optional(z.literal(['function', 'custom'])),
+    title: ignored,
+    annotations: ignored,
+    outputSchema: ignored,
+    execution: ignored,
+    icons: ignored,
+    _meta: ignored,
+  });
+
+  const tool = z.union([
+    words,
+    definition,
+    strict({ from: words, defer_loading: searchable }),
+    strict({
+      native: words,
+      definitions: optional(
+        z.record(z.string(), z.nullable(object)),
+        'Its entry for each provider; null leaves it out.',
+      ),
+    }),
+  ]);
+
+  const capability = strict({
+    id: words,
+    description: optional(z.string(), 'Shown in the catalogue in the system text.'),
+    instructions: optional(z.string(), "Returned as the loader's result."),
+    tools: optional(z.array(tool), 'Hidden until the capability loads, and never searchable.'),
+    settings,
+  });
+
+  const call = {
+    call: words,
+    args: z.optional(object),
+    result: optional(z.unknown(), 'A string is sent as it is, anything else as compact JSON.'),
+    reveals: optional(z.array(words), 'Searchable tools that this result reveals.'),
+  };
+  const load = { load: words };
+  const search = { search: words, finds: z.optional(z.array(words)) };
+  const named = { name: optional(words, 'Lets expectations name this step.') };
+  const spoken = { ...named, text: z.optional(words), thinking: z.optional(words) };
+  const action = z.union([strict(call), strict(load), strict(search)]);
+
+  const step = z.union([
+    strict({ user: words, ...named }),
+    strict({ say: words, ...spoken }),
+    strict({ ...call, ...spoken }),
+    strict({ ...load, ...spoken }),
+    strict({ ...search, ...spoken }),
+    strict({ parallel: z.array(action).check(z.minLength(1)), ...spoken }),
+    strict({ switch: target, ...named }),
+    strict({ compact: words, ...named }),
+    strict({ update: strict({ instructions: z.optional(z.string()), settings }), ...named }),
+  ]);
+
+  const appearance = z.nullable(strict({ step: z.optional(stepReference), channel: z.optional(z.enum(CHANNELS)) }));
+
+  const expectation = strict({
+    targets: targetGlobs,
+    search: z.optional(z.enum(['none', 'local', 'client', 'server'])),
+    tool: optional(words, 'The tool that never_in, declared and available speak of.'),
+    never_in: z.optional(z.array(z.enum(CHANNELS)).check(z.minLength(1))),
+    declared: optional(appearance, 'Where the tool is first on the wire; null for never.'),
+    available: optional(appearance, 'Where the tool is first callable; null for never.'),
+  });
+
+  const allowance = strict({
+    rule: z.enum(RULE_IDS),
+    reason: z.string().check(z.regex(/\S/, 'Give the reason why this finding is acceptable.')),
+    cause: z.optional(words),
+    targets: targetGlobs,
+    step: z.optional(stepReference),
+    source: optional(words, 'A path or file name; * matches anything.'),
+  });
+
+  const dollars = z.number().check(z.minimum(0));
+  const price = strict({ input: dollars, cache_read: dollars, cache_write: z.optional(dollars) });
+  const builtIn = strict({
+    name: z.optional(words),
+    argument: z.optional(words),
+    description: z.optional(z.string()),
+  });
+
+  return strict({
+    $schema: z.optional(z.string()),
+    version: optional(z.literal(1), 'The version of this format.'),
+    targets: optional(z.array(target), 'Each is "provider:model", or an object with overrides.'),
+    instructions: optional(z.string(), 'The system text.'),
+    tools: z.optional(z.array(tool)),
+    capabilities: z.optional(z.array(capability)),
+    tool_search: z.optional(z.enum(['auto', 'client', 'bm25', 'regex'])),
+    loader: optional(builtIn, 'The tool that loads a capability.'),
+    search_tool: optional(builtIn, 'The function that searches for tools.'),
+    steps: z.optional(z.array(step).check(z.maxLength(LIMITS.steps))),
+    expect: z.optional(z.array(expectation)),
+    allow: optional(z.array(allowance), 'Findings that are accepted, each with its reason.'),
+    prices: optional(z.record(z.string(), price), 'US dollars per million tokens, by model; * matches anything.'),
+  });
+}
+
+export type ScenarioFile = z.infer<ReturnType<typeof scenarioSchema>>;
+type EntryOf<Key extends 'targets' | 'tools' | 'steps' | 'expect' | 'allow'> = NonNullable<ScenarioFile[Key]>[number];
+export type WrittenTarget = EntryOf<'targets'>;
+export type WrittenTool = EntryOf<'tools'>;
+export type WrittenStep = EntryOf<'steps'>;
+export type WrittenAction = Extract<WrittenStep, { parallel: unknown }>['parallel'][number];
+export type ProfileOverrides = NonNullable<Exclude<WrittenTarget, string>['profile']>;
+export type Expectation = EntryOf<'expect'>;
+export type Allowance = EntryOf<'allow'>;
+export type Price = NonNullable<ScenarioFile['prices']>[string];
 export type RuleId = (typeof RULE_IDS)[number];

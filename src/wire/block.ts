@@ -92,7 +92,7 @@ export interface Item {
   blocks: Block[];
   markers: Marker[];
   shorthand: boolean;
-  /** The shared section that this item was last seen to end. */
+  /** The section that was last built around this item: tools or system text that it ends, or a history that it opens. */
   section: Section | undefined;
 }
 
@@ -141,9 +141,21 @@ function blockOf(part: Part, item: Item, index: number): Block {
 
 const NO_MARKERS: Marker[] = [];
 
+/** The same blocks in a piece that only lost its marker. */
+function withoutMarker(marked: Item, piece: Piece): Item {
+  const item: Item = { ...marked, piece, markers: NO_MARKERS, section: undefined };
+  const scale = piece.bytes.length / marked.piece.bytes.length;
+  item.blocks = marked.blocks.map((block) => ({ ...block, item, size: Math.floor(block.size * scale) }));
+  return item;
+}
+
 /** Turns a reader of values into a reader of pieces, for `Piece.readBy`. */
 export function itemReader(reader: PieceReader): (piece: Piece) => Item {
-  return (piece) => {
+  return function readItem(piece): Item {
+    // A `cache_control` that the reader takes for no marker, as in a tool's input, is part of the prompt.
+    const marked = piece.marked?.readBy(readItem);
+    if (marked?.markers.length === 1 && marked.markers[0]?.path.endsWith('/cache_control'))
+      return withoutMarker(marked, piece);
     const { parts, markers, shorthand = false } = reader(piece.value);
     const item: Item = {
       piece,
@@ -160,8 +172,10 @@ export function itemReader(reader: PieceReader): (piece: Piece) => Item {
       blocks.push(block);
       total += block.size;
     }
-    for (let i = 0; i < blocks.length; i++)
-      (blocks[i] as Block).size = Math.floor(((blocks[i] as Block).size / total) * piece.bytes.length);
+    for (let i = 0; i < blocks.length; i++) {
+      const block = blocks[i] as Block;
+      block.size = Math.floor((block.size / total) * piece.bytes.length);
+    }
     return item;
   };
 }

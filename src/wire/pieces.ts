@@ -3,6 +3,7 @@
 
 import type { Json } from './json';
 import { MIB } from './limits';
+import { markerSpan } from './marker-span';
 import { parseJsonSpan } from './parse';
 import { CLOSE_ARRAY, continueElements, endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from './spans';
 import { Trails } from './trails';
@@ -18,6 +19,8 @@ export class Piece {
   next: Piece | undefined = undefined;
   /** Held only while the request that brought the piece is being read. */
   parsed: Json | undefined = undefined;
+  /** Also held only that long: a piece that is this one with a cache marker added. */
+  marked: Piece | undefined = undefined;
   lastSeen = 0;
   private reader: unknown = undefined;
   private reading: unknown = undefined;
@@ -62,6 +65,8 @@ function standsAt({ bytes: known }: Piece, bytes: Buffer, start: number): boolea
   return (first === OPEN_OBJECT || first === QUOTE || first === OPEN_ARRAY) && holds(bytes, start, known);
 }
 
+/** Agents that take turns in a log each have their own first tool and system text. */
+const MOST_OPENERS = 8;
 const MOST_FIELDS = 256;
 const LARGEST_FIELD = 2 ** 16;
 const SAMPLES = 48;
@@ -87,7 +92,7 @@ export class PieceStore {
   private readonly fields = new Map<string, { bytes: Buffer; value: Json }>();
   private firstFresh = 0;
   private readonly byFingerprint = new Map<number, Piece[]>();
-  private readonly openers = new Map<string, Piece>();
+  private readonly openers = new Map<string, Piece[]>();
   private readonly trails = new Trails<Piece>();
   private size = 0;
   private sweepAt: number;
@@ -100,13 +105,24 @@ export class PieceStore {
     this.sweepAt = budget;
   }
 
-  /** The piece at `start`. It follows `previous`, which is a piece, or the key whose value it opens. */
-  read(bytes: Buffer, start: number, previous: Piece | string): Piece {
-    let piece = typeof previous === 'string' ? this.openers.get(previous) : previous.next;
-    if (!piece || !standsAt(piece, bytes, start)) {
+  /** The piece at `start`, which opens the value of `key`. */
+  read(bytes: Buffer, start: number, key: string): Piece {
+    const recent = this.openers.get(key) ?? [];
+    let piece = recent.find((known) => standsAt(known, bytes, start));
+    if (!piece) {
       piece = this.intern(bytes, start);
-      if (typeof previous === 'string') this.openers.set(previous, piece);
-      else previous.next = piece;
+      if (recent.unshift(piece) > MOST_OPENERS) recent.pop();
+      this.openers.set(key, recent);
+    }
+    piece.lastSeen = this.clock;
+    return piece;
+  }
+
+  private readAfter(previous: Piece, bytes: Buffer, start: number): Piece {
+    let piece = previous.next;
+    if (!piece || !standsAt(piece, bytes, start)) {
+      piece = (piece && this.unmarked(piece, bytes, start)) ?? this.intern(bytes, start);
+      previous.next = piece;
     }
     piece.lastSeen = this.clock;
     return piece;
@@ -132,12 +148,27 @@ export class PieceStore {
     const known = pieces.length;
     stamp(pieces, this.clock);
     const end = continueElements(bytes, first + (ends.at(-1) as number), (at) => {
-      const piece = this.read(bytes, at, pieces[pieces.length - 1] as Piece);
+      const piece = this.readAfter(pieces[pieces.length - 1] as Piece, bytes, at);
       pieces.push(piece);
       ends.push(at + piece.bytes.length - first);
       return at + piece.bytes.length;
     });
     return { pieces: this.trails.lay(elements, known, bytes, first), end };
+  }
+
+  /** When a marker moves on, the message that had it comes again without it, and is known to be valid JSON. */
+  private unmarked(marked: Piece, bytes: Buffer, start: number): Piece | undefined {
+    const known = marked.bytes;
+    const cut = markerSpan(known);
+    const end = cut && start + known.length - (cut.end - cut.start);
+    if (!cut || !end || end > bytes.length) return undefined;
+    const rest = start + cut.start;
+    if (bytes.compare(known, cut.end, known.length, rest, end) || bytes.compare(known, 0, cut.start, start, rest))
+      return undefined;
+    const piece = new Piece(copyOf(bytes, start, end));
+    piece.marked = marked;
+    this.keep(piece, fingerprint(bytes, start, end));
+    return piece;
   }
 
   private intern(bytes: Buffer, start: number): Piece {
@@ -164,7 +195,10 @@ export class PieceStore {
 
   /** Call once a request has been judged. */
   advance(): void {
-    for (let i = this.firstFresh; i < this.pieces.length; i++) (this.pieces[i] as Piece).parsed = undefined;
+    for (let i = this.firstFresh; i < this.pieces.length; i++) {
+      const piece = this.pieces[i] as Piece;
+      piece.parsed = piece.marked = undefined;
+    }
     if (this.size > this.sweepAt) this.forgetOldest();
     this.firstFresh = this.pieces.length;
     this.clock++;

@@ -10,27 +10,103 @@ export interface Stretch {
   items: Item[];
 }
 
-/** The tools, the system text or the history of one request. */
+/** Where a model turn starts, and what the section had gathered by then. */
+interface TurnStart {
+  position: number;
+  blocks: number;
+  markers: number;
+  changes: number;
+  systemBlocks: number;
+  signature: number;
+  size: number;
+  weight: number;
+  hasImage: boolean;
+}
+
+/** The tools, the system text or the history of one request, with what later steps would otherwise loop for. */
 export class Section {
-  readonly blocks: Block[] = [];
+  readonly blocks: Block[];
   /** With `covers` counted from the start of the section, and `path` from the body. */
-  readonly markers: Marker[] = [];
+  readonly markers: Marker[];
   /** Indexes of the blocks that change the set of tools. */
-  readonly changes: number[] = [];
+  readonly changes: number[];
   /** Indexes of the blocks with the system role. */
-  readonly systemBlocks: number[] = [];
+  readonly systemBlocks: number[];
   /** A hash of all the keys, to look a history up by. */
-  signature = 0;
-  /** How many blocks come before the model's last turn, or -1 if it has none; and their signature. */
-  turnAgo = -1;
-  signatureTurnAgo = 0;
-  size = 0;
-  weight = 0;
-  hasImage = false;
+  signature: number;
+  size: number;
+  weight: number;
+  hasImage: boolean;
+  private readonly turns: TurnStart[];
   private digested: string | undefined;
 
-  constructor(readonly stretches: Stretch[]) {
-    for (let i = 0; i < stretches.length; i++) collect(stretches[i] as Stretch, this);
+  /** A history goes on from `earlier`, another that starts at the same place, as far as their items are the same. */
+  constructor(
+    readonly stretches: Stretch[],
+    earlier?: Section,
+  ) {
+    const shared = earlier ? sharedLength(earlier.stretches[0]?.items ?? [], stretches[0]?.items ?? []) : 0;
+    const turn = earlier ? earlier.turns.findLastIndex(({ position }) => position <= shared) : -1;
+    const start = earlier?.turns[turn];
+    const kept = start && earlier;
+    this.turns = kept?.turns.slice(0, turn) ?? [];
+    this.blocks = kept?.blocks.slice(0, start?.blocks) ?? [];
+    this.markers = kept?.markers.slice(0, start?.markers) ?? [];
+    this.changes = kept?.changes.slice(0, start?.changes) ?? [];
+    this.systemBlocks = kept?.systemBlocks.slice(0, start?.systemBlocks) ?? [];
+    this.signature = start?.signature ?? 0;
+    this.size = start?.size ?? 0;
+    this.weight = start?.weight ?? 0;
+    this.hasImage = start?.hasImage ?? false;
+    for (let i = 0; i < stretches.length; i++) {
+      const stretch = stretches[i] as Stretch;
+      for (let position = start?.position ?? 0; position < stretch.items.length; position++)
+        this.add(stretch, position);
+    }
+  }
+
+  /** How many blocks come before the model's last turn, or -1 if it has none. */
+  get turnAgo(): number {
+    return this.turns.at(-1)?.blocks ?? -1;
+  }
+
+  get signatureTurnAgo(): number {
+    return this.turns.at(-1)?.signature ?? 0;
+  }
+
+  private add(stretch: Stretch, position: number): void {
+    const item = stretch.items[position] as Item;
+    const { blocks, markers, changes, systemBlocks } = this;
+    if (item.blocks[0]?.role === 'model' && blocks.at(-1)?.role !== 'model') {
+      const { signature, size, weight, hasImage } = this;
+      this.turns.push({
+        position,
+        blocks: blocks.length,
+        markers: markers.length,
+        changes: changes.length,
+        systemBlocks: systemBlocks.length,
+        signature,
+        size,
+        weight,
+        hasImage,
+      });
+    }
+    for (let i = 0; i < item.markers.length; i++) {
+      const { covers, ttl, path } = item.markers[i] as Marker;
+      markers.push({ covers: blocks.length + covers, ttl, path: pointerIn(stretch, position) + path });
+    }
+    for (let i = 0; i < item.blocks.length; i++) {
+      const block = item.blocks[i] as Block;
+      if (block.role === 'system') systemBlocks.push(blocks.length);
+      if (block.events) changes.push(blocks.length);
+      if (block.hasImage) this.hasImage = true;
+      blocks.push(block);
+      if (block.unread) continue;
+      this.size += block.size;
+      this.weight += block.weight;
+      // Thirty bits stay a small integer in V8.
+      this.signature = (Math.imul(this.signature, 65599) + block.hash) & 0x3fffffff;
+    }
   }
 
   /** Equal for sections that the model reads alike. */
@@ -41,10 +117,13 @@ export class Section {
 
   /** The pointer to the item that holds block `index`, followed by `path`, which defaults to the block's own. */
   pointer(index: number, path: string | undefined = this.blocks[index]?.path): string {
+    const block = this.blocks[index];
     let remaining = index;
-    for (const stretch of this.stretches) {
-      for (let position = 0; position < stretch.items.length; position++) {
-        remaining -= (stretch.items[position] as Item).blocks.length;
+    for (let i = 0; block && i < this.stretches.length; i++) {
+      const stretch = this.stretches[i] as Stretch;
+      const { items } = stretch;
+      for (let position = 0; position < items.length; position++) {
+        remaining -= (items[position] as Item).blocks.length;
         if (remaining < 0) return pointerIn(stretch, position) + path;
       }
     }
@@ -54,39 +133,6 @@ export class Section {
   get itemCount(): number {
     return this.stretches.reduce((count, { items }) => count + items.length, 0);
   }
-}
-
-/** One pass over the blocks gathers all that later steps would otherwise loop for. */
-function collect(stretch: Stretch, section: Section): void {
-  const { items } = stretch;
-  const { blocks } = section;
-  for (let position = 0; position < items.length; position++) {
-    const item = items[position] as Item;
-    if (item.markers.length) addMarkers(item, pointerIn(stretch, position), section);
-    for (let i = 0; i < item.blocks.length; i++) {
-      const block = item.blocks[i] as Block;
-      const index = blocks.length;
-      if (block.role === 'system') section.systemBlocks.push(index);
-      else if (block.role === 'model' && (!index || (blocks[index - 1] as Block).role !== 'model')) {
-        section.turnAgo = index;
-        section.signatureTurnAgo = section.signature;
-      }
-      if (block.events) section.changes.push(index);
-      if (block.hasImage) section.hasImage = true;
-      if (!block.unread) {
-        section.size += block.size;
-        section.weight += block.weight;
-        // Thirty bits stay a small integer in V8.
-        section.signature = (Math.imul(section.signature, 65599) + block.hash) & 0x3fffffff;
-      }
-      blocks.push(block);
-    }
-  }
-}
-
-function addMarkers({ markers }: Item, pointer: string, section: Section): void {
-  for (const { covers, ttl, path } of markers)
-    section.markers.push({ covers: section.blocks.length + covers, ttl, path: pointer + path });
 }
 
 export function pointerIn({ pointer, first }: Stretch, position: number): string {
@@ -112,5 +158,17 @@ export function sharedSection(stretches: Stretch[]): Section {
   if (known && sameStretches(known.stretches, stretches)) return known;
   const section = new Section(stretches);
   if (last) last.section = section;
+  return section;
+}
+
+/** A request's history, which takes over what it shares with the last one that opened alike. */
+export function historySection(stretch: Stretch): Section {
+  const first = stretch.items[0];
+  const earlier = first?.section?.stretches[0];
+  const section = new Section(
+    [stretch],
+    earlier?.pointer === stretch.pointer && earlier.first === stretch.first ? first?.section : undefined,
+  );
+  if (first) first.section = section;
   return section;
 }

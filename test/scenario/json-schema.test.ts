@@ -37,6 +37,6 @@ function* mutationsOf(value: unknown): Generator<unknown> {
 
 test.each(fixtures)('the schema and the loader agree on every small change to %s', (name) => {
   const changed = [...mutationsOf(read('fixtures', name))];
-  expect(changed.filter((it) => isValid(it) !== scenarioSchema.safeParse(it).success)).toEqual([]);
+  expect(changed.filter((it) => isValid(it) !== scenarioSchema().safeParse(it).success)).toEqual([]);
   expect(new Set(changed.map((it) => isValid(it)))).toEqual(new Set([true, false]));
 });

@@ -3,7 +3,7 @@ import { itemReader, type Reading } from '../../wire/block';
 import { type Body, piecesOf } from '../../wire/body';
 import { asArray, asObject, asString, isObject, type Json, stringify, valueAt } from '../../wire/json';
 import type { Head, Prompt, Setting } from '../../wire/prompt';
-import { Section, type Stretch, sharedSection } from '../../wire/section';
+import { historySection, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { claudeCache, unknownCache } from '../shared/claude';
 import { hostOf, modelOf, settingsReader, stretchOf } from '../shared/reading';
@@ -77,7 +77,7 @@ export function read(body: Body, { url, headers, model: modelInUrl }: Endpoint):
   const onClaude = host.endsWith('anthropic.com') || (/claude/i.test(model) && !/deepseek|moonshot/.test(host));
   // A router that takes `vendor/model` rewrites requests, so Anthropic may never see what it would refuse.
   const firstParty = onClaude && !model.startsWith('anthropic/');
-  const history = new Section([stretchOf(body, 'messages', messageItem)]);
+  const history = historySection(stretchOf(body, 'messages', messageItem));
   const betas = betasOf(body, headers);
   const thread = asObject(fields.thread);
   const settings: Setting[] = readSettings(body, onClaude);

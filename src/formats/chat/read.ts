@@ -2,7 +2,7 @@ import { itemReader, type Part, type Reading, type ToolEvent } from '../../wire/
 import type { Body } from '../../wire/body';
 import { asArray, asObject, asString, type Json, type JsonObject } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
-import { Section, sharedSection } from '../../wire/section';
+import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import {
   allowedTools,
@@ -139,7 +139,7 @@ export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
     body,
     tools: sharedSection([stretchOf(body, 'functions', toolItem), stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([opening]),
-    history: new Section([rest]),
+    history: historySection(rest),
     settings: readSettings(body, firstParty),
     cache: openAiCache(body, model),
     allowedTools: allowedTools(body),

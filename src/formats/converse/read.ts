@@ -2,7 +2,7 @@ import { type Item, itemReader, type Marker, type Part, type Reading, type Role 
 import type { Body } from '../../wire/body';
 import { asArray, asObject, asString, type Json, type JsonObject, valueAt } from '../../wire/json';
 import type { Prompt, Setting } from '../../wire/prompt';
-import { Section, sharedSection } from '../../wire/section';
+import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { claudeCache, unknownCache } from '../shared/claude';
 import { modelOf, readSetting, settingsReader, stretchOf, textPart, toolContent } from '../shared/reading';
@@ -135,7 +135,7 @@ export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
     body,
     tools: sharedSection([config]),
     system: sharedSection([stretchOf(body, 'system', systemItem)]),
-    history: new Section([stretchOf(body, 'messages', messageItem)]),
+    history: historySection(stretchOf(body, 'messages', messageItem)),
     settings: [...readSettings(body, true), ...config.items.map(toolChoiceOf)],
     cache: takesCachePoints(model) ? claudeCache(model) : unknownCache(model),
   };

@@ -13,7 +13,7 @@ import {
   pointerSegment,
 } from '../../wire/json';
 import type { Prompt, Setting } from '../../wire/prompt';
-import { Section, sharedSection } from '../../wire/section';
+import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { modelOf, orWhole, readSetting, stretchOf, textPart, toolContent } from '../shared/reading';
 import { tidy } from '../shared/tidy';
@@ -105,7 +105,7 @@ export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([stretchOf(body, spelling(body, 'systemInstruction'), systemItem)]),
-    history: new Section([stretchOf(body, 'contents', contentItem)]),
+    history: historySection(stretchOf(body, 'contents', contentItem)),
     settings: readSettings(body),
     cache: {
       order: ['system', 'tools', 'history'],

@@ -1,7 +1,7 @@
 import type { Channel, Reading, ToolEvent } from '../../wire/block';
 import { asArray, asObject, asString, type Json, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
 import { toolContent, typeOf } from '../shared/reading';
-import { tidy, unless } from '../shared/tidy';
+import { tidyWith, unless } from '../shared/tidy';
 
 function nameOf(tool: JsonObject): string {
   return asString(tool.name ?? tool.server_label ?? tool.type) ?? '';
@@ -70,7 +70,7 @@ export function readTool(value: Json): Reading {
         search: type === 'tool_search' ? (tool.execution === 'client' ? 'client' : 'server') : undefined,
         events,
         // The model never reads a server's address, which may hold a token that rotates.
-        value: tidy({ ...tool, server_url: null, defer_loading: unless(tool.defer_loading, false) }),
+        value: tidyWith(tool, { server_url: null, defer_loading: unless(tool.defer_loading, false) }),
         content: type === 'function' ? toolContent(tool.name, tool.description, tool.parameters) : undefined,
       },
     ],

@@ -15,7 +15,7 @@ import { describeAppearance, runLabel } from '../wording';
 import { alignColumns, clip, clipStart, tableLines, WIDTH, widthOf } from './layout';
 
 function paintMarks(text: string, style: ChalkInstance): string {
-  return text.replace(/([●✓]+)|(✗+)|([!~]+)/g, (marks, good, bad) =>
+  return text.replace(/([\u25cf\u2713]+)|(\u2717+)|([!~]+)/g, (marks, good, bad) =>
     (good ? style.green : bad ? style.red : style.yellow)(marks),
   );
 }
