@@ -17,7 +17,7 @@ const common = {
   target: 'node20.19',
   format: 'cjs',
   mainFields: ['module', 'main'],
-  external: ['js-yaml'],
+  external: ['js-yaml', '#scenario-schema'],
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
 };

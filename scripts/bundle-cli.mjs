@@ -1,9 +1,12 @@
 // Start-up is most of a small check's time, so the command line gets a bundle of its own, compiled ahead.
 import { isAscii } from 'node:buffer';
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { build } from 'esbuild';
+import { WARM_UPS } from './warm-ups.mjs';
 
+const run = promisify(execFile);
 const BUNDLE = 'dist/cli.js';
 
 /** Each of these loads modules or builds tables at start-up, for a feature that wirecheck does not use. */
@@ -38,5 +41,9 @@ export default async function bundleCli(options) {
   });
   // The launcher reads it as Latin-1, which needs no decoding. esbuild escapes all but regular expressions.
   if (!isAscii(readFileSync(BUNDLE))) throw new Error('Write other scripts in a regular expression as \\u escapes.');
-  execFileSync(process.execPath, ['scripts/warm-bytecode.cjs', BUNDLE], { stdio: 'ignore', env: {} });
+  await Promise.all(
+    Object.keys(WARM_UPS).map((name) =>
+      run(process.execPath, ['scripts/warm-bytecode.mjs', BUNDLE, name], { env: {} }),
+    ),
+  );
 }

@@ -6,9 +6,13 @@ import Ajv from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
 
+/** Most of Ajv's code builds these. The check only has to say yes or no. */
+const FAILURE_DESCRIPTION = /\{instancePath[^{}]*,params:\{[^{}]*\}[^{}]*\}/g;
+
 export default async function writeSchemas(options) {
   const generator = resolve('dist/json-schemas.js');
   await build({ ...options, entryPoints: ['src/json-schemas.ts'], outfile: generator });
+  await build({ ...options, entryPoints: ['src/scenario/schema.ts'], outfile: 'dist/scenario-schema.js' });
   const { JSON_SCHEMAS, SCENARIO_CHECK } = createRequire(import.meta.url)(generator);
   rmSync(generator);
   for (const [name, schema] of Object.entries(JSON_SCHEMAS)) {
@@ -23,5 +27,6 @@ export default async function writeSchemas(options) {
     unicode: false,
     logger: false,
   });
-  writeFileSync('dist/scenario-check.js', standaloneCode(ajv, ajv.compile(SCENARIO_CHECK)));
+  const check = standaloneCode(ajv, ajv.compile(SCENARIO_CHECK));
+  writeFileSync('dist/scenario-check.js', check.replace(FAILURE_DESCRIPTION, '0'));
 }

@@ -8,8 +8,6 @@ import type { Capture } from '../wire/capture';
 import { InputError } from '../wire/input-error';
 import { readSide } from './diff-side';
 
-export const UPDATE_ADVICE = 'If that is meant, run again with --update and commit the snapshot.';
-
 /** The number of the first request that differs. Bodies are compared, so line ends and the header do not count. */
 function firstDifferent(stored: string, fresh: string): number | undefined {
   const envelope = ({ step, restart, url, headers }: Capture): string => JSON.stringify([step, restart, url, headers]);
@@ -24,7 +22,7 @@ function firstDifferent(stored: string, fresh: string): number | undefined {
 }
 
 /** Says what differs from the snapshot, in the words of `diff`. */
-export async function snapshotChanges(file: string, stored: string, fresh: string): Promise<Draft[]> {
+export async function snapshotChanges(file: string, stored: string, fresh: string): Promise<Omit<Draft, 'fix'>[]> {
   let request: number | undefined;
   try {
     request = stored === fresh ? undefined : firstDifferent(stored, fresh);
@@ -47,6 +45,5 @@ export async function snapshotChanges(file: string, stored: string, fresh: strin
     message: `Since the snapshot: ${message}`,
     before,
     after,
-    fix: UPDATE_ADVICE,
   }));
 }

@@ -10,7 +10,8 @@ import type { Capture } from '../wire/capture';
 import { InputError } from '../wire/input-error';
 import { asObject, type JsonObject } from '../wire/json';
 import { tryParseJson } from '../wire/parse';
-import { snapshotChanges, UPDATE_ADVICE } from './snapshot-changes';
+
+const UPDATE_ADVICE = 'If that is meant, run again with --update and commit the snapshot.';
 
 const EXTENSION = '.wire';
 
@@ -103,10 +104,12 @@ export class SnapshotFolder {
       message,
       fix: UPDATE_ADVICE,
     });
+    // Loaded here, since it brings in all of `diff`.
+    const { snapshotChanges } = await import('./snapshot-changes');
     return [
       ...(stored === undefined
         ? [finding('missing', `There is no snapshot ${file}.`)]
-        : await snapshotChanges(file, stored, text)),
+        : (await snapshotChanges(file, stored, text)).map((change) => ({ ...change, fix: UPDATE_ADVICE }))),
       ...obsolete.map((other) => finding('obsolete', `The scenario no longer has the target of ${other}.`)),
     ];
   }

@@ -7,7 +7,7 @@ import { formatNumber } from '../wire/words';
 import { JsonDocument } from './document';
 import { checkReferences } from './references';
 import { DEFAULT_LOADER, DEFAULT_SEARCH_TOOL, type Path, type Scenario, type Target } from './scenario';
-import { type ScenarioFile, scenarioSchema, type WrittenTarget } from './schema';
+import type { ScenarioFile, WrittenTarget } from './schema';
 import { checkScript } from './script';
 import { checkSettings } from './settings';
 import { shapeError } from './shape-errors';
@@ -25,12 +25,19 @@ function checkStepCount(document: JsonDocument): void {
   throw new InputError(reason, document.locate(['steps']));
 }
 
+function checkShape(document: JsonDocument): void {
+  if (fitsSchema(document.value)) return;
+  // The validator that can say what is wrong is slow to load, so only a faulty file waits for it.
+  const { scenarioSchema }: typeof import('./schema') = require('#scenario-schema');
+  const issues = scenarioSchema().safeParse(document.value).error?.issues;
+  if (issues) throw shapeError(issues, document);
+}
+
 /** Reads and checks a scenario. Imports come through `readFile`, so they can come from a git ref too. */
 export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadFile): Scenario {
   const document = new JsonDocument(source, bytes);
   checkStepCount(document);
-  const issues = fitsSchema(document.value) ? undefined : scenarioSchema().safeParse(document.value).error?.issues;
-  if (issues) throw shapeError(issues, document);
+  checkShape(document);
   const file = document.value as ScenarioFile;
   const locate = (path: Path): Place => document.locate(path);
   const imports: string[] = [];

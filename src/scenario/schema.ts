@@ -1,6 +1,7 @@
 // The scenario file, defined once. The types, the JSON Schema for editors and the check compiled from it all come
 // from here, and so do the messages for a file that fails that check.
 import * as z from 'zod/mini';
+import { RULE_IDS } from '../rules/ids';
 import { CHANNELS } from '../wire/block';
 import { LIMITS } from '../wire/limits';
 import { suggest } from '../wire/words';
@@ -20,21 +21,6 @@ function optional<Type extends z.ZodMiniType>(type: Type, description: string): 
   z.globalRegistry.add(described, { description });
   return described;
 }
-
-export const RULE_IDS = [
-  'prefix-break',
-  'deferred-tools-changed',
-  'gated-tool-exposed',
-  'gated-tool-named',
-  'gated-tool-missing',
-  'invalid-request',
-  'cache-unused',
-  'expectation-failed',
-  'stale-allow',
-  'snapshot-changed',
-  'script-mismatch',
-  'nothing-compared',
-] as const;
 
 /** A function, since building it takes longer than most checks. Its return type is what the types below are read from. */
 export function scenarioSchema() {
@@ -179,4 +165,3 @@ export type ProfileOverrides = NonNullable<Exclude<WrittenTarget, string>['profi
 export type Expectation = EntryOf<'expect'>;
 export type Allowance = EntryOf<'allow'>;
 export type Price = NonNullable<ScenarioFile['prices']>[string];
-export type RuleId = (typeof RULE_IDS)[number];

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { EXAMPLE_TARGETS } from '../../src/resolver/describe-target';
 import { RULES } from '../../src/rules';
+import { RULE_IDS } from '../../src/rules/ids';
 import { PROVIDERS } from '../../src/scenario/scenario';
-import { RULE_IDS } from '../../src/scenario/schema';
 import { wirecheck } from '../support/cli';
 
 /** The words of each line, once the command is known to have passed and to fit 100 columns. */

@@ -1,0 +1,22 @@
+// V8 compiles a function on its first call. Running a command first puts what it needs in the cache, and leaves out
+// the rest, which would only make the cache slower to load.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { Script } from 'node:vm';
+import { WARM_UPS } from './warm-ups.mjs';
+
+const [bundle, name] = process.argv.slice(2);
+const script = new Script(readFileSync(bundle, 'latin1'));
+const start = script.runInThisContext();
+const commands = [...WARM_UPS[name]];
+
+process.on('beforeExit', () => {
+  const command = commands.shift();
+  if (command) {
+    process.argv = [process.execPath, bundle, ...command];
+    setImmediate(start, createRequire(import.meta.url));
+  } else {
+    writeFileSync(`${bundle}.${name}.cache`, script.createCachedData());
+    process.exitCode = 0;
+  }
+});

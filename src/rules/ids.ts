@@ -1,0 +1,16 @@
+export const RULE_IDS = [
+  'prefix-break',
+  'deferred-tools-changed',
+  'gated-tool-exposed',
+  'gated-tool-named',
+  'gated-tool-missing',
+  'invalid-request',
+  'cache-unused',
+  'expectation-failed',
+  'stale-allow',
+  'snapshot-changed',
+  'script-mismatch',
+  'nothing-compared',
+] as const;
+
+export type RuleId = (typeof RULE_IDS)[number];
