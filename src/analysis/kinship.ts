@@ -3,7 +3,7 @@
 import type { Block } from '../wire/block';
 import type { Head } from '../wire/prompt';
 import { type Sent, writtenHistory } from './sent';
-import { areAlike, isTouchUp } from './similarity';
+import { areAlike, isTouchUp, shareTemplate } from './similarity';
 
 export interface Link {
   earlier: Sent;
@@ -51,6 +51,9 @@ function looksEdited({ prefix, gone, added, reappearing }: Parting, given: numbe
   const [old, fresh] = [gone[0], added[0]];
   if (!old || !fresh || (isModel(fresh) && !isModel(old))) return true;
   if (old.itemId && old.itemId === fresh.itemId) return true;
+  // A stub has no word in common with the result or the attachment that it replaces.
+  if (old.kind === 'result' && fresh.kind === 'result' && prefix.slice(given).some(isModel)) return true;
+  if (old.kind === 'media' && isUserText(fresh) && (old.index > 0 || reappearing.length > 0)) return true;
   if (reappearing.some(isModel) && modelTurns(prefix) + modelTurns(reappearing) > 1) return true;
   if (modelTurns(prefix.slice(given)) > 1) return reappearing.length > 0 || areAlike([old], [fresh]);
   if (reappearing.some(({ kind, weight }) => kind !== 'text' || weight > HEAVIEST_COMMON_TEXT)) return true;
@@ -67,6 +70,8 @@ interface Evidence {
   /** The later request holds a model turn that the earlier one lacks. */
   advanced: boolean;
   sharesCall: boolean;
+  /** The same history again, with a model turn that is neither canned nor an example. */
+  retried: boolean;
   sharesModelTurn: boolean;
   explained: boolean;
 }
@@ -101,6 +106,10 @@ function weigh(before: Block[], after: Block[], moreMessages: boolean, given: nu
     shared,
     advanced,
     sharesCall: callReappears || prefix.slice(ownFrom).some(uniqueId),
+    retried:
+      !gone.length &&
+      !added.length &&
+      prefix.slice(given).some((block) => isModel(block) && block.weight > HEAVIEST_COMMON_TEXT),
     sharesModelTurn: modelReappears || prefix.some(isModel),
     explained: looksEdited({ prefix, gone, added, reappearing }, given),
   };
@@ -110,8 +119,9 @@ function weigh(before: Block[], after: Block[], moreMessages: boolean, given: nu
 export function isOtherAgent(earlier: Head, later: Head): boolean {
   if (earlier.system.key === later.system.key) return false;
   if (earlier.tools.key !== later.tools.key) return true;
-  const toolless = !later.tools.blocks.length && earlier.system.blocks.length > 0 && later.system.blocks.length > 0;
-  return toolless && !areAlike(earlier.system.blocks, later.system.blocks);
+  const [before, after] = [earlier.system.blocks, later.system.blocks];
+  const toolless = !later.tools.blocks.length && before.length > 0 && after.length > 0;
+  return toolless && !areAlike(before, after) && !shareTemplate(before, after);
 }
 
 /** What the other requests of a log say about a pair. */
@@ -134,7 +144,7 @@ export function judgeKinship(
   if (scripted) return { earlier, relation: 'next', guess: false };
   const { history } = later.prompt;
   const moreMessages = earlier.continues !== undefined || history.itemCount > earlier.prompt.history.itemCount;
-  const { forks, shared, advanced, sharesCall, sharesModelTurn, explained } = weigh(
+  const { forks, shared, advanced, sharesCall, retried, sharesModelTurn, explained } = weigh(
     writtenHistory(earlier).blocks,
     history.blocks,
     moreMessages,
@@ -144,7 +154,10 @@ export function judgeKinship(
   const otherAgent = isOtherAgent(earlier, later);
   const sure =
     !otherAgent &&
-    (later.conversation !== undefined || sharesCall || (advanced && explained && (sharesModelTurn || !commonOpening)));
+    (later.conversation !== undefined ||
+      sharesCall ||
+      retried ||
+      (advanced && explained && (sharesModelTurn || !commonOpening)));
   // Two users who open with the same request become one line. The second to go on then forks from the first.
   const goesOnFromIt = !otherAgent && turnAgo > 0 && given <= turnAgo && turnAgo <= shared;
   if (forks)

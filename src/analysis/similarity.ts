@@ -28,6 +28,18 @@ export function areAlike(a: Block[], b: Block[]): boolean {
   return overlap(a, b) >= ALIKE;
 }
 
+/** Stock openings, such as "You are a helpful assistant.", are shorter than this. */
+const SHORTEST_TEMPLATE = 48;
+
+/** Whether both start or end with the same passage, as a template does however much is filled into it. */
+export function shareTemplate(a: Block[], b: Block[]): boolean {
+  const [one, other] = [a, b].map((blocks) => blocks.map(textIn).join('\n')) as [string, string];
+  return (
+    one.length >= SHORTEST_TEMPLATE &&
+    (other.startsWith(one.slice(0, SHORTEST_TEMPLATE)) || other.endsWith(one.slice(-SHORTEST_TEMPLATE)))
+  );
+}
+
 /** Whether one is the other with something added, cut or stamped anew. Two fillings of a template are only alike. */
 export function isTouchUp(a: Block, b: Block): boolean {
   const share = overlap([a], [b]);
