@@ -1,6 +1,8 @@
 import { writtenHistory } from '../analysis/sent';
 import { FORMATS } from '../formats';
 import { type Edit, findProblems } from '../formats/shared/checks';
+import { MOST_MARKERS } from '../formats/shared/common-checks';
+import type { Marker } from '../wire/block';
 import type { Draft } from './finding';
 import type { RequestContext, Rule } from './rule';
 
@@ -13,6 +15,18 @@ function editIn({ pair }: RequestContext): Edit | undefined {
   return { firstBlock: pair.history.later, replaced: writtenHistory(pair.earlier).blocks[pair.history.earlier] };
 }
 
+/** Markers are no part of a block's key, so a block that was judged before may since have been given one. */
+function firstUnjudged({ sent, pair, firstNew }: RequestContext): number {
+  const { markers } = sent.prompt.history;
+  const before = pair?.earlier.prompt.history.markers ?? [];
+  let first = firstNew;
+  for (let i = Math.max(0, markers.length - MOST_MARKERS); i < markers.length; i++) {
+    const { covers, path } = markers[i] as Marker;
+    if (covers <= first && !before.slice(-MOST_MARKERS).some((it) => it.path === path)) first = Math.max(0, covers - 1);
+  }
+  return first;
+}
+
 function judge(context: RequestContext): Draft[] {
   const { sent, pair, firstNew, repeated, isNew } = context;
   const { checks } = FORMATS[sent.prompt.format];
@@ -21,7 +35,7 @@ function judge(context: RequestContext): Draft[] {
     repeated && firstNew && pair?.earlier.tools === sent.tools && !pair.broken
       ? Math.max(0, pair.earlier.prompt.history.turnAgo)
       : 0;
-  const problems = findProblems(checks, sent.prompt, firstNew, from);
+  const problems = findProblems(checks, sent.prompt, firstUnjudged(context), from);
   const edit = editIn(context);
   const invalidated = edit && checks.afterEdit?.(sent.prompt, edit);
   if (invalidated) problems.push(invalidated);
@@ -71,7 +85,7 @@ export const invalidRequest: Rule = {
     'missing-reasoning': 'DeepSeek: a tool-calling turn lacks its reasoning_content.',
     'missing-thought-signature': 'Gemini 3: a call of the current turn lacks its thoughtSignature.',
     'missing-tool-config': 'Converse: tool blocks in the history, and no toolConfig.',
-    'empty-content': 'Converse: an empty text, or an error result with no content.',
+    'empty-content': 'Converse: an empty text, or an error result with no content. Anthropic: an empty text (warning).',
     'too-many-breakpoints': 'More than four cache markers.',
     'marker-position': 'A cache marker stands where none may.',
     'marker-lifetime-order': 'Anthropic: a longer lifetime follows a shorter one.',

@@ -1,7 +1,7 @@
 // Anthropic's 400 rules for `tools`. Sources: its pages on tool search and structured outputs (2026-08-22).
 import { claudeModel } from '../../models/claude';
 import { partOf } from '../../wire/block';
-import { asNumber, asObject, asString, type JsonObject, type MaybeJson } from '../../wire/json';
+import { asNumber, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import type { Check, Hit } from '../shared/checks';
@@ -30,9 +30,8 @@ function isRecursive(root: MaybeJson): boolean {
   });
 }
 
-function strictSchemaFault({ strict, input_schema }: JsonObject): Hit | undefined {
-  if (strict !== true) return undefined;
-  for (const { schema, pointer } of subschemas(input_schema, '/input_schema')) {
+function strictSchemaFault(root: MaybeJson, rootPointer: string): Hit | undefined {
+  for (const { schema, pointer } of subschemas(root, rootPointer)) {
     const bound = BOUNDS.find((keyword) => schema[keyword] !== undefined);
     if (isOpenObject(schema))
       return { pointer, message: 'A strict schema must set additionalProperties to false on every object.' };
@@ -40,9 +39,7 @@ function strictSchemaFault({ strict, input_schema }: JsonObject): Hit | undefine
     if ((asNumber(schema.minItems) ?? 0) > 1)
       return { pointer: `${pointer}/minItems`, message: 'In a strict schema minItems is 0 or 1.' };
   }
-  return isRecursive(input_schema)
-    ? { pointer: '/input_schema', message: 'A strict schema cannot be recursive.' }
-    : undefined;
+  return isRecursive(root) ? { pointer: rootPointer, message: 'A strict schema cannot be recursive.' } : undefined;
 }
 
 function strictTotals({ blocks }: Section): Hit | undefined {
@@ -76,9 +73,20 @@ export const toolChecks: Check<JsonObject>[] = [
     cause: 'strict-schema',
     fix: 'Simplify the schema, or drop strict.',
     certain: strictLimitsKnown,
-    find: strictSchemaFault,
+    find: ({ strict, input_schema }) => strict === true && strictSchemaFault(input_schema, '/input_schema'),
   },
 ];
+
+/** The schema of a structured output is always strict. */
+export const strictOutput: Check<Prompt> = {
+  cause: 'strict-schema',
+  fix: 'Simplify the schema.',
+  certain: strictLimitsKnown,
+  find({ body }) {
+    const schema = valueAt(body.fields.output_config, 'format', 'schema');
+    return schema != null && strictSchemaFault(schema, '/output_config/format/schema');
+  },
+};
 
 export const toolListChecks: Check<Section>[] = [
   duplicateTool,

@@ -4,12 +4,12 @@ import { type Block, partOf } from '../../wire/block';
 import { asArray, asObject, asString, type JsonObject, valueAt } from '../../wire/json';
 import { MIB } from '../../wire/limits';
 import type { Prompt } from '../../wire/prompt';
-import type { Check, Checks, Hit } from '../shared/checks';
+import { type Check, type Checks, type Hit, never } from '../shared/checks';
 import { adjacentPairing, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
 import { typeOf } from '../shared/reading';
 import { definesTool, featureChecks } from './validate-features';
 import { thinkingAfterEdit } from './validate-thinking';
-import { markedDeferredTool, toolChecks, toolListChecks } from './validate-tools';
+import { markedDeferredTool, strictOutput, toolChecks, toolListChecks } from './validate-tools';
 
 /** A check of each content block of a message. */
 function eachBlock(
@@ -142,12 +142,22 @@ export const checks: Checks = {
       malformedResult,
     ),
     eachBlock('marker-position', 'Move the marker to another block.', misplacedMarker),
+    // Confirmed for Claude on Bedrock only. With a marker it is the fault above.
+    {
+      ...eachBlock(
+        'empty-content',
+        'Leave an empty text block out.',
+        ({ text, cache_control }) => text === '' && cache_control == null && 'A text block is empty.',
+      ),
+      certain: never,
+    },
     { cause: 'clear-at-content', fix: 'Put only plain text in a message with clear_at.', find: clearedExtras },
   ],
   request: [
     adjacentPairing({ mergesModelTurns: true, resultsComeFirst: true }),
     unknownToolReference,
     tooManyMarkers,
+    strictOutput,
     {
       cause: 'marker-lifetime-order',
       fix: 'Put longer lifetimes first, in the order tools, system, messages.',

@@ -13,7 +13,7 @@ import {
   resultContent,
   roleOf,
 } from '../shared/openai';
-import { hostOf, modelOf, orWhole, settingsReader, splitOpening, stretchOf, toolContent } from '../shared/reading';
+import { hostOf, modelOf, orWhole, splitOpening, stretchOf, toolContent } from '../shared/reading';
 import { markersOn, plainContent, tidy, unless } from '../shared/tidy';
 
 const REASONING_KEYS = ['reasoning_content', 'reasoning', 'reasoning_details'];
@@ -117,13 +117,15 @@ function readMessage(value: Json): Reading {
 
 const toolItem = itemReader(readTool);
 const messageItem = itemReader(readMessage);
-const readSettings = settingsReader([
-  ...openAiSettings({ format: '/response_format', verbosity: '/verbosity', effort: '/reasoning_effort' }),
-  // Of compatible services, which do not document their effect on the cache.
-  { pointer: '/thinking', loses: 'history', certain: false },
-  { pointer: '/reasoning', loses: 'history', certain: false },
-  { pointer: '/web_search_options', loses: 'system', certain: false },
-]);
+const readSettings = openAiSettings(
+  { format: '/response_format', verbosity: '/verbosity', effort: '/reasoning_effort' },
+  [
+    // Of compatible services, which do not document their effect on the cache.
+    { pointer: '/thinking', loses: 'history', certain: false },
+    { pointer: '/reasoning', loses: 'history', certain: false },
+    { pointer: '/web_search_options', loses: 'system', certain: false },
+  ],
+);
 
 export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
   const { model, modelPointer } = modelOf(body, modelInUrl);
@@ -140,7 +142,7 @@ export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
     tools: sharedSection([stretchOf(body, 'functions', toolItem), stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([opening]),
     history: historySection(rest),
-    settings: readSettings(body, firstParty),
+    settings: readSettings(body, model, firstParty),
     cache: openAiCache(body, model),
     allowedTools: allowedTools(body),
   };

@@ -1,7 +1,9 @@
 // What Chat Completions and compatible APIs answer with 400. Sources: openai 7.83.0, @ai-sdk/moonshotai 3.0.98,
 // github.com/openai/openai-openapi/issues/541, and errors reported in public issues.
+import { geminiModel } from '../../models/gemini';
 import { kimiModel } from '../../models/kimi';
 import { openAiModel } from '../../models/openai';
+import { type Block, partOf } from '../../wire/block';
 import { asArray, valueAt } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import { always, type Checks, type Hit, never } from '../shared/checks';
@@ -33,18 +35,39 @@ function toolsWithReasoning({ model, tools, body, firstParty }: Prompt): Hit | f
   );
 }
 
-function callsWithoutReasoning({ url, model, body, history }: Prompt): Hit[] {
+function callsWithoutReasoning({ url, model, body, history }: Prompt, from: number): Hit[] {
   const mode = valueAt(body.fields.thinking, 'type');
-  const thinks = mode === 'enabled' || (mode !== 'disabled' && model.includes('reasoner'));
-  if (!thinks || !hostOf(url).includes('deepseek')) return [];
+  if (mode === 'disabled' || !hostOf(url).includes('deepseek')) return [];
+  const thinks = mode === 'enabled' || model.includes('reasoner');
+  // The V4 models seem to think unless told not to.
+  if (!thinks && !/deepseek-v[4-9]/.test(model)) return [];
   const { blocks } = history;
-  const turnStart = blocks.findLastIndex(({ role, kind }) => role === 'user' && kind !== 'result');
-  return blocks.flatMap(({ path, attributed, callId }, index) => {
-    if (path !== '/tool_calls/0' || attributed) return [];
+  const hits: Hit[] = [];
+  // Some DeepSeek models want it only for the turn under way.
+  let uncertain = !thinks;
+  for (let index = blocks.length - 1; index >= from; index--) {
+    const { role, kind, path, attributed, callId } = blocks[index] as Block;
+    uncertain ||= role === 'user' && kind !== 'result';
+    if (path !== '/tool_calls/0' || attributed) continue;
     const message = `The turn with the call ${callId} has no reasoning_content.`;
-    // Some DeepSeek models want it only for the turn under way.
-    return { pointer: history.pointer(index), message, uncertain: index < turnStart };
-  });
+    hits.unshift({ pointer: history.pointer(index), message, uncertain });
+  }
+  return hits;
+}
+
+/** Gemini's rule holds on its Chat Completions endpoint too: discuss.ai.google.dev/t/109823. */
+function unsignedCalls({ url, model, history }: Prompt, from: number): Hit[] {
+  const hits: Hit[] = [];
+  const version = hostOf(url).endsWith('googleapis.com') ? (geminiModel(model)?.version ?? 0) : 0;
+  for (let index = history.blocks.length - 1; version >= 300 && index >= from; index--) {
+    const block = history.blocks[index] as Block;
+    if (block.role === 'user' && block.kind !== 'result') break;
+    if (block.path !== '/tool_calls/0' || valueAt(partOf(block).value, 'extra_content', 'google', 'thought_signature'))
+      continue;
+    const message = `The call ${block.callId} to ${block.name} has no thought_signature.`;
+    hits.unshift({ pointer: history.pointer(index), message, uncertain: version >= 400 });
+  }
+  return hits;
 }
 
 export const checks: Checks = {
@@ -80,6 +103,12 @@ export const checks: Checks = {
       fix: 'Replay reasoning_content with each assistant message that calls a tool.',
       certain: always,
       find: callsWithoutReasoning,
+    },
+    {
+      cause: 'missing-thought-signature',
+      fix: 'Replay each tool call with its extra_content.',
+      certain: always,
+      find: unsignedCalls,
     },
     {
       cause: 'unsupported-on-model',

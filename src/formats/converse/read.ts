@@ -107,6 +107,7 @@ const messageItem = itemReader((value) => {
 const inferred = { loses: 'history', certain: false } as const;
 const readSettings = settingsReader([
   { ...inferred, pointer: '/additionalModelRequestFields/thinking', defaults: ['{"type":"disabled"}'] },
+  { ...inferred, pointer: '/additionalModelRequestFields/reasoning_config', defaults: ['{"type":"disabled"}'] },
   { ...inferred, pointer: '/additionalModelRequestFields/output_config' },
   { ...inferred, pointer: '/additionalModelRequestFields/anthropic_beta' },
   { ...inferred, pointer: '/outputConfig/effort', defaults: ['"high"'] },

@@ -64,7 +64,10 @@ function unsignedCalls({ history, model }: Prompt): Hit[] {
   const version = geminiModel(model)?.version ?? 0;
   if (version < 300) return [];
   const { blocks } = history;
-  const turnStart = blocks.findLastIndex(({ role, kind }) => role === 'user' && kind === 'text');
+  // A picture or a voice message opens a turn too, unless it only accompanies a function response.
+  const turnStart = blocks.findLastIndex(
+    ({ role, kind, item }) => role === 'user' && (kind === 'text' || item.blocks.every((it) => it.kind === 'media')),
+  );
   return turnsOf(blocks).flatMap(({ firstCall = -1 }) => {
     const call = blocks[firstCall];
     if (!call || firstCall < turnStart || call.attributed) return [];

@@ -14,7 +14,7 @@ import {
   resultContent,
   roleOf,
 } from '../shared/openai';
-import { modelOf, orWhole, settingsReader, splitOpening, stretchOf, textPart, typeOf } from '../shared/reading';
+import { modelOf, orWhole, splitOpening, stretchOf, textPart, typeOf } from '../shared/reading';
 import { markersOn, plainContent, tidyWith } from '../shared/tidy';
 import { configurationEvents, definitions, readTool } from './read-tools';
 
@@ -93,11 +93,13 @@ export function readInputItem(value: Json): Reading {
 const inputItem = itemReader(readInputItem);
 const toolItem = itemReader(readTool);
 const instructionsItem = itemReader((value) => ({ parts: value ? [textPart(value, 'system', '')] : [] }));
-const readSettings = settingsReader([
-  ...openAiSettings({ format: '/text/format', verbosity: '/text/verbosity', effort: '/reasoning/effort' }),
-  { pointer: '/reasoning/context', loses: 'history', certain: false },
-  { pointer: '/prompt', loses: 'tools', certain: false },
-]);
+const readSettings = openAiSettings(
+  { format: '/text/format', verbosity: '/text/verbosity', effort: '/reasoning/effort' },
+  [
+    { pointer: '/reasoning/context', loses: 'history', certain: false },
+    { pointer: '/prompt', loses: 'tools', certain: false },
+  ],
+);
 
 /** The server keeps the system messages that opened `input`, but neither `instructions` nor `tools`. */
 function heldHead({ tools, system }: Head, earlier: Head): Head {
@@ -124,7 +126,7 @@ export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([stretchOf(body, 'instructions', instructionsItem), opening]),
     history: historySection(rest),
-    settings: readSettings(body, firstParty),
+    settings: readSettings(body, model, firstParty),
     cache: openAiCache(body, model),
     held,
     storesAnswer: fields.store !== false,

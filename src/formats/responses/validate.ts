@@ -59,13 +59,16 @@ function needsIn(tools: Section): Map<string | undefined, boolean> {
 }
 
 function callsWithoutNamespace({ tools, history }: Prompt, from: number): Hit[] {
-  const isAdded = (name: string | undefined): boolean =>
-    history.changes.some((index) =>
-      history.blocks[index]?.events?.some((event) => event.name === name && event.channel !== 'configuration_update'),
+  // A call made before its tool was added never had a namespace to lose.
+  const isAdded = (name: string | undefined, call: number): boolean =>
+    history.changes.some(
+      (index) =>
+        index < call &&
+        history.blocks[index]?.events?.some((event) => event.name === name && event.channel !== 'configuration_update'),
     );
-  const describe = ({ type, attributed, name, callId }: Block): string | false => {
+  const describe = ({ type, attributed, name, callId }: Block, index: number): string | false => {
     if (type !== 'function_call' || attributed) return false;
-    const needed = (namespaceNeeds.get(tools) ?? needsIn(tools)).get(name) ?? isAdded(name);
+    const needed = (namespaceNeeds.get(tools) ?? needsIn(tools)).get(name) ?? isAdded(name, index);
     return needed && `The call ${callId} to ${name}, a deferred, added or namespaced tool, has no namespace.`;
   };
   return hitsIn(history, describe, from);

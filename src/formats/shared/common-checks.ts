@@ -5,10 +5,14 @@ import type { Section } from '../../wire/section';
 import type { Check, Hit } from './checks';
 
 /** A hit for each block that `describe` has something to say about. */
-export function hitsIn(section: Section, describe: (block: Block) => string | false | undefined, from = 0): Hit[] {
+export function hitsIn(
+  section: Section,
+  describe: (block: Block, index: number) => string | false | undefined,
+  from = 0,
+): Hit[] {
   const hits: Hit[] = [];
   for (let index = from; index < section.blocks.length; index++) {
-    const message = describe(section.blocks[index] as Block);
+    const message = describe(section.blocks[index] as Block, index);
     if (message) hits.push({ pointer: section.pointer(index), message });
   }
   return hits;

@@ -7,9 +7,9 @@ import type { Marker, Part, Reading, Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import { asArray, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
 import { secondsOf } from '../../wire/lifetime';
-import type { CacheRules, Prompt } from '../../wire/prompt';
+import type { CacheRules, Prompt, Setting } from '../../wire/prompt';
 import type { Check, Hit } from './checks';
-import { hostOf, type SettingRule, textPart } from './reading';
+import { hostOf, type SettingRule, settingsReader, textPart } from './reading';
 import { isOpenObject, optionalProperties, subschemas } from './schema-walk';
 import { blocksOf, markersOn, tidy } from './tidy';
 
@@ -51,16 +51,28 @@ export function resultContent(content: MaybeJson): MaybeJson {
   return blocksOf(content).map((block) => (TEXT_TYPES.has(block.type) ? { type: 'text', text: block.text } : block));
 }
 
-export function openAiSettings(pointers: { format: string; verbosity: string; effort: string }): SettingRule[] {
+/** Returns a reader of OpenAI's settings, and of a format's `others`. */
+export function openAiSettings(
+  pointers: { format: string; verbosity: string; effort: string },
+  others: SettingRule[],
+): (body: Body, model: string, firstParty: boolean) => Setting[] {
   const whole = { loses: 'tools', certain: true } as const;
-  return [
+  const readRendered = settingsReader([
     { ...whole, pointer: '/parallel_tool_calls', defaults: ['true'] },
     { ...whole, pointer: pointers.format, defaults: ['{"type":"text"}'] },
     { ...whole, pointer: pointers.verbosity, defaults: ['"medium"'] },
     { ...whole, pointer: pointers.effort, likelyDefaults: ['"medium"', '"none"'] },
+  ]);
+  const readRest = settingsReader([
     { ...whole, pointer: '/service_tier', defaults: ['"auto"'], likelyDefaults: ['"default"'] },
     { ...whole, pointer: '/prompt_cache_key' },
-  ];
+    ...others,
+  ]);
+  return (body, model, firstParty) => {
+    // What the model reads changes behind a proxy too. A router that takes `vendor/model` translates settings.
+    const rendered = firstParty || (openAiModel(model) !== undefined && !model.includes('/'));
+    return readRendered(body, rendered).concat(readRest(body, firstParty));
+  };
 }
 
 const HALF_HOUR = 1800;
