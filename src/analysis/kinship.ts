@@ -63,6 +63,13 @@ function looksEdited({ prefix, gone, added, reappearing }: Parting, given: numbe
   return inserted || (stock ? isTouchUp(old, fresh) : areAlike([old], [fresh]));
 }
 
+/** Whether an opening too long to be common was only stamped anew, trimmed or added to. */
+export function isRetouched(before: Block[], after: Block[]): boolean {
+  const isLong = ({ weight }: Block): boolean => weight > HEAVIEST_COMMON_TEXT;
+  const isKept = (old: Block, index: number): boolean => isTouchUp(old, after[index] as Block);
+  return before.length === after.length && before.some(isLong) && before.every(isKept);
+}
+
 interface Evidence {
   forks: boolean;
   /** How many blocks the two histories open with. */

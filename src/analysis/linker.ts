@@ -2,7 +2,7 @@
 import type { Block } from '../wire/block';
 import type { PieceStore } from '../wire/pieces';
 import { type Branch, Branches } from './branches';
-import { isOtherAgent, judgeKinship, type Link } from './kinship';
+import { isOtherAgent, isRetouched, judgeKinship, type Link } from './kinship';
 import type { Sent } from './sent';
 import { areAlike } from './similarity';
 
@@ -93,7 +93,8 @@ export class Linker {
     );
     const before = earlier?.prompt.history.blocks ?? [];
     const edited = earlier && isOpening(opening) && isOpening(before) && areAlike(before, opening);
-    return edited ? { earlier, relation: 'next', guess: sent.conversation === undefined } : undefined;
+    if (!edited) return undefined;
+    return { earlier, relation: 'next', guess: sent.conversation === undefined && !isRetouched(before, opening) };
   }
 
   private followHeld(sent: Sent): Link | undefined {

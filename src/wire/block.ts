@@ -56,6 +56,8 @@ export interface BlockFacts {
   /** Whether a call carries what its provider wants back: a namespace, or a thought signature. */
   attributed?: boolean;
   hasImage?: boolean;
+  /** Holds a source with citations turned on. */
+  citable?: boolean;
   /** On the wire, yet never shown to the model. */
   unread?: boolean;
   events?: ToolEvent[];
@@ -128,6 +130,7 @@ function blockOf(part: Part, item: Item, index: number): Block {
     failed: part.failed,
     attributed: part.attributed,
     hasImage: part.hasImage,
+    citable: part.citable,
     unread: part.unread,
     events: part.events,
     key,

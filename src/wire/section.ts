@@ -21,6 +21,7 @@ interface TurnStart {
   size: number;
   weight: number;
   hasImage: boolean;
+  citable: boolean;
 }
 
 /** The tools, the system text or the history of one request, with what later steps would otherwise loop for. */
@@ -37,6 +38,7 @@ export class Section {
   size: number;
   weight: number;
   hasImage: boolean;
+  citable: boolean;
   private readonly turns: TurnStart[];
   private digested: string | undefined;
 
@@ -58,6 +60,7 @@ export class Section {
     this.size = start?.size ?? 0;
     this.weight = start?.weight ?? 0;
     this.hasImage = start?.hasImage ?? false;
+    this.citable = start?.citable ?? false;
     for (let i = 0; i < stretches.length; i++) {
       const stretch = stretches[i] as Stretch;
       for (let position = start?.position ?? 0; position < stretch.items.length; position++)
@@ -78,7 +81,7 @@ export class Section {
     const item = stretch.items[position] as Item;
     const { blocks, markers, changes, systemBlocks } = this;
     if (item.blocks[0]?.role === 'model' && blocks.at(-1)?.role !== 'model') {
-      const { signature, size, weight, hasImage } = this;
+      const { signature, size, weight, hasImage, citable } = this;
       this.turns.push({
         position,
         blocks: blocks.length,
@@ -89,6 +92,7 @@ export class Section {
         size,
         weight,
         hasImage,
+        citable,
       });
     }
     for (let i = 0; i < item.markers.length; i++) {
@@ -100,6 +104,7 @@ export class Section {
       if (block.role === 'system') systemBlocks.push(blocks.length);
       if (block.events) changes.push(blocks.length);
       if (block.hasImage) this.hasImage = true;
+      if (block.citable) this.citable = true;
       blocks.push(block);
       if (block.unread) continue;
       this.size += block.size;

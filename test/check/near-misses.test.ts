@@ -180,3 +180,36 @@ describe('refusals', () => {
     expect(await refusalsOf(responses.request([...early, responses.added(responses.tool('refund'))]))).toEqual([]);
   });
 });
+
+describe('a first message that the second request edits', () => {
+  const brief = 'Read the service notes for this bicycle and say what the workshop should do first. '.repeat(6);
+  const [, ...rest] = talk;
+  const ask = (opening: string, later: unknown[] = []) => chat.request([system('Be brief.'), user(opening), ...later]);
+
+  test('is an error when a long text was only stamped anew', async () => {
+    expect(await findings(ask(`2026-03-01T10:00:00Z ${brief}`), ask(`2026-03-01T10:00:07Z ${brief}`, rest))).toEqual([
+      '2 error prefix-break history-edited /messages/1/content',
+    ]);
+  });
+});
+
+describe('citations', () => {
+  const source = (enabled: boolean) => ({
+    type: 'document',
+    source: { type: 'text', media_type: 'text/plain', data: 'Replace a chain at one percent of stretch.' },
+    citations: { enabled },
+  });
+  const withSource = (enabled: boolean) => [...talk, assistant('Send the manual.'), user([source(enabled)])];
+
+  test('lose the cache when the first cited source arrives', async () => {
+    expect(await findings(anthropic.request(talk), anthropic.request(withSource(true)))).toEqual([
+      '2 error prefix-break setting-changed /messages',
+    ]);
+  });
+
+  test('cost nothing while they stay on, or stay off', async () => {
+    const again = [...withSource(true), assistant('And the other?'), user([source(true)])];
+    expect(await findings(anthropic.request(withSource(true)), anthropic.request(again))).toEqual([]);
+    expect(await findings(anthropic.request(talk), anthropic.request(withSource(false)))).toEqual([]);
+  });
+});

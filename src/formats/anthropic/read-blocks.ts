@@ -83,6 +83,10 @@ function referenceEvents(content: MaybeJson, path: string): ToolEvent[] | undefi
   return events.length ? events : undefined;
 }
 
+function isCitable(block: JsonObject): boolean {
+  return valueAt(block, 'citations', 'enabled') === true;
+}
+
 function readResult(block: JsonObject, role: Role, path: string): Part {
   const content = blocksOf(block.content);
   return {
@@ -95,6 +99,7 @@ function readResult(block: JsonObject, role: Role, path: string): Part {
     async: block.status === 'running',
     failed: block.is_error === true,
     hasImage: content.some(({ type }) => type === 'image'),
+    citable: content.some(isCitable),
     events: referenceEvents(block.content, `${path}/content`),
     value: tidyWith(block, { content: content.length ? content : null, is_error: unless(block.is_error, false) }),
     content: plainContent(block.content),
@@ -136,7 +141,7 @@ function readBlock(block: JsonObject, role: Role, path: string): Part {
   if (type.endsWith('thinking'))
     return { ...base, kind: 'thinking', itemId: asString(block.signature), content: block.thinking };
   const kind = type === 'text' ? 'text' : type === 'image' || type === 'document' ? 'media' : 'other';
-  return { ...base, kind, hasImage: type === 'image', content: block.text };
+  return { ...base, kind, hasImage: type === 'image', citable: isCitable(block), content: block.text };
 }
 
 export function readMessage(value: Json): Reading {

@@ -92,6 +92,15 @@ export function read(body: Body, { url, headers, model: modelInUrl }: Endpoint):
       optional: true,
     });
   }
+  // Citations are turned on by the sources in the history, and add to the system prompt.
+  settings.push({
+    pointer: '/messages',
+    name: 'The use of citations',
+    value: String(history.citable),
+    loses: 'system',
+    certain: onClaude,
+    optional: true,
+  });
   const cache = onClaude ? claudeCache(model) : unknownCache(model);
   if (fields.cache_control) cache.automaticMarker = { ttl: asString(valueAt(fields.cache_control, 'ttl')) };
   return {
