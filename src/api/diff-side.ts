@@ -2,17 +2,18 @@
 import { relative } from 'node:path';
 import { type Batch, conclude } from '../checks/conclude';
 import type { Unreadable } from '../checks/report';
-import { RunChecker } from '../checks/run-checker';
+import type { RunChecker } from '../checks/run-checker';
 import type { SideRun } from '../diff/compare-sides';
 import { Trace } from '../diff/trace';
 import type { FileTree } from '../files/read';
 import type { Scenario } from '../scenario/scenario';
 import { coversTarget } from '../scenario/target';
-import { PieceStore } from '../wire/pieces';
+import { ensure } from '../wire/maps';
 import { checkFile, type Progress, type RecordingFile, type RecordingInput, recordingFiles } from './check';
 import { isScenario } from './input-kind';
 import { filesOf, isScenarioName, loadScenario } from './load-scenario';
 import { passingRequests, simulatedTargets } from './requests';
+import { targetCheckers } from './target-checkers';
 
 export interface SideSettings {
   files: FileTree;
@@ -34,9 +35,9 @@ export function traceScenario(
   path: string,
   { targets, exactBytes }: Omit<SideSettings, 'files'>,
 ): SideRun[] {
-  const store = new PieceStore();
+  const checkerFor = targetCheckers(scenario, exactBytes);
   return simulatedTargets(scenario, targets).map((target) => {
-    const checker = new RunChecker({ source: scenario.source, target: target.label, store, scenario, exactBytes });
+    const checker = checkerFor(target);
     const trace = new Trace();
     for (const capture of passingRequests(scenario, target)) {
       const context = checker.add(capture);
@@ -57,11 +58,7 @@ async function traceRecording(
   const checked = await checkFile(file, {
     scenario,
     exactBytes,
-    onRequest: (checker, context) =>
-      traces
-        .set(checker, traces.get(checker) ?? new Trace())
-        .get(checker)
-        ?.add(context),
+    onRequest: (checker, context) => ensure(traces, checker, () => new Trace()).add(context),
     onProgress: (read, size) => onProgress?.({ file: file.name, done: size && read / size }),
   });
   unreadable.push(...(checked?.unreadable ?? []));
@@ -74,11 +71,7 @@ async function traceRecording(
 /** Applies allows and prices, as `simulate` and `check` would. */
 export async function concludeSide(runs: SideRun[]): Promise<void> {
   const batches = new Map<Scenario | undefined, Batch>();
-  for (const { scenario, run } of runs)
-    batches
-      .set(scenario, batches.get(scenario) ?? { scenario, runs: [] })
-      .get(scenario)
-      ?.runs.push(run);
+  for (const { scenario, run } of runs) ensure(batches, scenario, () => ({ scenario, runs: [] })).runs.push(run);
   await conclude([...batches.values()]);
 }
 

@@ -16,9 +16,11 @@ export async function isScenario(path: string, files: FileTree): Promise<boolean
     await window.more();
     const keys: string[] = [];
     let depth = 0;
-    const nested = (change: number) => (): undefined => {
-      depth += change;
-    };
+    const nested =
+      (change: number): (() => undefined) =>
+      (): undefined => {
+        depth += change;
+      };
     visit(window.bytes.toString(), {
       onObjectBegin: nested(1),
       onArrayBegin: nested(2),

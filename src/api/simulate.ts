@@ -1,14 +1,13 @@
 import { type Batch, conclude } from '../checks/conclude';
 import type { Report } from '../checks/report';
-import { RunChecker } from '../checks/run-checker';
 import { disk } from '../files/read';
 import type { Scenario } from '../scenario/scenario';
 import { InputError } from '../wire/input-error';
-import { PieceStore } from '../wire/pieces';
 import { isScenarioName, loadScenario, type ScenarioInput } from './load-scenario';
 import type { CheckingOptions, RecordingOptions } from './options';
 import { Recorder } from './recorder';
 import { passingRequests, simulatedTargets } from './requests';
+import { targetCheckers } from './target-checkers';
 
 export interface SimulateOptions extends CheckingOptions, RecordingOptions {
   /** Each picks a listed target, or adds one. */
@@ -41,16 +40,9 @@ export async function simulate(input: ScenarioInput | ScenarioInput[], options: 
     const batches: Batch[] = [];
     for (const { scenario, targets } of plans) {
       const batch: Batch = { scenario, runs: [] };
-      // Targets of one format share most of their blocks.
-      const store = new PieceStore();
+      const checkerFor = targetCheckers(scenario, options.bytes);
       for (const target of targets) {
-        const checker = new RunChecker({
-          source: scenario.source,
-          target: target.label,
-          store,
-          scenario,
-          exactBytes: options.bytes,
-        });
+        const checker = checkerFor(target);
         for (const capture of passingRequests(scenario, target)) {
           checker.add(capture);
           recorder.add(capture);

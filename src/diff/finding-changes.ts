@@ -1,4 +1,5 @@
 import type { Finding } from '../rules/finding';
+import { ensure } from '../wire/maps';
 import type { RunFinding } from './report';
 import type { Aligned, TracedRun } from './trace';
 
@@ -14,13 +15,7 @@ export function notableFindings({ run: { source, target, findings } }: TracedRun
 /** Takes out of both lists the findings that `keyOf` matches up, one for one. */
 function cancel<T>(before: T[], after: T[], keyOf: (finding: T, isBefore: boolean) => string): [T[], T[]] {
   const waiting = new Map<string, T[]>();
-  for (const finding of before.toReversed()) {
-    const key = keyOf(finding, true);
-    waiting
-      .set(key, waiting.get(key) ?? [])
-      .get(key)
-      ?.push(finding);
-  }
+  for (const finding of before.toReversed()) ensure(waiting, keyOf(finding, true), () => []).push(finding);
   const introduced = after.filter((finding) => !waiting.get(keyOf(finding, false))?.pop());
   const left = new Set([...waiting.values()].flat());
   return [before.filter((finding) => left.has(finding)), introduced];

@@ -4,6 +4,7 @@ import { type Access, pointerOf, type Spot } from '../analysis/tool-access';
 import { tidy } from '../formats/shared/tidy';
 import type { Block } from '../wire/block';
 import { asObject, type Json, type JsonObject, pointerKeys, stringify, valueAt } from '../wire/json';
+import { ensure } from '../wire/maps';
 import { listed } from '../wire/words';
 import { describeEdit } from './edit';
 import type { ChangeKind } from './report';
@@ -83,7 +84,7 @@ export class ToolComparer {
     if (this.compared.get(after.access) === before.access) return [];
     this.compared.set(after.access, before.access);
     const sameFormat = before.sent.prompt.format === after.sent.prompt.format;
-    const moves = new Map<string, [Move, string[]]>();
+    const moves = new Map<string, Move & { names: string[] }>();
     const edits: Difference[] = [];
     for (const name of new Set([...after.access.keys(), ...before.access.keys()])) {
       const [old, fresh] = [before.access.get(name), after.access.get(name)];
@@ -92,17 +93,14 @@ export class ToolComparer {
       if (standing(old) !== standing(fresh) && !this.moved.has(name)) {
         this.moved.add(name);
         const move = this.moveOf(name, old, fresh);
-        moves
-          .set(move.what, moves.get(move.what) ?? [move, []])
-          .get(move.what)?.[1]
-          .push(name);
+        ensure(moves, move.what, () => ({ ...move, names: [] })).names.push(name);
       }
       const edit =
         old && fresh && !this.edited.has(name) ? definitionChange(name, old.declared, fresh.declared, sameFormat) : [];
       if (edit.length) this.edited.add(name);
       edits.push(...edit);
     }
-    const placed = [...moves.values()].map(([{ kind, what, pointer }, names]): Difference => {
+    const placed = [...moves.values()].map(({ kind, what, pointer, names }): Difference => {
       return { kind, pointer, identity: `place ${names}`, message: `${listed(names, 12)}: ${what}.` };
     });
     return [...placed, ...edits, ...listChange([before, after], this.isExplained)];

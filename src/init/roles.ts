@@ -1,6 +1,8 @@
 // Guesses which of a conversation's tools load a capability, search, are gated or are searchable.
+
 import type { Block } from '../wire/block';
 import { asString } from '../wire/json';
+import { ensure } from '../wire/maps';
 import type { SeenTool } from './observed';
 import type { SeenCall } from './turns';
 
@@ -52,8 +54,7 @@ export function rolesIn(seen: Map<string, SeenTool>, calls: SeenCall[]): Roles {
     else roles.tools.set(tool.name, isSearch(tool) ? { ...tool, hidden: false } : tool);
     const finder = calls.find(({ result }) => result?.events?.some(({ name }) => name === tool.name));
     const cause = finder ?? causes.find(isSearch) ?? causes[0];
-    if (id === undefined && tool.hidden && cause)
-      roles.revealed.set(cause, [...(roles.revealed.get(cause) ?? []), tool.name]);
+    if (id === undefined && tool.hidden && cause) ensure(roles.revealed, cause, () => []).push(tool.name);
   }
   // With nothing to find, a search function is a tool like any other.
   const others = [...roles.tools.values()];

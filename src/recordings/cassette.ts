@@ -1,6 +1,5 @@
 // VCR cassettes, as vcrpy, pydantic-ai, LangChain, go-vcr and the Ruby and R libraries write them.
 import { isUtf8 } from 'node:buffer';
-import type { Capture } from '../wire/capture';
 import { safeUrl } from '../wire/credentials';
 import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson, stringify } from '../wire/json';
 import { parseJson } from '../wire/parse';
@@ -25,7 +24,7 @@ function captureOf(interaction: MaybeJson, line: number | undefined, restore: (t
   const { request, response, recorded_at } = asObject(interaction);
   if (!isObject(request)) return { malformed: 'this entry has no request', line };
   const url = asString(request.uri ?? request.url);
-  const capture: Capture = {
+  return {
     body: bodyOf(request, restore) ?? Buffer.alloc(0),
     url: url && safeUrl(restore(url)),
     method: asString(request.method),
@@ -34,7 +33,6 @@ function captureOf(interaction: MaybeJson, line: number | undefined, restore: (t
     response: isObject(response) ? () => bodyOf(response, restore) : undefined,
     line,
   };
-  return capture;
 }
 
 function* entriesOf({ value, lines, restore }: YamlDocument): Generator<Entry> {

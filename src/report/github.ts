@@ -2,9 +2,9 @@
 import { describePlace } from '../wire/input-error';
 import { counted } from '../wire/words';
 import { fold, groupBy } from './groups';
-import type { AnyReport, ReportOptions } from './index';
 import { type Level, type Note, notesOf } from './notes';
 import { repositoryPath } from './paths';
+import type { AnyReport, ReportOptions } from './reporter';
 import { shorten, summarise, visible } from './wording';
 
 const COMMANDS: Record<Level, string> = { error: 'error', warning: 'warning', note: 'notice' };

@@ -1,26 +1,14 @@
-import type { Report } from '../checks/report';
-import type { DiffReport } from '../diff/report';
 import { githubReport } from './github';
 import { htmlReport } from './html';
 import { printableJson } from './json';
 import { junitReport } from './junit';
 import { markdownReport } from './markdown';
 import { redact } from './redact';
+import type { AnyReport, ReportOptions } from './reporter';
 import { sarifReport } from './sarif';
 import { textReport } from './text';
 
-export type AnyReport = Report | DiffReport;
-
-export interface ReportOptions {
-  /** Positions and sizes, and no prompt text. */
-  redact?: boolean;
-  /** For the text format. */
-  color?: boolean;
-  /** The text format then lists every request, and every `info` finding in full. */
-  verbose?: boolean;
-  /** What paths in annotations and SARIF are relative to. By default the current folder. */
-  root?: string;
-}
+export type { AnyReport, ReportOptions };
 
 const REPORTERS = {
   text: textReport,

@@ -3,9 +3,9 @@ import type { RunName } from '../diff/report';
 import { describePlace } from '../wire/input-error';
 import { counted, listed } from '../wire/words';
 import { fold, groupBy, runKey } from './groups';
-import type { AnyReport } from './index';
 import { type Markup, markup } from './markup';
 import { type Note, notesOf } from './notes';
+import type { AnyReport } from './reporter';
 import { runLabel } from './wording';
 
 interface Case extends RunName {

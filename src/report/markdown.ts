@@ -14,7 +14,6 @@ import {
   resolvedIn,
   type ShownFinding,
 } from './groups';
-import type { AnyReport } from './index';
 import {
   describeUnlisted,
   labelHeading,
@@ -24,6 +23,7 @@ import {
   toolColumns,
   verdictColumns,
 } from './overview';
+import type { AnyReport } from './reporter';
 import {
   describeImpact,
   describeRemedy,

@@ -3,7 +3,7 @@ import type { Unreadable } from '../checks/report';
 import type { Change, RunName } from '../diff/report';
 import type { Place } from '../wire/input-error';
 import { describeOthers, type Folded, findingsOf, resolvedIn, type ShownFinding } from './groups';
-import type { AnyReport } from './index';
+import type { AnyReport } from './reporter';
 import {
   describeImpact,
   describeRemedy,

@@ -1,7 +1,7 @@
 // Prompt text is held only in `before`, `after` and `words`, so every format is redacted here.
 import type { Change } from '../diff/report';
 import { counted } from '../wire/words';
-import type { AnyReport } from './index';
+import type { AnyReport } from './reporter';
 
 function sizeOf(text: string): string {
   return text && `(${counted(Buffer.byteLength(text), 'byte')})`;

@@ -7,10 +7,10 @@ import type { RuleId } from '../scenario/schema';
 import type { Place } from '../wire/input-error';
 import { counted } from '../wire/words';
 import { groupBy } from './groups';
-import type { AnyReport, ReportOptions } from './index';
 import { printableJson } from './json';
 import { type Note, notesOf, unfolded } from './notes';
 import { repositoryPath } from './paths';
+import type { AnyReport, ReportOptions } from './reporter';
 
 /** GitHub shows no more than this from one upload. */
 const MOST_RESULTS = 5000;

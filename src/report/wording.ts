@@ -3,7 +3,7 @@ import { pairsIn, type RequestRow, type Run, type ToolRow } from '../checks/repo
 import type { Change, ComparedRuns, RunName, WordChange } from '../diff/report';
 import type { Finding } from '../rules/finding';
 import { counted, formatNumber } from '../wire/words';
-import type { AnyReport } from './index';
+import type { AnyReport } from './reporter';
 
 // Terminal controls, direction overrides, and the `##[` or `##vso[` that CI runners obey anywhere in a log line.
 // Written as ranges, since Unicode properties take time to compile.

@@ -4,7 +4,6 @@ import type { DiffReport } from '../../diff/report';
 import { describePlace } from '../../wire/input-error';
 import { counted } from '../../wire/words';
 import { bySource, changesByRun, findingsOf, fold, resolvedIn, type ShownFinding } from '../groups';
-import type { AnyReport } from '../index';
 import { type Content, Markup, markup } from '../markup';
 import {
   describeUnlisted,
@@ -17,6 +16,7 @@ import {
   verdictColumns,
   worstFirst,
 } from '../overview';
+import type { AnyReport } from '../reporter';
 import { runLabel, summarise, tally } from '../wording';
 import { capped, changeCard, findingCard } from './cards';
 import { requestTable } from './requests';
