@@ -43,10 +43,15 @@ function* entriesOf({ value, lines, restore }: YamlDocument): Generator<Entry> {
   }
 }
 
+/** Files that were joined with `cat` keep their byte-order marks, which YAML would take for part of a key. */
+function withoutInnerMarks(bytes: Buffer): Buffer {
+  return bytes.includes('\ufeff') ? Buffer.from(bytes.toString().replaceAll('\n\ufeff', '\n')) : bytes;
+}
+
 export async function* readYamlCassette(window: Window): AsyncGenerator<Entry> {
   const bytes = await window.rest('the cassette');
   if (!isUtf8(bytes)) throw new RecordingError('the file is not UTF-8 text; save it as UTF-8');
-  yield* entriesOf(await loadYaml(bytes));
+  for (const document of await loadYaml(withoutInnerMarks(bytes))) yield* entriesOf(document);
 }
 
 export async function* readJsonCassette(window: Window): AsyncGenerator<Entry> {

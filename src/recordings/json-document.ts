@@ -12,6 +12,7 @@ import {
   readMember,
   skipSpace,
   unexpected,
+  withoutByteOrderMark,
 } from '../wire/spans';
 import { type Entry, RecordingError } from './entry';
 import { readEnvelope } from './envelope';
@@ -44,6 +45,14 @@ class Cursor {
     do this.advance(skipSpace(this.window.bytes, 0));
     while (!this.window.bytes.length && (await this.window.more()));
     return this.window.bytes[0];
+  }
+
+  /** The same between top-level values: files that were joined with `cat` keep their byte-order marks. */
+  async peekTopLevel(): Promise<number | undefined> {
+    await this.peek();
+    const { bytes } = this.window;
+    this.advance(bytes.length - withoutByteOrderMark(bytes).length);
+    return this.peek();
   }
 
   async accept(byte: number): Promise<boolean> {
@@ -136,7 +145,7 @@ async function leave(cursor: Cursor): Promise<void> {
 /** Several archives may follow each other, as `cat` leaves them. */
 export async function* readHar(window: Window, store: PieceStore): AsyncGenerator<Entry> {
   const cursor = new Cursor(window);
-  while ((await cursor.peek()) !== undefined) {
+  while ((await cursor.peekTopLevel()) !== undefined) {
     await enter(cursor, 'log');
     await enter(cursor, 'entries');
     yield* readArray(cursor, store);
@@ -147,7 +156,7 @@ export async function* readHar(window: Window, store: PieceStore): AsyncGenerato
 
 export async function* readJsonValues(window: Window, store: PieceStore): AsyncGenerator<Entry> {
   const cursor = new Cursor(window);
-  for (let next = await cursor.peek(); next !== undefined; next = await cursor.peek()) {
+  for (let next = await cursor.peekTopLevel(); next !== undefined; next = await cursor.peekTopLevel()) {
     if (next === OPEN_ARRAY) yield* readArray(cursor, store);
     else yield await readEntry(cursor, store);
   }

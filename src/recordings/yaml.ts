@@ -22,6 +22,7 @@ export class Binary {
 
 /** What PyYAML takes for a number and JSON can spell. It writes the strings `1e3` and `089` with no quotes. */
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+([eE][-+]\d+)?)?$/;
+const CASSETTE_LIST = /^((http_)?interactions|requests)$/;
 const STANDARD = 'tag:yaml.org,2002:';
 
 type Members = [string, Json][];
@@ -86,15 +87,36 @@ function expandedSize(
   return size;
 }
 
-/** The line of each mapping that is an element of a top-level list. */
-function entryLines(yaml: Yaml, events: Event[], text: string): number[] {
+/** Files that were joined with `cat` repeat a top-level key. Each further list of requests starts a document. */
+function splitJoined(yaml: Yaml, events: Event[], text: string): Event[] {
+  const { MAPPING, SEQUENCE, DOCUMENT, POP, SCALAR } = yaml.EVENT_ID;
+  const split: Event[] = [];
+  const enclosing: Event[] = [];
+  let [children, opened] = [0, false];
+  for (const event of events) {
+    if (event.type === DOCUMENT) [children, opened] = [0, false];
+    const isKey = enclosing.length === 2 && enclosing[1]?.type === MAPPING && children++ % 2 === 0;
+    if (isKey && event.type === SCALAR && CASSETTE_LIST.test(yaml.getScalarValue(text, event))) {
+      if (opened) split.push({ type: POP }, { type: POP }, ...enclosing);
+      opened = true;
+    }
+    split.push(event);
+    if (event.type === POP) enclosing.pop();
+    else if (event.type === MAPPING || event.type === SEQUENCE || event.type === DOCUMENT) enclosing.push(event);
+  }
+  return split;
+}
+
+/** For each document, the line of each mapping that is an element of a top-level list. */
+function entryLines(yaml: Yaml, events: Event[], text: string): number[][] {
   const { MAPPING, SEQUENCE, DOCUMENT, POP } = yaml.EVENT_ID;
-  const lines: number[] = [];
+  const lines: number[][] = [];
   let [depth, line, newline] = [0, 1, text.indexOf('\n')];
   for (const event of events) {
+    if (event.type === DOCUMENT) lines.push([]);
     if (event.type === MAPPING && depth === 3) {
       for (; newline >= 0 && newline < event.start; newline = text.indexOf('\n', newline + 1)) line++;
-      lines.push(line);
+      lines.at(-1)?.push(line);
     }
     if (event.type === POP) depth--;
     else if (event.type === MAPPING || event.type === SEQUENCE || event.type === DOCUMENT) depth++;
@@ -121,7 +143,7 @@ function parse(yaml: Yaml, text: string): Event[] {
 }
 
 /** Nothing if what looked like a `!!binary` block was really text inside another scalar. */
-function loadLifted(loaded: Loader, lifted: Lifted): YamlDocument | undefined {
+function loadLifted(loaded: Loader, lifted: Lifted): YamlDocument[] | undefined {
   const { yaml } = loaded;
   const { text, blockOffsets } = lifted;
   if (!blockOffsets.size) return load(loaded, lifted);
@@ -135,8 +157,13 @@ function loadLifted(loaded: Loader, lifted: Lifted): YamlDocument | undefined {
   return blocks.length === blockOffsets.size ? load(loaded, lifted, events) : undefined;
 }
 
-function load({ yaml, schema }: Loader, { text, restore }: Lifted, events: Event[] = parse(yaml, text)): YamlDocument {
-  const [value = null] = yaml.constructFromEvents(events, {
+function load(
+  { yaml, schema }: Loader,
+  { text, restore }: Lifted,
+  parsed: Event[] = parse(yaml, text),
+): YamlDocument[] {
+  const events = splitJoined(yaml, parsed, text);
+  const values = yaml.constructFromEvents(events, {
     source: text,
     schema,
     json: true,
@@ -145,15 +172,16 @@ function load({ yaml, schema }: Loader, { text, restore }: Lifted, events: Event
   const aliased = events.some(({ type }) => type === yaml.EVENT_ID.ALIAS);
   if (
     aliased &&
-    expandedSize(value, new Map(), 0, restore) > Math.max(LIMITS.gzipFreeBytes, 4 * restore(text).length)
+    expandedSize(values, new Map(), -1, restore) > Math.max(LIMITS.gzipFreeBytes, 4 * restore(text).length)
   ) {
     throw new RecordingError('the YAML aliases expand to more than the limit of 32 MiB');
   }
-  return { value, lines: entryLines(yaml, events, text), restore };
+  const lines = entryLines(yaml, events, text);
+  return values.map((value, index) => ({ value, lines: lines[index] ?? [], restore }));
 }
 
 /** `bytes` must be UTF-8. */
-export async function loadYaml(bytes: Buffer): Promise<YamlDocument> {
+export async function loadYaml(bytes: Buffer): Promise<YamlDocument[]> {
   loader ??= import('js-yaml').then((yaml) => ({ yaml, schema: exactSchema(yaml) }));
   const loaded = await loader;
   try {
