@@ -18,7 +18,11 @@ export async function conclude(
 ): Promise<Report> {
   const runs = batches.flatMap((batch) => batch.runs);
   const { unreadable = [], skipped_files = 0 } = rest ?? {};
-  if (!runs.some(pairsIn)) runs[0]?.findings.push({ ...nothingComparedFinding(), location: { file: runs[0].source } });
+  const [first] = runs;
+  if (first && !runs.some(pairsIn)) {
+    const isScripted = batches.some(({ scenario }) => scenario?.source === first.source);
+    first.findings.push({ ...nothingComparedFinding(isScripted), location: { file: first.source } });
+  }
   for (const batch of batches) {
     if (batch.scenario) applyAllowances(batch.scenario, batch.runs);
     await priceBreaks(batch.runs, batch.scenario?.prices);

@@ -2,7 +2,8 @@ import { counted } from '../wire/words';
 import type { Finding } from './finding';
 import type { Rule } from './rule';
 
-export function nothingComparedFinding(): Finding {
+/** `isScripted`: the requests came from the steps of a scenario, not from a recording. */
+export function nothingComparedFinding(isScripted: boolean): Finding {
   return {
     rule: 'nothing-compared',
     cause: 'no-pairs',
@@ -10,7 +11,9 @@ export function nothingComparedFinding(): Finding {
     request: null,
     pointer: '',
     message: 'No request continues another, so a pass would mean nothing.',
-    fix: 'Check a conversation of two requests or more. Requests are linked within one file, so join files that hold one each: cat *.json | wirecheck check -',
+    fix: isScripted
+      ? 'Give the scenario steps that lead to a second request, such as a call or another user turn.'
+      : 'Check a conversation of two requests or more. Requests are linked within one file, so join files that hold one each: cat *.json | wirecheck check -',
   };
 }
 
