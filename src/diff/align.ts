@@ -1,4 +1,5 @@
 // Pairs each request of one run with its counterpart in the other.
+import { ensure } from '../wire/maps';
 import type { BlockTokens } from './block-token';
 import { gapsBetween } from './sequence';
 import type { Aligned, Traced, TracedRun } from './trace';
@@ -15,13 +16,17 @@ function byStep(before: Traced[], after: Traced[]): Aligned[] {
   });
 }
 
-/** By the newest thing that each request says. Between such anchors, in order. */
-function byContent(before: Traced[], after: Traced[], tokens: BlockTokens): Aligned[] {
-  const signature = ({ sent }: Traced): string => {
-    const { blocks } = sent.prompt.history;
-    const newest = blocks.findLastIndex(({ role }) => role === 'user');
-    return newest < 0 ? '' : tokens.of(blocks, newest);
-  };
+type Signature = (traced: Traced) => string;
+
+/** The newest thing that a request says. */
+function signatureOf({ sent }: Traced, tokens: BlockTokens): string {
+  const { blocks } = sent.prompt.history;
+  const newest = blocks.findLastIndex(({ role }) => role === 'user');
+  return newest < 0 ? '' : tokens.of(blocks, newest);
+}
+
+/** By signature. Between such anchors, in order. */
+function byContent(before: Traced[], after: Traced[], signature: Signature): Aligned[] {
   const end = { beforeStart: before.length, beforeEnd: 0, afterStart: after.length, afterEnd: 0 };
   const pairs: Aligned[] = [];
   let [i, j] = [0, 0];
@@ -36,10 +41,33 @@ function byContent(before: Traced[], after: Traced[], tokens: BlockTokens): Alig
   return pairs;
 }
 
+/** Pairs what is left over, such as a side call that was sent at another moment: like with like, then in order. */
+function withLeftovers(pairs: Aligned[], before: Traced[], after: Traced[], signature: Signature): Aligned[] {
+  const paired = new Set(pairs.flat());
+  const left = (requests: Traced[]): Traced[] => requests.filter((traced) => !paired.has(traced));
+  const counterparts = new Map(pairs.map(([old, fresh]) => [fresh, old]));
+  for (const keyOf of [signature, (): string => '']) {
+    const waiting = new Map<string, Traced[]>();
+    for (const old of left(before).reverse()) ensure(waiting, keyOf(old), () => []).push(old);
+    for (const fresh of left(after)) {
+      const old = waiting.get(keyOf(fresh))?.pop();
+      if (!old) continue;
+      counterparts.set(fresh, old);
+      paired.add(old).add(fresh);
+    }
+  }
+  return after.map((fresh) => [counterparts.get(fresh) as Traced, fresh]);
+}
+
 export function alignRequests(before: TracedRun, after: TracedRun, tokens: BlockTokens): Aligned[] {
   const [old, fresh] = [before, after].map(({ requests }) => requests.map(stepOf)) as [unknown[], unknown[]];
   // Once a step is added, removed or moved, equal numbers no longer mean the same step.
   const sameScript = before.run.search === after.run.search ? old.join() === fresh.join() : old.at(-1) === fresh.at(-1);
   const stepped = sameScript && ![...old, ...fresh].includes(undefined);
-  return stepped ? byStep(before.requests, after.requests) : byContent(before.requests, after.requests, tokens);
+  const signature: Signature = (traced) => signatureOf(traced, tokens);
+  const [a, b] = [before.requests, after.requests];
+  const pairs = stepped ? byStep(a, b) : byContent(a, b, signature);
+  // Unequal counts are a change in themselves. With equal ones, nothing else would tell of an unpaired request.
+  const hidesRequests = a.length === b.length && pairs.length < b.length && before.run.search === after.run.search;
+  return hidesRequests ? withLeftovers(pairs, a, b, signature) : pairs;
 }

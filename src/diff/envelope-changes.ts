@@ -3,9 +3,11 @@ import { excerpt } from '../analysis/block-change';
 import { type Ignored, noteBodyDifference, noteItemDifference } from '../analysis/ignored';
 import { breakpointsOf, sectionOf } from '../analysis/markers';
 import type { Sent } from '../analysis/sent';
+import { memberValue } from '../wire/body';
 import { hideCredentials } from '../wire/credentials';
-import { isObject, type JsonObject, pointerSegment, stringify, valueAt } from '../wire/json';
+import { asObject, isObject, type JsonObject, pointerSegment, stringify, valueAt } from '../wire/json';
 import type { Prompt } from '../wire/prompt';
+import { withoutPort } from './address';
 import type { ChangeKind } from './report';
 import type { Aligned, Difference } from './trace';
 
@@ -15,10 +17,11 @@ const NOT_SETTINGS = /^\/(model|modelId|cache_control|anthropic_beta|betas)(\/|$
 const PER_RUN = /^\/(metadata|user|safety_identifier|conversation|requestMetadata)(\/|$)|_(response|message)_id$/;
 const CACHE_KEY = '/prompt_cache_key';
 
-function settingsOf({ body, allowedTools, settings }: Prompt): JsonObject {
+function settingsOf({ body, settings }: Prompt): JsonObject {
   // Gemini and Converse keep these beside their tools.
   const toolChoice = settings.find(({ pointer }) => pointer === '/toolConfig/toolChoice')?.value;
-  const toolConfig = { toolChoice, allowedFunctionNames: body.fields.tool_choice ? undefined : allowedTools };
+  const { tools, ...config } = asObject(memberValue(body, 'toolConfig') ?? memberValue(body, 'tool_config'));
+  const toolConfig = { ...config, toolChoice };
   return { ...(hideCredentials(body.fields) as JsonObject), toolConfig };
 }
 
@@ -68,8 +71,7 @@ export class EnvelopeComparer {
     };
     note('model', b.modelPointer, 'The model', `${a.provider}:${a.model}`, `${b.provider}:${b.model}`);
     if (a.format !== b.format) return differences;
-    // A test server's port differs from run to run.
-    const [oldUrl, freshUrl] = [a.url, b.url].map((url) => url?.replace(/^(\w+:\/\/[^/]*):\d+/, '$1'));
+    const [oldUrl, freshUrl] = [a.url, b.url].map(withoutPort);
     if (oldUrl && freshUrl && !differences.length) note('url', '', 'The URL', oldUrl, freshUrl);
     if (a.betas && b.betas)
       note('betas', '', 'The set of betas', a.betas.join(', ') || 'none', b.betas.join(', ') || 'none');

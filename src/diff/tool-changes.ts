@@ -3,9 +3,11 @@
 import { type Access, pointerOf, type Spot } from '../analysis/tool-access';
 import { tidy } from '../formats/shared/tidy';
 import type { Block } from '../wire/block';
-import { asObject, type Json, type JsonObject, pointerKeys, stringify, valueAt } from '../wire/json';
+import { hideCredentials } from '../wire/credentials';
+import { asObject, asString, type Json, type JsonObject, pointerKeys, stringify, valueAt } from '../wire/json';
 import { ensure } from '../wire/maps';
 import { listed } from '../wire/words';
+import { withoutPort } from './address';
 import { describeEdit } from './edit';
 import type { ChangeKind } from './report';
 import type { Aligned, Difference, Traced } from './trace';
@@ -23,11 +25,17 @@ function essentials(entry: JsonObject): Json {
   return tidy({ description: tool.description, parameters: schema });
 }
 
-function definitionChange(name: string, before: Spot, after: Spot, sameFormat: boolean): Difference[] {
-  if (before.carrier.block.key === after.carrier.block.key) return [];
-  const [a, b] = [before, after]
-    .map(entryAt)
-    .map((entry) => (sameFormat ? tidy({ ...entry, defer_loading: null }) : essentials(entry))) as [Json, Json];
+/** The entry as it is compared within one format. A server's address counts, without what may rotate in it. */
+function comparable(entry: JsonObject): Json {
+  const server_url = withoutPort(asString(entry.server_url)) ?? null;
+  return hideCredentials(tidy({ ...entry, defer_loading: null, server_url }));
+}
+
+function entryChange(name: string, before: Spot, after: Spot, sameFormat: boolean): Difference[] {
+  const { block } = after.carrier;
+  // A block's key leaves out the address of an MCP server, which the model never reads.
+  if (before.carrier.block.key === block.key && block.type !== 'hosted') return [];
+  const [a, b] = [before, after].map(entryAt).map(sameFormat ? comparable : essentials) as [Json, Json];
   if (stringify(a) === stringify(b)) return [];
   const { keys, orderOnly, sides } = describeEdit(a, b);
   const where = keys.length ? ` in ${keys.join('.')}` : '';
@@ -37,6 +45,14 @@ function definitionChange(name: string, before: Spot, after: Spot, sameFormat: b
   return [
     { kind: orderOnly ? 'key-order' : 'tool-changed', identity: name, pointer: pointerOf(after), message, ...sides },
   ];
+}
+
+/** A search result repeats the definition of a deferred entry, and that copy is the one that the model reads. */
+function definitionChange(name: string, before: Access, after: Access, sameFormat: boolean): Difference[] {
+  const declared = entryChange(name, before.declared, after.declared, sameFormat);
+  const [old, fresh] = [before.available, after.available];
+  const isRepeated = old && fresh && fresh !== after.declared && old.event.channel === fresh.event.channel;
+  return !declared.length && sameFormat && isRepeated ? entryChange(name, old, fresh, true) : declared;
 }
 
 function standing(access: Access | undefined): string {
@@ -95,8 +111,7 @@ export class ToolComparer {
         const move = this.moveOf(name, old, fresh);
         ensure(moves, move.what, () => ({ ...move, names: [] })).names.push(name);
       }
-      const edit =
-        old && fresh && !this.edited.has(name) ? definitionChange(name, old.declared, fresh.declared, sameFormat) : [];
+      const edit = old && fresh && !this.edited.has(name) ? definitionChange(name, old, fresh, sameFormat) : [];
       if (edit.length) this.edited.add(name);
       edits.push(...edit);
     }
