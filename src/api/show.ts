@@ -13,6 +13,7 @@ import { type RecordingFile, recordingFiles } from './check';
 import { isScenario } from './input-kind';
 import { loadScenario } from './load-scenario';
 import { passingRequests, simulatedTargets } from './requests';
+import { credentialFilter } from './scenario-credentials';
 
 export interface ShowOptions {
   /** From 1, as in reports. */
@@ -33,7 +34,8 @@ function fromScenario(file: string, { request, target }: ShowOptions): Buffer {
       targets.map(({ label }) => label),
     );
   let count = 0;
-  for (const { body } of passingRequests(scenario, targets[0] as Target)) if (++count === request) return body;
+  for (const { body } of passingRequests(scenario, targets[0] as Target))
+    if (++count === request) return credentialFilter(scenario)(body);
   throw new InputError(`${targets[0]?.label} has only ${counted(count, 'request')}`, { file });
 }
 

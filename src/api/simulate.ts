@@ -7,6 +7,7 @@ import { isScenarioName, loadScenario, type ScenarioInput } from './load-scenari
 import type { CheckingOptions, RecordingOptions } from './options';
 import { Recorder } from './recorder';
 import { passingRequests, simulatedTargets } from './requests';
+import { credentialFilter } from './scenario-credentials';
 import { targetCheckers } from './target-checkers';
 
 export interface SimulateOptions extends CheckingOptions, RecordingOptions {
@@ -41,11 +42,12 @@ export async function simulate(input: ScenarioInput | ScenarioInput[], options: 
     for (const { scenario, targets } of plans) {
       const batch: Batch = { scenario, runs: [] };
       const checkerFor = targetCheckers(scenario, options.bytes);
+      const safe = credentialFilter(scenario);
       for (const target of targets) {
         const checker = checkerFor(target);
         for (const capture of passingRequests(scenario, target)) {
           checker.add(capture);
-          recorder.add(capture);
+          recorder.add({ ...capture, body: safe(capture.body) });
         }
         await recorder.endRun(checker, !options.targets?.length && target === targets.at(-1));
         batch.runs.push(checker.finish());
