@@ -13,7 +13,9 @@ import type { ChangeKind } from './report';
 import type { Aligned, Difference, Traced } from './trace';
 
 function entryAt({ carrier, event }: Spot): JsonObject {
-  const entry = asObject(valueAt(carrier.block.item.piece.value, ...pointerKeys(event.path)));
+  const entry = valueAt(carrier.block.item.piece.value, ...pointerKeys(event.path));
+  // Gemini's `mcpServers` is one tool, and a list.
+  if (Array.isArray(entry)) return { [event.name]: entry };
   return asObject(valueAt(entry, 'tool', 'definition') ?? entry);
 }
 

@@ -51,3 +51,10 @@ test('another MCP server is a change, and another token or port is not', async (
   expect(await changesBetween(before, served('https://b.example.com/mcp'))).toEqual(['tool-changed 1 /tools/0']);
   expect(await changesBetween(before, served('https://a.example.com:8002/mcp?token=2'))).toEqual([]);
 });
+
+test("a change to Gemini's list of MCP servers is a change", async () => {
+  const served = (name: string) => [
+    gemini.request([gemini.user({ text: 'Hi' })], { tools: [{ mcpServers: [{ name }] }] }),
+  ];
+  expect(await changesBetween(served('shop'), served('mail'))).toEqual(['tool-changed 1 /tools/0/mcpServers']);
+});
