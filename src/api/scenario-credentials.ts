@@ -1,13 +1,14 @@
 import type { Scenario } from '../scenario/scenario';
 import { hideCredentials, withoutCredentials } from '../wire/credentials';
-import { type JsonObject, stringify } from '../wire/json';
+import { type Json, stringify } from '../wire/json';
 
 /** Settings and native tools reach the body as written, so they are where a scenario can put a credential. */
-function verbatimParts({ targets, tools, capabilities, steps }: Scenario): JsonObject[] {
-  const changes = steps.flatMap((step) => (step.kind === 'update' ? step : step.kind === 'switch' ? step.target : []));
+function verbatimParts({ targets, tools, capabilities, steps }: Scenario): Json[] {
+  const updates = steps.filter((step) => step.kind === 'update');
+  const switches = steps.filter((step) => step.kind === 'switch').map(({ target }) => target);
   return [
-    ...[...targets, ...capabilities, ...changes].map(({ settings }) => settings),
-    ...[...tools, ...capabilities.flatMap((it) => it.tools)].flatMap(({ native }) => native ?? []),
+    ...[...targets, ...capabilities, ...updates, ...switches].map(({ settings }) => settings),
+    ...[...tools, ...capabilities.flatMap((it) => it.tools)].map(({ native }) => native ?? null),
   ];
 }
 

@@ -30,7 +30,8 @@ function essentials(entry: JsonObject): Json {
 /** The entry as it is compared within one format. A server's address counts, without what may rotate in it. */
 function comparable(entry: JsonObject): Json {
   const server_url = withoutPort(asString(entry.server_url)) ?? null;
-  return hideCredentials(tidy({ ...entry, defer_loading: null, server_url }));
+  // Hidden first: a server's `url` is told by the `headers` beside it, which tidying drops.
+  return tidy(hideCredentials({ ...entry, defer_loading: null, server_url }));
 }
 
 function entryChange(name: string, before: Spot, after: Spot, sameFormat: boolean): Difference[] {
