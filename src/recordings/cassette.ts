@@ -1,6 +1,5 @@
 // VCR cassettes, as vcrpy, pydantic-ai, LangChain, go-vcr and the Ruby and R libraries write them.
 import { isUtf8 } from 'node:buffer';
-import type { Capture } from '../wire/capture';
 import { safeUrl } from '../wire/credentials';
 import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson, stringify } from '../wire/json';
 import { parseJson } from '../wire/parse';
@@ -25,7 +24,7 @@ function captureOf(interaction: MaybeJson, line: number | undefined, restore: (t
   const { request, response, recorded_at } = asObject(interaction);
   if (!isObject(request)) return { malformed: 'this entry has no request', line };
   const url = asString(request.uri ?? request.url);
-  const capture: Capture = {
+  return {
     body: bodyOf(request, restore) ?? Buffer.alloc(0),
     url: url && safeUrl(restore(url)),
     method: asString(request.method),
@@ -34,7 +33,6 @@ function captureOf(interaction: MaybeJson, line: number | undefined, restore: (t
     response: isObject(response) ? () => bodyOf(response, restore) : undefined,
     line,
   };
-  return capture;
 }
 
 function* entriesOf({ value, lines, restore }: YamlDocument): Generator<Entry> {
@@ -45,10 +43,15 @@ function* entriesOf({ value, lines, restore }: YamlDocument): Generator<Entry> {
   }
 }
 
+/** Files that were joined with `cat` keep their byte-order marks, which YAML would take for part of a key. */
+function withoutInnerMarks(bytes: Buffer): Buffer {
+  return bytes.includes('\ufeff') ? Buffer.from(bytes.toString().replaceAll('\n\ufeff', '\n')) : bytes;
+}
+
 export async function* readYamlCassette(window: Window): AsyncGenerator<Entry> {
   const bytes = await window.rest('the cassette');
   if (!isUtf8(bytes)) throw new RecordingError('the file is not UTF-8 text; save it as UTF-8');
-  yield* entriesOf(await loadYaml(bytes));
+  for (const document of await loadYaml(withoutInnerMarks(bytes))) yield* entriesOf(document);
 }
 
 export async function* readJsonCassette(window: Window): AsyncGenerator<Entry> {
