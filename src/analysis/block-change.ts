@@ -35,7 +35,7 @@ export function excerpt(text: string, at = 0): string {
 }
 
 /** A block's value as it may be shown. */
-export function shownValue(block: Block): Json {
+function shownValue(block: Block): Json {
   return hideCredentials(partOf(block).value);
 }
 

@@ -4,7 +4,7 @@ import { matchesGlob, suggest } from '../wire/words';
 import { type Path, PROVIDERS, type Provider, type Target } from './scenario';
 import type { WrittenTarget } from './schema';
 
-export function isProvider(name: string): name is Provider {
+function isProvider(name: string): name is Provider {
   return (PROVIDERS as readonly string[]).includes(name);
 }
 

@@ -56,19 +56,23 @@ const PROMPT_KEYS = new Set([
 /** What stands beside the `url` of a server, or of a logged request, and not beside that of an image. */
 const BESIDE_SERVER_URL = ['name', 'headers', 'model', 'messages', 'contents'];
 
-function hidden(key: string, member: Json, holder: JsonObject): Json {
+const SERVER_TRANSPORT = /^streamable_?http_?transport$/i;
+
+function hidden(key: string, member: Json, holder: JsonObject, holderKey: string): Json {
   if (PROMPT_KEYS.has(key) || (key === 'input' && !Array.isArray(member))) return member;
   if (CREDENTIAL_KEYS.test(key)) return HIDDEN;
-  const isServer = key === 'server_url' || (key === 'url' && BESIDE_SERVER_URL.some((other) => other in holder));
-  return isServer && typeof member === 'string' ? safeServerUrl(member) : hideCredentials(member);
+  const isServer =
+    key === 'server_url' ||
+    (key === 'url' && (SERVER_TRANSPORT.test(holderKey) || BESIDE_SERVER_URL.some((other) => other in holder)));
+  return isServer && typeof member === 'string' ? safeServerUrl(member) : hideCredentials(member, key);
 }
 
 /** Hides what a body gives remote MCP servers and hosted tools to sign in with. */
-export function hideCredentials(value: Json): Json {
-  if (Array.isArray(value)) return value.map(hideCredentials);
+export function hideCredentials(value: Json, heldAs = ''): Json {
+  if (Array.isArray(value)) return value.map((element) => hideCredentials(element));
   if (!isObject(value)) return value;
   return objectOf(
-    Object.entries(value).map(([key, member]) => [key, member == null ? member : hidden(key, member, value)]),
+    Object.entries(value).map(([key, member]) => [key, member == null ? member : hidden(key, member, value, heldAs)]),
   );
 }
 

@@ -140,7 +140,7 @@ export class Section {
   }
 }
 
-export function pointerIn({ pointer, first }: Stretch, position: number): string {
+function pointerIn({ pointer, first }: Stretch, position: number): string {
   return first === undefined ? pointer : `${pointer}/${first + position}`;
 }
 

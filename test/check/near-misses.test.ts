@@ -213,3 +213,12 @@ describe('citations', () => {
     expect(await findings(anthropic.request(talk), anthropic.request(withSource(false)))).toEqual([]);
   });
 });
+
+test('a phase that is dropped from an earlier answer is an edit', async () => {
+  const [question, answer, ...rest] = talk;
+  const phased = [question, { ...answer, phase: 'commentary' }, ...rest];
+  const later = [...talk, assistant('The hanger.'), user('Thanks.')];
+  expect(await findings(responses.request(phased), responses.request(later))).toEqual([
+    expect.stringMatching(/^2 error prefix-break history-edited \/input\/1/),
+  ]);
+});

@@ -45,6 +45,7 @@ const TRAFFIC = {
         {
           mcpServers: [
             { name: `v${version}`, streamableHttpTransport: { url: address(version), headers: { k: SECRET } } },
+            { name: 'bare', streamableHttpTransport: { url: address(version) } },
           ],
         },
       ],

@@ -77,6 +77,8 @@ export function readInputItem(value: Json): Reading {
     const content = readContent(item.content, role);
     const reading = content.parts.length ? content : orWhole(content, tidyWith(item, { id: null, status: null }), role);
     if (itemId) for (const part of reading.parts) part.itemId = itemId;
+    // The model is told whether its message was commentary or the answer.
+    if (item.phase) for (const part of reading.parts) part.value = { ...asObject(part.value), phase: item.phase };
     return reading;
   }
   // Only these two need their id to say what they are; elsewhere clients keep or drop it as they please.
