@@ -1,10 +1,10 @@
 // Start-up is most of a small check's time, so the command line gets a bundle of its own, compiled ahead.
 import { isAscii } from 'node:buffer';
-import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { execFile, spawnSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
-import { WARM_UPS } from './warm-ups.mjs';
+import { SAMPLE_LOG, WARM_UPS, WRITE_SAMPLE_LOG } from './warm-ups.mjs';
 
 const run = promisify(execFile);
 const BUNDLE = 'dist/cli.js';
@@ -41,9 +41,13 @@ export default async function bundleCli(options) {
   });
   // The launcher reads it as Latin-1, which needs no decoding. esbuild escapes all but regular expressions.
   if (!isAscii(readFileSync(BUNDLE))) throw new Error('Write other scripts in a regular expression as \\u escapes.');
+  // With an empty cache the launcher compiles the source.
+  writeFileSync(`${BUNDLE}.simulate.cache`, '');
+  spawnSync(process.execPath, ['bin/wirecheck.js', ...WRITE_SAMPLE_LOG]);
   await Promise.all(
     Object.keys(WARM_UPS).map((name) =>
       run(process.execPath, ['scripts/warm-bytecode.mjs', BUNDLE, name], { env: {} }),
     ),
   );
+  rmSync(SAMPLE_LOG);
 }

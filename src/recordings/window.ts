@@ -22,7 +22,7 @@ export function sourceOfChunks(chunks: Iterable<Buffer> | AsyncIterable<Buffer>)
 }
 
 const FIRST_CAPACITY = 2 ** 16;
-const USUAL_CAPACITY = 2 * MIB;
+const USUAL_CAPACITY = MIB;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 export class Window {

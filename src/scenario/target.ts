@@ -26,7 +26,8 @@ export function parseTarget(written: WrittenTarget, path?: Path, locate?: (path:
   const fail = (reason: string): Error => new InputError(reason, path && locate?.(path));
   if (!model) throw fail(`"${entry.model}" is not a target. Write provider:model, such as openai:gpt-5.6.`);
   if (!provider) throw fail(unknownProvider(prefix));
-  if (/[\s\p{C}]/u.test(model))
+  // The first test spares an ASCII name the time that a Unicode property takes to compile.
+  if (/[^!-~]/.test(model) && /[\s\p{C}]/u.test(model))
     throw fail(`The model ${JSON.stringify(model)} holds a space or an unprintable character.`);
   return {
     label: entry.name ?? `${provider}:${model}`,

@@ -53,7 +53,7 @@ export class Trails<T extends { bytes: Buffer }> {
     const same = sharedLength(pieces, trail.pieces);
     const length = ends.at(-1) as number;
     let kept = known > 1 ? (ends[known - 1] as number) : 0;
-    if (length > trail.bytes.length) [trail.bytes, kept] = [Buffer.allocUnsafeSlow(Math.ceil(length * 1.5)), 0];
+    if (length > trail.bytes.length) [trail.bytes, kept] = [Buffer.allocUnsafeSlow(length * 2), 0];
     if (kept < length) bytes.copy(trail.bytes, kept, start + kept, start + length);
     trail.unsettled = trail.pieces.length - same;
     trail.ends = ends;

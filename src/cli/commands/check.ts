@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { check } from '../../api/check';
+import { tuneForLargeLogs } from '../engine';
 import { checkingOptions, deliver, type ReportFlags, withReportOptions } from '../reporting';
 import { withProgress } from '../terminal';
 
@@ -10,6 +11,7 @@ export function addCheck(program: Command): void {
     .argument('<recording...>', 'files, folders, or - for standard input')
     .option('--scenario <file>', 'take capabilities, loader, expect and allow from a scenario');
   withReportOptions(command).action(async (inputs: string[], flags: ReportFlags & { scenario?: string }) => {
+    tuneForLargeLogs(inputs);
     const options = { ...checkingOptions(flags), scenario: flags.scenario };
     deliver(await withProgress((onProgress) => check(inputs, { ...options, onProgress })), flags);
   });

@@ -1,0 +1,17 @@
+// Engine settings for the command line alone: the library shares its process with other code.
+import { statSync } from 'node:fs';
+import { onFile } from '../files/read';
+import { MIB } from '../wire/limits';
+
+/** Below this, loading node:v8 costs more than the settings save. */
+const LARGE_LOG = 32 * MIB;
+
+/**
+ * A large log is mostly repeats, so its check is over before V8's fullest optimising pays. Lighter code that arrives
+ * sooner saves about a tenth of the time.
+ */
+export function tuneForLargeLogs(paths: string[]): void {
+  const sizeOf = (path: string): number => onFile(path, () => statSync(path, { throwIfNoEntry: false }))?.size ?? 0;
+  if (paths.some((path) => sizeOf(path) > LARGE_LOG))
+    process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining --no-turbo-loop-peeling');
+}
