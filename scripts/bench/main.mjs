@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { randomSource, scenario, writeCassettes, writeLog } from './inputs.mjs';
-import { measure, node } from './measure.mjs';
+import { FRESH_OUTPUT, measure, node } from './measure.mjs';
 
 const { values } = parseArgs({
   options: { seed: { type: 'string', default: '1' }, only: { type: 'string', default: '' } },
@@ -91,7 +91,10 @@ function casesAt(scale) {
     [`diff, two equal ${megabytes} logs`, () => [cli('diff', before(), before()), checking(before())]],
     [`diff, two unrelated ${megabytes} logs`, () => [cli('diff', before(), after()), checking(before())]],
     [`library diff(), ${megabytes}`, () => [library(`diff('${before()}', '${before()}')`), checking(before())]],
-    [`init --from, ${megabytes}`, () => [cli('init', '--from', before(), '--output', '-'), checking(before())]],
+    [
+      `init --from, ${megabytes}`,
+      () => [cli('init', '--from', before(), '--output', FRESH_OUTPUT), checking(before())],
+    ],
     ...reporters.map((format) => [
       `--format ${format}, ${grown(116)} findings`,
       () => [cli('check', broken(), '--format', format), checking(broken())],
@@ -100,8 +103,13 @@ function casesAt(scale) {
 }
 
 const wide = scenarioOf('wide.scenario.json', { tools: 10, turns: 4, targets: ELEVEN });
+const agent = node(inRoot('fixtures/agent/agent.mjs'));
 const cases = [
   ['simulate, 11 targets', () => [cli('simulate', wide()), EMPTY]],
+  [
+    'run, with the example agent',
+    () => [cli('run', inRoot('fixtures/agent/shop.scenario.json'), '--', ...agent), EMPTY],
+  ],
   ['targets', () => [cli('targets'), EMPTY]],
   ['explain', () => [cli('explain', 'prefix-break'), EMPTY]],
   ...casesAt(1).flatMap((small, index) => [small, casesAt(10)[index]]),
@@ -109,10 +117,10 @@ const cases = [
 
 console.log('| Work | Time | Ratio | Baseline | Peak memory |\n|---|--:|--:|---|--:|');
 for (const [name, prepare] of cases.filter(([name]) => name.includes(values.only))) {
-  const [command, [baselineName, baseline] = [], minus] = prepare() || [];
+  const [command, [baselineName, baseline] = []] = prepare() || [];
   if (!command) console.log(`| ${name} | skipped: needs Python with PyYAML's C loader | | | |`);
   else {
-    const { time, ratio, peak } = measure({ command, baseline, minus }, folder);
+    const { time, ratio, peak } = measure({ command, baseline }, folder);
     console.log(`| ${name} | ${Math.round(time)} ms | ${ratio.toFixed(2)}x | ${baselineName} | ${peak} MiB |`);
   }
 }

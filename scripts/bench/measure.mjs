@@ -1,12 +1,18 @@
 // Times whole processes, each run beside its baseline so that the machine's mood cancels out.
 import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 
 const BARE = { PATH: process.env.PATH };
 const PEAK_PROBE = "data:text/javascript,process.on('exit',()=>console.error('\\n'+process.resourceUsage().maxRSS))";
 
 export const node = (...args) => [process.execPath, ...args];
 
+/** Removed before each run, for a command that never overwrites. */
+export const FRESH_OUTPUT = 'fresh.json';
+
 function milliseconds([program, ...args], cwd) {
+  rmSync(join(cwd, FRESH_OUTPUT), { force: true });
   const start = performance.now();
   const { status, error } = spawnSync(program, args, { cwd, env: BARE, stdio: 'ignore' });
   if (status !== 0 && status !== 1)
@@ -15,6 +21,7 @@ function milliseconds([program, ...args], cwd) {
 }
 
 function peakMiB([program, ...args], cwd) {
+  rmSync(join(cwd, FRESH_OUTPUT), { force: true });
   const { stderr } = spawnSync(program, ['--import', PEAK_PROBE, ...args], {
     cwd,
     env: BARE,
@@ -26,11 +33,11 @@ function peakMiB([program, ...args], cwd) {
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** `minus` is a command whose time is taken off first, such as the agent that `run` wraps. */
-export function measure({ command, baseline, minus }, cwd) {
-  const runs = milliseconds(command, cwd) > 1500 ? 3 : 7;
+export function measure({ command, baseline }, cwd) {
+  const first = milliseconds(command, cwd) + milliseconds(baseline, cwd);
+  const runs = first > 1500 ? 3 : first > 300 ? 7 : 15;
   const samples = Array.from({ length: runs }, () => {
-    const time = milliseconds(command, cwd) - (minus ? milliseconds(minus, cwd) : 0);
+    const time = milliseconds(command, cwd);
     return { time, ratio: time / milliseconds(baseline, cwd) };
   });
   return {

@@ -12,6 +12,8 @@ const LARGE_LOG = 32 * MIB;
  */
 export function tuneForLargeLogs(paths: string[]): void {
   const sizeOf = (path: string): number => onFile(path, () => statSync(path, { throwIfNoEntry: false }))?.size ?? 0;
-  if (paths.some((path) => sizeOf(path) > LARGE_LOG))
-    process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining --no-turbo-loop-peeling');
+  if (!paths.some((path) => sizeOf(path) > LARGE_LOG)) return;
+  process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining --no-turbo-loop-peeling');
+  // Each distinct message is copied out of the log, and the default pool of 8 KiB holds only a few.
+  Buffer.poolSize = 2 ** 16;
 }

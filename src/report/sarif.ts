@@ -3,7 +3,7 @@ import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../package.json';
 import { RULES } from '../rules';
-import type { RuleId } from '../rules/ids';
+import type { RuleId } from '../scenario/rule-ids';
 import type { Place } from '../wire/input-error';
 import { counted } from '../wire/words';
 import { groupBy } from './groups';

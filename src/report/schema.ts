@@ -11,7 +11,7 @@ import {
   type WordChange,
 } from '../diff/report';
 import type { Cost, Finding } from '../rules/finding';
-import { RULE_IDS } from '../rules/ids';
+import { RULE_IDS } from '../scenario/rule-ids';
 import { CHANNELS } from '../wire/block';
 import type { Place } from '../wire/input-error';
 import type { Usage } from '../wire/prompt';

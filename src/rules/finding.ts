@@ -1,6 +1,6 @@
 import type { Culprit } from '../analysis/culprits';
+import type { RuleId } from '../scenario/rule-ids';
 import type { Place } from '../wire/input-error';
-import type { RuleId } from './ids';
 
 /** error: documented, measured, or a change to what the model reads. warning: likely, or undecidable. info: harmless. */
 export type Severity = 'error' | 'warning' | 'info';

@@ -1,10 +1,10 @@
+import type { RuleId } from '../scenario/rule-ids';
 import { cacheUnused } from './cache-unused';
 import { deferredToolsChanged } from './deferred-tools-changed';
 import { expectationFailed } from './expectation-failed';
 import { gatedToolExposed } from './gated-tool-exposed';
 import { gatedToolMissing } from './gated-tool-missing';
 import { gatedToolNamed } from './gated-tool-named';
-import type { RuleId } from './ids';
 import { invalidRequest } from './invalid-request';
 import { nothingCompared } from './nothing-compared';
 import { prefixBreak } from './prefix-break';

@@ -1,10 +1,10 @@
 // The scenario file, defined once. The types, the JSON Schema for editors and the check compiled from it all come
 // from here, and so do the messages for a file that fails that check.
 import * as z from 'zod/mini';
-import { RULE_IDS } from '../rules/ids';
 import { CHANNELS } from '../wire/block';
 import { LIMITS } from '../wire/limits';
 import { suggest } from '../wire/words';
+import { RULE_IDS } from './rule-ids';
 
 function strict<Shape extends z.core.$ZodLooseShape>(shape: Shape): z.ZodMiniObject<Shape, z.core.$strict> {
   return z.strictObject(shape, {

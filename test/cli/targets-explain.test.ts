@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { EXAMPLE_TARGETS } from '../../src/resolver/describe-target';
 import { RULES } from '../../src/rules';
-import { RULE_IDS } from '../../src/rules/ids';
+import { RULE_IDS } from '../../src/scenario/rule-ids';
 import { PROVIDERS } from '../../src/scenario/scenario';
 import { wirecheck } from '../support/cli';
 

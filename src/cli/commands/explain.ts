@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { wrap } from '../../report/text/layout';
 import { RULES } from '../../rules';
-import { RULE_IDS, type RuleId } from '../../rules/ids';
+import { RULE_IDS, type RuleId } from '../../scenario/rule-ids';
 import { InputError } from '../../wire/input-error';
 import { suggest } from '../../wire/words';
 import { print } from '../terminal';

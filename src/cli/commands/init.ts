@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { init } from '../../api/init';
 import { print } from '../terminal';
 import { withTimeoutOption } from './run';
 
@@ -12,7 +13,6 @@ export function addInit(program: Command): void {
     .option('--output <file>', 'the file to write, which must not exist (default: agent.scenario.json)');
   withTimeoutOption(command).action(
     async (agent: string[], flags: { from?: string; output?: string; timeout?: number }) => {
-      const { init } = await import('../../api/init');
       const file = await init({ ...flags, command: agent.length ? agent : undefined });
       const next = agent.length
         ? `Read its steps, since run makes their calls for real. Then: wirecheck run ${file} -- <the same command>`

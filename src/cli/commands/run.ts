@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { RecordingOptions } from '../../api/options';
+import { run } from '../../api/run';
 import { checkingOptions, deliver, type ReportFlags, withRecordingOptions, withReportOptions } from '../reporting';
 
 export function withTimeoutOption(command: Command): Command {
@@ -17,8 +18,6 @@ export function addRun(program: Command): void {
   withReportOptions(withRecordingOptions(withTimeoutOption(command))).action(
     async (scenario: string, agent: string[], flags: ReportFlags & RecordingOptions & { timeout?: number }) => {
       const { timeout, emit, snapshot, update } = flags;
-      // Loading the servers here keeps them out of every other command's start-up.
-      const { run } = await import('../../api/run');
       deliver(await run(scenario, agent, { ...checkingOptions(flags), timeout, emit, snapshot, update }), flags);
     },
   );
