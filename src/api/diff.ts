@@ -7,6 +7,7 @@ import { InputError } from '../wire/input-error';
 import { type CheckOptions, nothingReadable, type RecordingInput } from './check';
 import { concludeSide, readSide, type Side, type SideSettings, traceScenario } from './diff-side';
 import { filesOf, loadScenario, type ScenarioInput } from './load-scenario';
+import type { CheckingOptions } from './options';
 
 export interface DiffOptions extends CheckOptions {
   /** Compare only these targets. */
@@ -83,7 +84,7 @@ export async function diffTargets(
   input: ScenarioInput,
   before: string,
   after: string,
-  options: DiffOptions = {},
+  options: CheckingOptions = {},
 ): Promise<DiffReport> {
   const scenario = loadScenario(input);
   checkOutputs(options.outputs ?? [], filesOf(scenario));

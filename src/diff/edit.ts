@@ -2,24 +2,22 @@ import { narrow } from '../analysis/block-change';
 import { sameValue } from '../analysis/culprits';
 import { hideCredentials } from '../wire/credentials';
 import { isObject, type Json, type MaybeJson, stringify, textOf } from '../wire/json';
-import type { WordChange } from './report';
-import { compareTexts } from './words';
+import { compareTexts, excerptTexts, type Sides } from './words';
 
 export interface ValueEdit {
   /** The keys that lead to the first difference. */
   keys: string[];
   /** The two are the same value, with keys in another order. */
   orderOnly: boolean;
-  sides: { before: string; after: string; words?: WordChange[] };
+  sides: Sides;
 }
 
-export function describeEdit(before: Json, after: Json): ValueEdit {
+export function describeEdit(before: Json, after: Json, compare: typeof compareTexts = compareTexts): ValueEdit {
   const [whole, wholeAfter] = [hideCredentials(before), hideCredentials(after)];
   const [keys, a, b] = narrow(whole, wholeAfter, []);
   const keyList = (value: MaybeJson): string => Object.keys(value as object).join(', ');
   if (isObject(a) && isObject(b) && sameValue(whole, wholeAfter) && keyList(a) !== keyList(b)) {
-    const { words, ...sides } = compareTexts(keyList(a), keyList(b));
-    return { keys, orderOnly: true, sides };
+    return { keys, orderOnly: true, sides: excerptTexts(keyList(a), keyList(b)) };
   }
   // Where the first difference is not the only one, a diff of the whole shows them all.
   const isOnlyEdit =
@@ -29,6 +27,6 @@ export function describeEdit(before: Json, after: Json): ValueEdit {
   return {
     keys,
     orderOnly: false,
-    sides: isOnlyEdit ? compareTexts(a, b) : compareTexts(textOf(whole), textOf(wholeAfter)),
+    sides: isOnlyEdit ? compare(a, b) : compare(textOf(whole), textOf(wholeAfter)),
   };
 }

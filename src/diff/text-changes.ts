@@ -10,7 +10,7 @@ import { type BlockTokens, contentOf, withoutIds } from './block-token';
 import { describeEdit } from './edit';
 import { gapsBetween } from './sequence';
 import type { Aligned, Difference, Traced } from './trace';
-import { compareTexts } from './words';
+import { compareTexts, excerptTexts } from './words';
 
 export function systemChange(
   [{ sent: before }, { sent: after }]: Aligned,
@@ -46,10 +46,14 @@ function subject(block: Block): string {
   return names?.length ? `The ${block.events?.[0]?.channel} of ${listed(names)}` : nameBlock(block);
 }
 
+/** Word diffs are slow, and two runs of a live model differ in nearly every message. */
+const MOST_WORD_DIFFS = 20;
+
 export class HistoryComparer {
   /** Tokens of blocks whose change was reported. A comparison that starts over leaves them out. */
   private readonly reported = new Set<string>();
   private readonly counterparts = new Map<Traced, Traced>();
+  private edits = 0;
 
   constructor(
     private readonly tokens: BlockTokens,
@@ -88,8 +92,10 @@ export class HistoryComparer {
             it.block.name === block.name &&
             !it.block.events,
         );
-        if (edited >= 0 && !block.events)
-          return { ...base, ...edit((gone.splice(edited, 1)[0] as Placed).block, block, sameFormat) };
+        if (edited >= 0 && !block.events) {
+          const compare = ++this.edits > MOST_WORD_DIFFS ? excerptTexts : compareTexts;
+          return { ...base, ...edit((gone.splice(edited, 1)[0] as Placed).block, block, sameFormat, compare) };
+        }
         return {
           ...base,
           kind: 'message-added',
@@ -141,10 +147,15 @@ export class HistoryComparer {
   }
 }
 
-function edit(old: Block, fresh: Block, sameFormat: boolean): Omit<Difference, 'identity' | 'pointer'> {
+function edit(
+  old: Block,
+  fresh: Block,
+  sameFormat: boolean,
+  compare: typeof compareTexts,
+): Omit<Difference, 'identity' | 'pointer'> {
   const comparable = (block: Block): Json =>
     sameFormat ? parseJson(Buffer.from(withoutIds(block))) : contentOf(block);
-  const { orderOnly, sides } = describeEdit(comparable(old), comparable(fresh));
+  const { orderOnly, sides } = describeEdit(comparable(old), comparable(fresh), compare);
   if (sides.before === sides.after)
     return { kind: 'message-changed', message: `${subject(fresh)} now answers another call.` };
   const message = `${subject(fresh)} ${orderOnly ? 'has its keys in another order' : 'changed'}.`;

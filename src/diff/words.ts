@@ -19,10 +19,21 @@ function shorten({ change, text }: WordChange, index: number, { length }: WordCh
   return { change, text: Buffer.from(short).toString() };
 }
 
-/** Both sides around their first difference, and a word-level diff with the unchanged stretches cut short. */
-export function compareTexts(before: string, after: string): { before: string; after: string; words?: WordChange[] } {
+export interface Sides {
+  before: string;
+  after: string;
+  words?: WordChange[];
+}
+
+/** Both texts around their first difference. */
+export function excerptTexts(before: string, after: string): Sides {
   const at = firstDifference(before, after);
-  const sides = { before: excerpt(before, at), after: excerpt(after, at) };
+  return { before: excerpt(before, at), after: excerpt(after, at) };
+}
+
+/** The excerpts, and a word-level diff with the unchanged stretches cut short. */
+export function compareTexts(before: string, after: string): Sides {
+  const sides = excerptTexts(before, after);
   const edits = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS });
   if (!edits) return sides;
   const runs = edits.map(

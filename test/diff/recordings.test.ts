@@ -102,3 +102,16 @@ test('a malformed entry is listed, and the rest compared', async () => {
   const report = await changesTo([...recording(), '{"url":"https://api.op']);
   expect(report).toMatchObject({ ok: false, places: [], unreadable: [{ file: 'b.jsonl', line: 5 }] });
 });
+
+test('every edited message is reported with both sides, and the first 20 word by word', async () => {
+  const log = (colour: string) => {
+    const messages = Array.from({ length: 25 }, (_, i) => ({
+      role: i % 2 ? 'assistant' : 'user',
+      content: `Bike ${i} in the window is ${colour} and has eleven gears.`,
+    }));
+    return { name: 'log', content: JSON.stringify({ model: 'gpt-5', messages }) };
+  };
+  const { changes } = await diff(log('red'), log('blue'));
+  expect(changes.filter(({ before, after }) => before?.includes('red') && after?.includes('blue'))).toHaveLength(25);
+  expect(changes.filter(({ words }) => words)).toHaveLength(20);
+});

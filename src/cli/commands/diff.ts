@@ -15,7 +15,8 @@ function compare(paths: string[], base: string | undefined, options: DiffOptions
   const [from = '', to = ''] = options.targets ?? [];
   if (base !== undefined) return diffAgainst(base, paths, options);
   if (paths.length === 2) return diff(first, second, options);
-  if (paths.length === 1 && options.targets?.length === 2) return diffTargets(first, from, to, options);
+  if (paths.length === 1 && options.targets?.length === 2 && options.scenario === undefined)
+    return diffTargets(first, from, to, options);
   throw new InputError(FORMS);
 }
 
