@@ -45,10 +45,11 @@ function catalogueOf(providerId) {
     rows.get(model.id).names.push(name);
   }
   // The lookup tries each name without its first revision too.
-  return [...rows.values()].map(({ names, ...row }) => ({
-    ...row,
-    names: names.filter((name) => !FIRST_REVISION.test(name) || !names.includes(name.replace(FIRST_REVISION, ''))),
-  }));
+  return [...rows.values()].map(({ id, names, price }) => [
+    id,
+    names.filter((name) => !FIRST_REVISION.test(name) || !names.includes(name.replace(FIRST_REVISION, ''))),
+    ...(price ? Object.values(price).filter((it) => it !== undefined) : []),
+  ]);
 }
 
 export default async function writePriceTable() {

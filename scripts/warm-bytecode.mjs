@@ -10,6 +10,8 @@ const script = new Script(readFileSync(bundle, 'latin1'));
 const start = script.runInThisContext();
 const commands = [...WARM_UPS[name]];
 
+// The commands share this process.
+process.exit = () => {};
 process.on('beforeExit', () => {
   const command = commands.shift();
   if (command) {

@@ -5,8 +5,20 @@ import { visible } from '../report/wording';
 
 export const EXIT = { clean: 0, findings: 1, couldNotCheck: 2 } as const;
 
+let streamsUsed = false;
+
+function streamOf(name: 'stdout' | 'stderr'): NodeJS.WriteStream {
+  streamsUsed = true;
+  return process[name];
+}
+
+/** Skips the garbage collection and compiling that V8 has queued, unless a stream may still hold output. */
+export function exitPromptly(): void {
+  if (!streamsUsed) process.exit();
+}
+
 export function printError(message: string): void {
-  process.stderr.on('error', () => {});
+  streamOf('stderr').on('error', () => {});
   // Each line gets the prefix, so that none can start with a workflow command.
   for (const line of message.split('\n')) process.stderr.write(`wirecheck: ${visible(line)}\n`);
 }
@@ -35,7 +47,7 @@ export function print(content: string | Buffer): void {
       return;
     }
   }
-  if (rest.length) process.stdout.on('error', onOutputError).write(rest);
+  if (rest.length) streamOf('stdout').on('error', onOutputError).write(rest);
 }
 
 export function wantsColor(): boolean {
@@ -63,6 +75,6 @@ export async function withProgress<T>(work: (onProgress: (progress: Progress) =>
       );
     });
   } finally {
-    if (shown) process.stderr.write('\r\x1b[K');
+    if (shown) streamOf('stderr').write('\r\x1b[K');
   }
 }

@@ -4,11 +4,7 @@ import type { Price } from '../scenario/schema';
 
 export type KnownPrice = Price & Pick<Cost, 'source' | 'priced_as'>;
 
-interface Row {
-  id: string;
-  names: string[];
-  price?: Price;
-}
+type Row = [id: string, names: string[], input?: number, cacheRead?: number, cacheWrite?: number];
 
 /** `openai-compatible` is missing on purpose: whoever serves the model sets its price. */
 const CATALOGUES: Record<string, string> = {
@@ -42,8 +38,10 @@ export async function cataloguePrice(model: string): Promise<KnownPrice | undefi
   if (!catalogue) return undefined;
   const rows: Row[] = JSON.parse((await import('#price-table')).default[catalogue] ?? '[]');
   for (const spelling of spellingsOf(name)) {
-    const row = rows.find(({ names }) => names.includes(spelling));
-    if (row) return row.price && { ...row.price, source: 'catalogue', priced_as: row.id };
+    const [id, , input, cache_read, cache_write] = rows.find((row) => row[1].includes(spelling)) ?? [];
+    if (id === undefined) continue;
+    if (input === undefined || cache_read === undefined) return undefined;
+    return { input, cache_read, cache_write, source: 'catalogue', priced_as: id };
   }
   return undefined;
 }

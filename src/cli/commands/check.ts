@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { check } from '../../api/check';
 import { tuneForLargeLogs } from '../engine';
 import { checkingOptions, deliver, type ReportFlags, withReportOptions } from '../reporting';
-import { withProgress } from '../terminal';
+import { exitPromptly, withProgress } from '../terminal';
 
 export function addCheck(program: Command): void {
   const command = program
@@ -14,5 +14,6 @@ export function addCheck(program: Command): void {
     tuneForLargeLogs(inputs);
     const options = { ...checkingOptions(flags), scenario: flags.scenario };
     deliver(await withProgress((onProgress) => check(inputs, { ...options, onProgress })), flags);
+    exitPromptly();
   });
 }

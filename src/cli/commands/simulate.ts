@@ -9,6 +9,7 @@ import {
   withRecordingOptions,
   withReportOptions,
 } from '../reporting';
+import { exitPromptly } from '../terminal';
 
 export function addSimulate(program: Command): void {
   const command = program
@@ -20,6 +21,7 @@ export function addSimulate(program: Command): void {
     async (scenarios: string[], flags: ReportFlags & RecordingOptions & { target?: string[] }) => {
       const { target: targets, emit, snapshot, update } = flags;
       deliver(await simulate(scenarios, { ...checkingOptions(flags), targets, emit, snapshot, update }), flags);
+      exitPromptly();
     },
   );
 }
