@@ -43,7 +43,7 @@ describe('the table', () => {
     ['bedrock', 'aws', 50],
     ['moonshot', 'moonshotai', 5],
   ])('agrees with calcPrice on every %s model', async (provider, providerId, atLeast) => {
-    const listed: string[] = JSON.parse(table[providerId]).flatMap(({ names }) => names);
+    const listed: string[] = JSON.parse(table[providerId]).flatMap(([, names]) => names);
     const ids = findProvider({ providerId })?.models.map(({ id }) => id.replace(/^regional\./, 'us.')) ?? [];
     // In Anthropic's format, an @ means Vertex AI.
     const names = [...listed, ...ids].filter((name) => provider !== 'anthropic' || !name.includes('@'));
