@@ -5,6 +5,7 @@ import { MIB } from '../wire/limits';
 
 /** Below this, loading node:v8 costs more than the settings save. */
 const LARGE_LOG = 32 * MIB;
+const SKIPPED_PASSES = ['inlining', 'loop-peeling', 'escape', 'load-elimination'];
 
 /**
  * A large log is mostly repeats, so its check is over before V8's fullest optimising pays. Lighter code that arrives
@@ -13,7 +14,7 @@ const LARGE_LOG = 32 * MIB;
 export function tuneForLargeLogs(paths: string[]): void {
   const sizeOf = (path: string): number => onFile(path, () => statSync(path, { throwIfNoEntry: false }))?.size ?? 0;
   if (!paths.some((path) => sizeOf(path) > LARGE_LOG)) return;
-  process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining --no-turbo-loop-peeling');
+  process.getBuiltinModule('node:v8').setFlagsFromString(SKIPPED_PASSES.map((pass) => `--no-turbo-${pass}`).join(' '));
   // Each distinct message is copied out of the log, and the default pool of 8 KiB holds only a few.
   Buffer.poolSize = 2 ** 16;
 }
