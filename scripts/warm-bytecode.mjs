@@ -3,12 +3,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Script } from 'node:vm';
-import { WARM_UPS } from './warm-ups.mjs';
+import { CLI_BUNDLES } from './cli-bundles.mjs';
 
 const [bundle, name] = process.argv.slice(2);
 const script = new Script(readFileSync(bundle, 'latin1'));
 const start = script.runInThisContext();
-const commands = [...WARM_UPS[name]];
+const commands = [...CLI_BUNDLES[name].warmUp];
 
 // The commands share this process.
 process.exit = () => {};
@@ -18,7 +18,7 @@ process.on('beforeExit', () => {
     process.argv = [process.execPath, bundle, ...command];
     setImmediate(start, createRequire(import.meta.url));
   } else {
-    writeFileSync(`${bundle}.${name}.cache`, script.createCachedData());
+    writeFileSync(`${bundle}.cache`, script.createCachedData());
     process.exitCode = 0;
   }
 });

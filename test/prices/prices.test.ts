@@ -142,5 +142,5 @@ test('the table is loaded only for a break', async () => {
 });
 
 test('the package itself is never loaded', () => {
-  expect(readFileSync(join(ROOT, 'dist/cli.js'), 'utf8')).not.toMatch(/calcPrice|require\("@pydantic/);
+  expect(readFileSync(join(ROOT, 'dist/cli-all.js'), 'utf8')).not.toMatch(/calcPrice|require\("@pydantic/);
 });
