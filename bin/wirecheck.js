@@ -4,7 +4,7 @@ const { Script } = require('node:vm');
 
 // A plain `simulate` or `check` has a smaller bundle, which starts sooner. scripts/cli-bundles.mjs defines them.
 const [command, ...args] = process.argv.slice(2);
-const needsAll = (arg) => ['--format', '--report', '--snapshot'].some((option) => arg.startsWith(option));
+const needsAll = (arg) => ['--format', '--report', '--snapshot', '--scenario'].some((option) => arg.startsWith(option));
 const bundle = ['simulate', 'check'].includes(command) && !args.some(needsAll) ? command : 'all';
 const filename = `${__dirname}/../dist/cli-${bundle}.js`;
 

@@ -4,9 +4,8 @@ const SIMULATE = ['simulate', 'fixtures/mixed-corpus.scenario.json', ...TARGETS.
 /** Traffic in every format, for `check` to read. */
 export const SAMPLE_LOG = 'dist/sample.jsonl';
 
-/** Other commands, and what only --format, --report and --snapshot need. bin/wirecheck.js looks for those options. */
-const allButPlain = (command) =>
-  new RegExp(`^\\./(commands/(?!${command}$).*|snapshot-folder|github|html|junit|markdown|sarif)$`);
+/** What only --format, --report and --snapshot need. bin/wirecheck.js looks for those options, and for --scenario. */
+const OPTIONAL = 'github|html|junit|markdown|sarif|snapshot-folder';
 
 /**
  * `warmUp` has the command lines whose bytecode a bundle starts with, and `omits` the imports that it does without.
@@ -21,8 +20,11 @@ export const CLI_BUNDLES = {
     ],
   },
   simulate: {
-    omits: allButPlain('simulate'),
+    omits: new RegExp(`^\\./(${OPTIONAL}|commands/(?!simulate).*)$`),
     warmUp: [SIMULATE, ['simulate', 'fixtures/lazy-advertisement.scenario.json']],
   },
-  check: { omits: allButPlain('check'), warmUp: [['check', 'fixtures', SAMPLE_LOG]] },
+  check: {
+    omits: new RegExp(`^\\./(${OPTIONAL}|commands/(?!check).*)$|/scenario/parse$`),
+    warmUp: [['check', 'fixtures', SAMPLE_LOG]],
+  },
 };

@@ -5,7 +5,16 @@ import { MIB } from '../wire/limits';
 
 /** Below this, loading node:v8 costs more than the settings save. */
 const LARGE_LOG = 32 * MIB;
-const SKIPPED_PASSES = ['inlining', 'loop-peeling', 'escape', 'load-elimination'];
+const SKIPPED_PASSES = [
+  'inlining',
+  'loop-peeling',
+  'escape',
+  'load-elimination',
+  'store-elimination',
+  'splitting',
+  'move-optimization',
+  'inline-array-builtins',
+];
 
 /**
  * A large log is mostly repeats, so its check is over before V8's fullest optimising pays. Lighter code that arrives

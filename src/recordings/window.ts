@@ -22,7 +22,8 @@ export function sourceOfChunks(chunks: Iterable<Buffer> | AsyncIterable<Buffer>)
 }
 
 const FIRST_CAPACITY = 2 ** 16;
-const USUAL_CAPACITY = MIB;
+/** Small enough to stay in a processor's cache between being read and being compared. */
+const USUAL_CAPACITY = 0.75 * MIB;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 export class Window {

@@ -27,7 +27,7 @@ function absorb(text: string, tag: number): void {
     const code = text.charCodeAt(i);
     a = Math.imul(((a << 13) | (a >>> 19)) ^ code, 0x9e3779b1);
     b = Math.imul(((b << 17) | (b >>> 15)) ^ code, 0x85ebca77);
-    extraBytes += ((0x7f - code) >>> 31) + ((0x7ff - code) >>> 31);
+    if (code > 0x7f) extraBytes += code > 0x7ff ? 2 : 1;
   }
   state[0] = a;
   state[1] = b;

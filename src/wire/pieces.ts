@@ -146,7 +146,8 @@ export class PieceStore {
     const elements = this.trails.follow(opener, bytes, first);
     const { pieces, ends } = elements;
     const known = pieces.length;
-    stamp(pieces, this.clock);
+    // Ages only decide what a sweep forgets, and most logs never come near one.
+    if (this.size > this.budget / 2 || this.forgottenBefore) stamp(pieces, this.clock);
     const end = continueElements(bytes, first + (ends.at(-1) as number), (at) => {
       const piece = this.readAfter(pieces[pieces.length - 1] as Piece, bytes, at);
       pieces.push(piece);
