@@ -8,6 +8,7 @@ import { build } from 'esbuild';
 
 /** Most of Ajv's code builds these. The check only has to say yes or no. */
 const FAILURE_DESCRIPTION = /\{instancePath[^{}]*,params:\{[^{}]*\}[^{}]*\}/g;
+const PLACE_ARGUMENT = /, \{instancePath[^{}]*,rootData\}/g;
 
 export default async function writeSchemas(options) {
   const generator = resolve('dist/json-schemas.js');
@@ -28,5 +29,5 @@ export default async function writeSchemas(options) {
     logger: false,
   });
   const check = standaloneCode(ajv, ajv.compile(SCENARIO_CHECK));
-  writeFileSync('dist/scenario-check.js', check.replace(FAILURE_DESCRIPTION, '0'));
+  writeFileSync('dist/scenario-check.js', check.replace(FAILURE_DESCRIPTION, '0').replace(PLACE_ARGUMENT, ''));
 }

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { randomSource, scenario, writeCassettes, writeLog } from './inputs.mjs';
-import { FRESH_OUTPUT, measure, node } from './measure.mjs';
+import { FRESH_OUTPUT, measure, node, timedAgent } from './measure.mjs';
 
 const { values } = parseArgs({
   options: { seed: { type: 'string', default: '1' }, only: { type: 'string', default: '' } },
@@ -103,11 +103,11 @@ function casesAt(scale) {
 }
 
 const wide = scenarioOf('wide.scenario.json', { tools: 10, turns: 4, targets: ELEVEN });
-const agent = node(inRoot('fixtures/agent/agent.mjs'));
+const agent = timedAgent(inRoot('fixtures/agent/agent.mjs'));
 const cases = [
   ['simulate, 11 targets', () => [cli('simulate', wide()), EMPTY]],
   [
-    'run, with the example agent',
+    "run, beyond the example agent's own time",
     () => [cli('run', inRoot('fixtures/agent/shop.scenario.json'), '--', ...agent), EMPTY],
   ],
   ['targets', () => [cli('targets'), EMPTY]],

@@ -1,6 +1,6 @@
 // Times whole processes, each run beside its baseline so that the machine's mood cancels out.
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
 const BARE = { PATH: process.env.PATH };
@@ -11,13 +11,21 @@ export const node = (...args) => [process.execPath, ...args];
 /** Removed before each run, for a command that never overwrites. */
 export const FRESH_OUTPUT = 'fresh.json';
 
+const AGENT_TIME = 'agent-time';
+const AGENT_PROBE = `data:text/javascript,import fs from 'fs';process.on('exit',()=>fs.writeFileSync('${AGENT_TIME}',''+process.uptime()*1000))`;
+
+/** An agent that notes how long it ran. That time is taken off the command which wraps it. */
+export const timedAgent = (script) => node('--import', AGENT_PROBE, script);
+
 function milliseconds([program, ...args], cwd) {
+  const agentTime = join(cwd, AGENT_TIME);
+  rmSync(agentTime, { force: true });
   rmSync(join(cwd, FRESH_OUTPUT), { force: true });
   const start = performance.now();
   const { status, error } = spawnSync(program, args, { cwd, env: BARE, stdio: 'ignore' });
   if (status !== 0 && status !== 1)
     throw new Error(`${[program, ...args].join(' ')} failed: ${error?.message ?? `exit ${status}`}`);
-  return performance.now() - start;
+  return performance.now() - start - (existsSync(agentTime) ? Number(readFileSync(agentTime, 'utf8')) : 0);
 }
 
 function peakMiB([program, ...args], cwd) {
