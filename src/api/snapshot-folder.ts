@@ -10,6 +10,7 @@ import type { Capture } from '../wire/capture';
 import { InputError } from '../wire/input-error';
 import { asObject, type JsonObject } from '../wire/json';
 import { tryParseJson } from '../wire/parse';
+import { snapshotChanges } from './snapshot-changes';
 
 const UPDATE_ADVICE = 'If that is meant, run again with --update and commit the snapshot.';
 
@@ -104,8 +105,6 @@ export class SnapshotFolder {
       message,
       fix: UPDATE_ADVICE,
     });
-    // Loaded here, since it brings in all of `diff`.
-    const { snapshotChanges } = await import('./snapshot-changes');
     return [
       ...(stored === undefined
         ? [finding('missing', `There is no snapshot ${file}.`)]

@@ -1,6 +1,5 @@
 // Engine settings for the command line alone: the library shares its process with other code.
-import { statSync } from 'node:fs';
-import { onFile } from '../files/read';
+import { statOf } from '../files/read';
 import { MIB } from '../wire/limits';
 
 /** Below this, loading node:v8 costs more than the settings save. */
@@ -21,8 +20,7 @@ const SKIPPED_PASSES = [
  * sooner saves about a tenth of the time.
  */
 export function tuneForLargeLogs(paths: string[]): void {
-  const sizeOf = (path: string): number => onFile(path, () => statSync(path, { throwIfNoEntry: false }))?.size ?? 0;
-  if (!paths.some((path) => sizeOf(path) > LARGE_LOG)) return;
+  if (!paths.some((path) => (statOf(path)?.size ?? 0) > LARGE_LOG)) return;
   process.getBuiltinModule('node:v8').setFlagsFromString(SKIPPED_PASSES.map((pass) => `--no-turbo-${pass}`).join(' '));
   // Each distinct message is copied out of the log, and the default pool of 8 KiB holds only a few.
   Buffer.poolSize = 2 ** 16;

@@ -1,5 +1,5 @@
 // Where inputs come from: the disk here, a git ref in git.ts.
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ByteSource } from '../recordings/window';
 import { InputError } from '../wire/input-error';
@@ -42,6 +42,10 @@ export function onFile<T>(file: string, operation: () => T): T {
   }
 }
 
+export function statOf(path: string): Stats | undefined {
+  return onFile(path, () => statSync(path, { throwIfNoEntry: false }));
+}
+
 export const SKIPPED_FOLDERS = new Set(['node_modules', '.git']);
 
 function listFiles(folder: string): string[] {
@@ -57,7 +61,7 @@ function listFiles(folder: string): string[] {
 
 export const disk: FileTree = {
   kind(path) {
-    const stats = onFile(path, () => statSync(path, { throwIfNoEntry: false }));
+    const stats = statOf(path);
     return stats && (stats.isDirectory() ? 'folder' : 'file');
   },
 

@@ -1,19 +1,7 @@
-import {
-  closeSync,
-  mkdirSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../wire/input-error';
-import { onFile } from './read';
-
-const statOf = (path: string): Stats | undefined => onFile(path, () => statSync(path, { throwIfNoEntry: false }));
+import { onFile, statOf } from './read';
 
 /** The shell may have pointed one of these at a file, which is its own to truncate or to append to. */
 const OPEN_STREAM = /^\/dev\/(stdout|stderr|fd\/\d+)$/;

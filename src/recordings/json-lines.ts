@@ -1,5 +1,5 @@
 import type { PieceStore } from '../wire/pieces';
-import { expectEnd, JsonError, OPEN_OBJECT, skipSpace } from '../wire/spans';
+import { expectEnd, JsonError, OPEN_OBJECT, skipByteOrderMark, skipSpace } from '../wire/spans';
 import type { Entry } from './entry';
 import { readEnvelope } from './envelope';
 import type { Window } from './window';
@@ -8,7 +8,7 @@ export const NEWLINE = 0x0a;
 
 /** Files that were joined with `cat` keep their byte-order marks. */
 function startOfEntry(bytes: Buffer, at: number): number {
-  return skipSpace(bytes, bytes[at] === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf ? at + 3 : at);
+  return skipSpace(bytes, skipByteOrderMark(bytes, at));
 }
 
 /** Returns the entry, and where the next one starts: joined files that lack a final newline share a line. */

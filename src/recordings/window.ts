@@ -1,5 +1,6 @@
 // A sliding view of a byte stream, so that a log of any size is read through one reused buffer.
 import { LIMITS, MIB } from '../wire/limits';
+import { skipByteOrderMark } from '../wire/spans';
 import { RecordingError } from './entry';
 import { gunzipChunks, isGzip } from './gzip';
 
@@ -24,7 +25,6 @@ export function sourceOfChunks(chunks: Iterable<Buffer> | AsyncIterable<Buffer>)
 const FIRST_CAPACITY = 2 ** 16;
 /** Small enough to stay in a processor's cache between being read and being compared. */
 const USUAL_CAPACITY = 0.75 * MIB;
-const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 export class Window {
   /** What has been read and not yet consumed. Valid until the next `more`. */
@@ -43,7 +43,7 @@ export class Window {
       window = new Window(sourceOfChunks(gunzipChunks(window.chunks())));
       await window.more();
     }
-    if (window.bytes.subarray(0, 3).equals(BYTE_ORDER_MARK)) window.consume(3);
+    window.consume(skipByteOrderMark(window.bytes, 0));
     return window;
   }
 

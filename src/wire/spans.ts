@@ -176,6 +176,10 @@ export function countMembers(bytes: Buffer): number {
   return count;
 }
 
+export function skipByteOrderMark(bytes: Buffer, at: number): number {
+  return bytes[at] === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf ? at + 3 : at;
+}
+
 export function withoutByteOrderMark(bytes: Buffer): Buffer {
-  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
+  return bytes.subarray(skipByteOrderMark(bytes, 0));
 }
