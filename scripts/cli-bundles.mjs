@@ -5,7 +5,7 @@ const SIMULATE = ['simulate', 'fixtures/mixed-corpus.scenario.json', ...TARGETS.
 export const SAMPLE_LOG = 'dist/sample.jsonl';
 
 /** What only --format, --report and --snapshot need. bin/wirecheck.js looks for those options, and for --scenario. */
-const OPTIONAL = 'github|html|junit|markdown|sarif|snapshot-folder';
+const OPTIONAL = 'github|html|junit|markdown|sarif|folder';
 
 /**
  * `warmUp` has the command lines whose bytecode a bundle starts with, and `omits` the imports that it does without.

@@ -5,11 +5,11 @@ import { ROOT } from './support/cli';
 
 /** A folder imports only from itself and from those before it. */
 const LAYERS =
-  'wire models scenario resolver formats recordings files analysis rules prices checks scripted init diff report api cli'.split(
+  'support json wire providers scenario resolver formats recordings files check agent diff init report sources snapshots api cli'.split(
     ' ',
   );
 /** These may touch files, processes, the clock and the environment. */
-const EDGE = ['scripted', 'files', 'api', 'cli'];
+const EDGE = ['files', 'agent', 'sources', 'snapshots', 'api', 'cli'];
 
 const source = join(ROOT, 'src');
 const files = (readdirSync(source, { recursive: true }) as string[]).filter(
@@ -38,12 +38,13 @@ test('imports run one way', () => {
   expect(upward).toEqual([]);
 });
 
-test('the analysis and the rules never ask the resolver', () => {
-  const judges = files.filter((file) => ['analysis', 'rules', 'checks'].includes(layerOf(file)));
+test('the checks never ask the resolver', () => {
+  const judges = files.filter((file) => layerOf(file) === 'check');
   expect(judges.filter((file) => importsOf(file).some((path) => layerOf(path) === 'resolver'))).toEqual([]);
   expect(
     judges.filter(
-      (file) => layerOf(file) === 'analysis' && importsOf(file).some((path) => layerOf(path) === 'formats'),
+      (file) =>
+        /^check.(cache|link|compare|tools)/.test(file) && importsOf(file).some((path) => layerOf(path) === 'formats'),
     ),
   ).toEqual([]);
 });

@@ -3,11 +3,12 @@ import type { DiffReport } from '../diff/report';
 import { gitTree } from '../files/git';
 import { disk, type FileTree } from '../files/read';
 import { checkOutputs } from '../files/write';
-import { InputError } from '../wire/input-error';
-import { type CheckOptions, nothingReadable, type RecordingInput } from './check';
-import { concludeSide, readSide, type Side, type SideSettings, traceScenario } from './diff-side';
-import { filesOf, loadScenario, type ScenarioInput } from './load-scenario';
-import type { CheckingOptions } from './options';
+import { concludeSide, readSide, type Side, type SideSettings, traceScenario } from '../sources/diff-side';
+import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
+import type { CheckingOptions } from '../sources/options';
+import { nothingReadable, type RecordingInput } from '../sources/recording-files';
+import { InputError } from '../support/input-error';
+import type { CheckOptions } from './check';
 
 export interface DiffOptions extends CheckOptions {
   /** Compare only these targets. */

@@ -1,5 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
+import { type LaunchOptions, launch, noRequestError } from '../agent/process/launch';
+import { ScriptedProvider } from '../agent/script/provider';
+import type { Incoming, Outgoing } from '../agent/transport/exchange';
 import { disk, onFile } from '../files/read';
 import { type ScenarioDraft, scenarioText } from '../init/draft';
 import { draftFromConversation } from '../init/from-conversation';
@@ -9,14 +12,11 @@ import { emittedLine } from '../recordings/emitted';
 import { JsonDocument } from '../scenario/document';
 import { parseScenario } from '../scenario/parse';
 import { toolsInDocument } from '../scenario/tools';
-import type { Incoming, Outgoing } from '../scripted/exchange';
-import { type LaunchOptions, launch, noRequestError } from '../scripted/launch';
-import { ScriptedProvider } from '../scripted/provider';
-import { InputError } from '../wire/input-error';
-import { LIMITS, MIB } from '../wire/limits';
-import { checkFile, nothingReadable, type RecordingFile, recordingFiles } from './check';
-import { loadScenario } from './load-scenario';
-import { simulatedRequests, simulatedTargets } from './requests';
+import { loadScenario } from '../sources/load-scenario';
+import { checkFile, nothingReadable, type RecordingFile, recordingFiles } from '../sources/recording-files';
+import { simulatedRequests, simulatedTargets } from '../sources/simulated-requests';
+import { InputError } from '../support/input-error';
+import { LIMITS, MIB } from '../support/limits';
 
 export interface InitOptions extends Omit<LaunchOptions, 'signal'> {
   /** The file to write. The default is `agent.scenario.json`. */

@@ -1,9 +1,9 @@
 import type { Profile } from '../resolver/profile';
 import { type Placement, resolve as resolveTarget } from '../resolver/resolve';
+import { loadScenario, type ScenarioInput } from '../sources/load-scenario';
+import { simulatedRequests, simulatedTargets } from '../sources/simulated-requests';
 import type { FormatName } from '../wire/prompt';
 import type { SearchMode } from '../wire/search-mode';
-import { loadScenario, type ScenarioInput } from './load-scenario';
-import { simulatedRequests, simulatedTargets } from './requests';
 
 export interface ResolvedRequest {
   /** The last step played before it. */

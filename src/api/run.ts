@@ -1,7 +1,7 @@
-import type { Report } from '../checks/report';
-import { type LaunchOptions, launch } from '../scripted/launch';
-import type { ScenarioInput } from './load-scenario';
-import type { CheckingOptions, RecordingOptions } from './options';
+import { type LaunchOptions, launch } from '../agent/process/launch';
+import type { Report } from '../check/report';
+import type { ScenarioInput } from '../sources/load-scenario';
+import type { CheckingOptions, RecordingOptions } from '../sources/options';
 import { ScriptedRun } from './scripted-run';
 
 export interface RunOptions extends CheckingOptions, RecordingOptions, LaunchOptions {}

@@ -1,7 +1,7 @@
-import type { Report } from '../checks/report';
-import { collectBody } from '../scripted/exchange';
-import type { ScenarioInput } from './load-scenario';
-import type { CheckingOptions, RecordingOptions } from './options';
+import { collectBody } from '../agent/transport/exchange';
+import type { Report } from '../check/report';
+import type { ScenarioInput } from '../sources/load-scenario';
+import type { CheckingOptions, RecordingOptions } from '../sources/options';
 import { ScriptedRun } from './scripted-run';
 
 export interface ScriptedFetchOptions extends CheckingOptions, RecordingOptions {}

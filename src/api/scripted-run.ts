@@ -1,16 +1,17 @@
 // One playing of a scenario, from its first request to its report. `run` and `scriptedFetch` differ only in transport.
-import { conclude } from '../checks/conclude';
-import type { Report } from '../checks/report';
-import { type Ending, unfinishedRun } from '../rules/script-mismatch';
+
+import { noRequestError } from '../agent/process/launch';
+import { Judge } from '../agent/script/judge';
+import { ScriptedProvider } from '../agent/script/provider';
+import { errorResponse, type Incoming, type Outgoing } from '../agent/transport/exchange';
+import { conclude } from '../check/conclude';
+import type { Report } from '../check/report';
+import { type Ending, unfinishedRun } from '../check/rules/script-mismatch';
 import { scenarioError } from '../scenario/references';
 import type { Scenario } from '../scenario/scenario';
-import { errorResponse, type Incoming, type Outgoing } from '../scripted/exchange';
-import { Judge } from '../scripted/judge';
-import { noRequestError } from '../scripted/launch';
-import { ScriptedProvider } from '../scripted/provider';
-import { loadScenario, type ScenarioInput } from './load-scenario';
-import type { CheckingOptions, RecordingOptions } from './options';
-import { Recorder } from './recorder';
+import { Recorder } from '../snapshots/recorder';
+import { loadScenario, type ScenarioInput } from '../sources/load-scenario';
+import type { CheckingOptions, RecordingOptions } from '../sources/options';
 
 export class ScriptedRun {
   /** The text of each `user` step. */

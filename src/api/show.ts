@@ -1,19 +1,19 @@
 import { disk } from '../files/read';
+import { JsonError } from '../json/spans';
 import { openRecording } from '../recordings';
 import { type Entry, RecordingError } from '../recordings/entry';
 import type { Target } from '../scenario/scenario';
 import { coversTarget } from '../scenario/target';
+import { isScenario } from '../sources/input-kind';
+import { loadScenario } from '../sources/load-scenario';
+import { type RecordingFile, recordingFiles } from '../sources/recording-files';
+import { credentialFilter } from '../sources/scenario-credentials';
+import { passingRequests, simulatedTargets } from '../sources/simulated-requests';
+import { InputError } from '../support/input-error';
+import { counted, listed } from '../support/text';
 import { readBody } from '../wire/body';
 import { withoutCredentials } from '../wire/credentials';
-import { InputError } from '../wire/input-error';
 import { PieceStore } from '../wire/pieces';
-import { JsonError } from '../wire/spans';
-import { counted, listed } from '../wire/words';
-import { type RecordingFile, recordingFiles } from './check';
-import { isScenario } from './input-kind';
-import { loadScenario } from './load-scenario';
-import { passingRequests, simulatedTargets } from './requests';
-import { credentialFilter } from './scenario-credentials';
 
 export interface ShowOptions {
   /** From 1, as in reports. */

@@ -1,14 +1,14 @@
-import { type Batch, conclude } from '../checks/conclude';
-import type { Report } from '../checks/report';
+import { type Batch, conclude } from '../check/conclude';
+import type { Report } from '../check/report';
 import { disk } from '../files/read';
 import type { Scenario } from '../scenario/scenario';
-import { InputError } from '../wire/input-error';
-import { isScenarioName, loadScenario, type ScenarioInput } from './load-scenario';
-import type { CheckingOptions, RecordingOptions } from './options';
-import { Recorder } from './recorder';
-import { passingRequests, simulatedTargets } from './requests';
-import { credentialFilter } from './scenario-credentials';
-import { targetCheckers } from './target-checkers';
+import { Recorder } from '../snapshots/recorder';
+import { isScenarioName, loadScenario, type ScenarioInput } from '../sources/load-scenario';
+import type { CheckingOptions, RecordingOptions } from '../sources/options';
+import { credentialFilter } from '../sources/scenario-credentials';
+import { passingRequests, simulatedTargets } from '../sources/simulated-requests';
+import { targetCheckers } from '../sources/target-checkers';
+import { InputError } from '../support/input-error';
 
 export interface SimulateOptions extends CheckingOptions, RecordingOptions {
   /** Each picks a listed target, or adds one. */

@@ -1,6 +1,6 @@
 // Engine settings for the command line alone: the library shares its process with other code.
 import { statOf } from '../files/read';
-import { MIB } from '../wire/limits';
+import { MIB } from '../support/limits';
 
 /** Below this, loading node:v8 costs more than the settings save. */
 const LARGE_LOG = 32 * MIB;

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { InputError } from '../wire/input-error';
+import { InputError } from '../support/input-error';
 import { EXIT, printError } from './terminal';
 
 /** Loaded on demand, so that a command pays only for its own start-up. */

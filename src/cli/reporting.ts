@@ -1,10 +1,10 @@
 // The options and the last step that `simulate`, `check`, `run` and `diff` share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { CheckingOptions } from '../api/options';
-import type { FailOn } from '../checks/report';
+import type { FailOn } from '../check/report';
 import { writeAtomically } from '../files/write';
 import { type AnyReport, formatReport, REPORT_FORMATS, type ReportFormat } from '../report';
-import { describePlace } from '../wire/input-error';
+import type { CheckingOptions } from '../sources/options';
+import { describePlace } from '../support/input-error';
 import { EXIT, isTerminal, print, printError, wantsColor } from './terminal';
 
 type Destination = [format: ReportFormat, file: string | undefined];

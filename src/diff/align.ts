@@ -1,7 +1,7 @@
 // Pairs each request of one run with its counterpart in the other.
-import { ensure } from '../wire/maps';
+import { ensure } from '../support/collections';
+import { gapsBetween } from '../support/sequence';
 import type { BlockTokens } from './block-token';
-import { gapsBetween } from './sequence';
 import type { Aligned, Traced, TracedRun } from './trace';
 
 const stepOf = (traced: Traced): number | undefined => traced.sent.step;

@@ -1,7 +1,8 @@
 // Tokens that are equal for blocks which differ only in what a provider makes up anew on each run.
+
+import { digest } from '../json/digest';
+import { isObject, type Json, stringify, textOf } from '../json/value';
 import { type Block, partOf } from '../wire/block';
-import { digest } from '../wire/digest';
-import { isObject, type Json, stringify, textOf } from '../wire/json';
 
 const SIGNATURES = /"(signature|thought_?[sS]ignature|encrypted_content)":"[^"]*"/g;
 

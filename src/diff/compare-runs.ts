@@ -1,7 +1,7 @@
 // What differs between two runs. Each change is reported once, where it first shows.
 import { DEFAULT_SEARCH_TOOL } from '../scenario/scenario';
+import { counted } from '../support/text';
 import type { Block } from '../wire/block';
-import { counted } from '../wire/words';
 import { alignRequests } from './align';
 import { BlockTokens } from './block-token';
 import { byteChange, EnvelopeComparer } from './envelope-changes';

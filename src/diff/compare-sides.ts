@@ -1,6 +1,6 @@
 // Pairs the runs of "before" with those of "after", and gathers what differs.
 import { basename } from 'node:path';
-import { type FailOn, fails, type Unreadable } from '../checks/report';
+import { type FailOn, fails, type Unreadable } from '../check/report';
 import { compareRuns, type RunDifferences } from './compare-runs';
 import { notableFindings } from './finding-changes';
 import type { ComparedRuns, DiffReport } from './report';

@@ -1,7 +1,7 @@
-import { narrow } from '../analysis/block-change';
-import { sameValue } from '../analysis/culprits';
+import { narrow } from '../check/compare/block-change';
+import { sameValue } from '../check/compare/culprits';
+import { isObject, type Json, type MaybeJson, stringify, textOf } from '../json/value';
 import { hideCredentials } from '../wire/credentials';
-import { isObject, type Json, type MaybeJson, stringify, textOf } from '../wire/json';
 import { compareTexts, excerptTexts, type Sides } from './words';
 
 export interface ValueEdit {

@@ -1,11 +1,11 @@
 // Changes to what surrounds the prompt: the model, the URL, betas, settings and cache markers.
-import { excerpt } from '../analysis/block-change';
-import { type Ignored, noteBodyDifference, noteItemDifference } from '../analysis/ignored';
-import { breakpointsOf, sectionOf } from '../analysis/markers';
-import type { Sent } from '../analysis/sent';
+import { excerpt } from '../check/compare/block-change';
+import { type Ignored, noteBodyDifference, noteItemDifference } from '../check/compare/ignored';
+import { breakpointsOf, sectionOf } from '../check/positions';
+import type { Sent } from '../check/request';
+import { asObject, isObject, type JsonObject, pointerSegment, stringify, valueAt } from '../json/value';
 import { memberValue } from '../wire/body';
 import { hideCredentials } from '../wire/credentials';
-import { asObject, isObject, type JsonObject, pointerSegment, stringify, valueAt } from '../wire/json';
 import type { Prompt } from '../wire/prompt';
 import { withoutPort } from './address';
 import type { ChangeKind } from './report';

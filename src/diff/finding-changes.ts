@@ -1,5 +1,5 @@
-import type { Finding } from '../rules/finding';
-import { ensure } from '../wire/maps';
+import type { Finding } from '../check/rules/finding';
+import { ensure } from '../support/collections';
 import type { RunFinding } from './report';
 import type { Aligned, TracedRun } from './trace';
 

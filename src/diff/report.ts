@@ -1,7 +1,7 @@
 // What `diff` returns.
-import type { Unreadable } from '../checks/report';
-import type { Finding } from '../rules/finding';
-import type { Place } from '../wire/input-error';
+import type { Unreadable } from '../check/report';
+import type { Finding } from '../check/rules/finding';
+import type { Place } from '../support/input-error';
 
 export const CHANGE_KINDS = [
   'run-added',

@@ -1,14 +1,14 @@
 // Changes to the system text and the history.
-import { preview } from '../analysis/block-change';
-import { nameBlock } from '../analysis/causes';
+import { preview } from '../check/compare/block-change';
+import { nameBlock } from '../check/compare/causes';
+import { parseJson } from '../json/parse';
+import { type Json, textOf } from '../json/value';
+import { gapsBetween } from '../support/sequence';
+import { listed } from '../support/text';
 import { type Block, partOf } from '../wire/block';
-import { type Json, textOf } from '../wire/json';
-import { parseJson } from '../wire/parse';
 import type { Section } from '../wire/section';
-import { listed } from '../wire/words';
 import { type BlockTokens, contentOf, withoutIds } from './block-token';
 import { describeEdit } from './edit';
-import { gapsBetween } from './sequence';
 import type { Aligned, Difference, Traced } from './trace';
 import { compareTexts, excerptTexts } from './words';
 

@@ -1,12 +1,12 @@
 // Tools are compared by name, wherever on the wire they are declared.
 
-import { type Access, pointerOf, type Spot } from '../analysis/tool-access';
+import { type Access, pointerOf, type Spot } from '../check/tools/tool-access';
 import { tidy } from '../formats/shared/tidy';
+import { asObject, asString, type Json, type JsonObject, pointerKeys, stringify, valueAt } from '../json/value';
+import { ensure } from '../support/collections';
+import { listed } from '../support/text';
 import type { Block } from '../wire/block';
 import { hideCredentials } from '../wire/credentials';
-import { asObject, asString, type Json, type JsonObject, pointerKeys, stringify, valueAt } from '../wire/json';
-import { ensure } from '../wire/maps';
-import { listed } from '../wire/words';
 import { withoutPort } from './address';
 import { describeEdit } from './edit';
 import type { ChangeKind } from './report';

@@ -1,8 +1,9 @@
 // What `diff` keeps of each request of a run.
-import type { Sent } from '../analysis/sent';
-import type { ToolAccess } from '../analysis/tool-access';
-import type { Run } from '../checks/report';
-import type { RequestContext } from '../rules/rule';
+
+import type { Run } from '../check/report';
+import type { Sent } from '../check/request';
+import type { RequestContext } from '../check/rules/rule';
+import type { ToolAccess } from '../check/tools/tool-access';
 import type { Scenario } from '../scenario/scenario';
 import type { Change } from './report';
 

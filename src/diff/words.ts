@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from 'diff';
-import { excerpt } from '../analysis/block-change';
-import { firstDifference } from '../analysis/culprits';
+import { excerpt } from '../check/compare/block-change';
+import { firstDifference } from '../check/compare/culprits';
 import type { WordChange } from './report';
 
 const CONTEXT = 40;

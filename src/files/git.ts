@@ -2,8 +2,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { sourceOfChunks } from '../recordings/window';
-import { InputError } from '../wire/input-error';
-import { LIMITS } from '../wire/limits';
+import { InputError } from '../support/input-error';
+import { LIMITS } from '../support/limits';
 import { disk, type FileTree, SKIPPED_FOLDERS } from './read';
 
 const KINDS: Record<string, 'file' | 'folder'> = { blob: 'file', tree: 'folder' };

@@ -2,8 +2,8 @@
 import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ByteSource } from '../recordings/window';
-import { InputError } from '../wire/input-error';
-import { LIMITS, MIB } from '../wire/limits';
+import { InputError } from '../support/input-error';
+import { LIMITS, MIB } from '../support/limits';
 
 export interface OpenFile {
   source: ByteSource;

@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { InputError } from '../wire/input-error';
+import { InputError } from '../support/input-error';
 import { onFile, statOf } from './read';
 
 /** The shell may have pointed one of these at a file, which is its own to truncate or to append to. */

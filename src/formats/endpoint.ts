@@ -1,10 +1,10 @@
 // Recognises an LLM request. Routes match the end of the path, so proxies and gateways work too.
 
+import { asArray, asObject, asString, valueAt } from '../json/value';
+import { remembering } from '../support/remember';
 import { type Body, piecesOf } from '../wire/body';
 import type { Capture } from '../wire/capture';
-import { asArray, asObject, asString, valueAt } from '../wire/json';
 import type { FormatName } from '../wire/prompt';
-import { remembering } from '../wire/remember';
 import type { Endpoint } from './format';
 
 /** These share a body shape with a generating request, and generate nothing. */

@@ -1,8 +1,9 @@
 // What a wire format's folder provides.
+
+import type { Json, JsonObject } from '../json/value';
 import type { PlannedRequest, Turn } from '../resolver/conversation';
 import type { PieceReader } from '../wire/block';
 import type { Body } from '../wire/body';
-import type { Json, JsonObject } from '../wire/json';
 import type { FormatName, Prompt, Usage } from '../wire/prompt';
 import type { Checks } from './shared/checks';
 

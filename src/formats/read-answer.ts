@@ -1,11 +1,12 @@
 // Reads a recorded response: JSON, server-sent events, or an AWS event stream, gzipped or not.
+
+import { endOfValue } from '../json/spans';
+import { asArray, asString, isObject, type Json, type JsonObject, stringify } from '../json/value';
+import { LIMITS } from '../support/limits';
 import { itemReader } from '../wire/block';
 import type { Capture } from '../wire/capture';
-import { asArray, asString, isObject, type Json, type JsonObject, stringify } from '../wire/json';
-import { LIMITS } from '../wire/limits';
 import { Piece } from '../wire/pieces';
 import type { Answer, Prompt, Usage } from '../wire/prompt';
-import { endOfValue } from '../wire/spans';
 import { FORMATS } from './index';
 
 function parsed(text: string): JsonObject[] {

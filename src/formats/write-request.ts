@@ -1,7 +1,8 @@
 // Assembles request bodies in one buffer, to which each request adds only its new turns.
+
+import { type JsonObject, merge, stringify } from '../json/value';
 import type { PlannedRequest, Turn } from '../resolver/conversation';
 import type { Capture } from '../wire/capture';
-import { type JsonObject, merge, stringify } from '../wire/json';
 import { FORMATS } from './index';
 
 interface Head {

@@ -1,6 +1,6 @@
 // A scenario on its way to being written.
-import type { Json, JsonObject } from '../wire/json';
-import { stringify } from '../wire/json';
+import type { Json, JsonObject } from '../json/value';
+import { stringify } from '../json/value';
 
 export interface ScenarioDraft {
   /** Every member but the steps. */

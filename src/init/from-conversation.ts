@@ -1,5 +1,5 @@
 import { nonEmpty } from '../formats/shared/rendering';
-import { type JsonObject, textOf } from '../wire/json';
+import { type JsonObject, textOf } from '../json/value';
 import { EXAMPLE_TARGETS, type ScenarioDraft, SECOND_TURN } from './draft';
 import { type Conversation, historyOf, type SeenTool } from './observed';
 import { rolesIn } from './roles';

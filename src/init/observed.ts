@@ -1,9 +1,9 @@
 // Follows a recording's conversations, to find the one that a scenario is made from and every tool in it.
-import type { Sent } from '../analysis/sent';
-import type { Access } from '../analysis/tool-access';
-import type { RequestContext } from '../rules/rule';
+import type { Sent } from '../check/request';
+import type { RequestContext } from '../check/rules/rule';
+import type { Access } from '../check/tools/tool-access';
+import { asObject, asString, isObject, type JsonObject, pointerKeys, valueAt } from '../json/value';
 import type { Block } from '../wire/block';
-import { asObject, asString, isObject, type JsonObject, pointerKeys, valueAt } from '../wire/json';
 
 export interface SeenTool {
   name: string;

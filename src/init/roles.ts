@@ -1,8 +1,8 @@
 // Guesses which of a conversation's tools load a capability, search, are gated or are searchable.
 
+import { asString } from '../json/value';
+import { ensure } from '../support/collections';
 import type { Block } from '../wire/block';
-import { asString } from '../wire/json';
-import { ensure } from '../wire/maps';
 import type { SeenTool } from './observed';
 import type { SeenCall } from './turns';
 

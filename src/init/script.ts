@@ -1,5 +1,5 @@
 // Writes a conversation's turns as steps that a model could play, whatever the recording left out.
-import { asString, type JsonObject } from '../wire/json';
+import { asString, type JsonObject } from '../json/value';
 import { CLOSING, FIRST_TURN } from './draft';
 import { capabilityIn, isSearch, type Roles } from './roles';
 import { contentOf, type SeenCall, type SeenTurn } from './turns';

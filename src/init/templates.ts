@@ -1,7 +1,8 @@
 // Scenarios for which there is no conversation to copy.
+
+import { sampleOf } from '../agent/script/sample';
+import { asArray, type JsonObject } from '../json/value';
 import type { Tool } from '../scenario/scenario';
-import { sampleOf } from '../scripted/sample';
-import { asArray, type JsonObject } from '../wire/json';
 import { CLOSING, EXAMPLE_TARGETS, FIRST_TURN, type ScenarioDraft, SECOND_TURN } from './draft';
 
 function tool(name: string, description: string, argument: string): JsonObject {

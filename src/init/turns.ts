@@ -1,7 +1,8 @@
 // Groups a history's blocks into what the user said and what the model did.
+
+import { tryParseJson } from '../json/parse';
+import { asObject, type JsonObject, type MaybeJson, textOf } from '../json/value';
 import { type Block, partOf } from '../wire/block';
-import { asObject, type JsonObject, type MaybeJson, textOf } from '../wire/json';
-import { tryParseJson } from '../wire/parse';
 
 export interface SeenCall {
   name: string;

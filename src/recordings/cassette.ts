@@ -1,9 +1,9 @@
 // VCR cassettes, as vcrpy, pydantic-ai, LangChain, go-vcr and the Ruby and R libraries write them.
 import { isUtf8 } from 'node:buffer';
+import { parseJson } from '../json/parse';
+import { JsonError } from '../json/spans';
+import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson, stringify } from '../json/value';
 import { safeUrl } from '../wire/credentials';
-import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson, stringify } from '../wire/json';
-import { parseJson } from '../wire/parse';
-import { JsonError } from '../wire/spans';
 import { type Entry, headersOf, RecordingError, timeOf } from './entry';
 import { gunzipBody } from './gzip';
 import type { Window } from './window';

@@ -1,5 +1,5 @@
+import { stringify } from '../json/value';
 import type { Capture } from '../wire/capture';
-import { stringify } from '../wire/json';
 
 /** One line of `--emit`, in parts. The body is kept byte for byte: as a string, if it would not fit on a line. */
 export function emittedLine({

@@ -1,6 +1,6 @@
+import { asArray, asNumber, asObject, asString, isObject, type MaybeJson } from '../json/value';
 import type { Capture } from '../wire/capture';
 import { safeHeaders } from '../wire/credentials';
-import { asArray, asNumber, asObject, asString, isObject, type MaybeJson } from '../wire/json';
 
 /** One entry of a recording: a request, or the reason why it cannot be read. */
 export type Entry = Capture | Malformed;

@@ -1,7 +1,7 @@
 // One JSON entry: a bare body, `{url, headers, body}` as `--emit` writes it, or a HAR entry.
-import { type Body, readBodyAt } from '../wire/body';
-import type { Capture } from '../wire/capture';
-import { safeUrl } from '../wire/credentials';
+
+import { tryParseJson } from '../json/parse';
+import { endOfValue, OPEN_OBJECT, parseSpan, QUOTE } from '../json/spans';
 import {
   asNumber,
   asObject,
@@ -11,10 +11,11 @@ import {
   type MaybeJson,
   textOf,
   valueAt,
-} from '../wire/json';
-import { tryParseJson } from '../wire/parse';
+} from '../json/value';
+import { type Body, readBodyAt } from '../wire/body';
+import type { Capture } from '../wire/capture';
+import { safeUrl } from '../wire/credentials';
 import type { PieceStore } from '../wire/pieces';
-import { endOfValue, OPEN_OBJECT, parseSpan, QUOTE } from '../wire/spans';
 import { headersOf, timeOf } from './entry';
 import { gunzipBody } from './gzip';
 

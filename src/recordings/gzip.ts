@@ -1,4 +1,4 @@
-import { LIMITS } from '../wire/limits';
+import { LIMITS } from '../support/limits';
 import { RecordingError } from './entry';
 
 export function isGzip(bytes: Buffer): boolean {

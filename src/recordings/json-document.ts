@@ -1,6 +1,5 @@
 // JSON that spans lines: an array of entries, a HAR file, or entries one after another. Read an entry at a time.
-import type { Capture } from '../wire/capture';
-import type { PieceStore } from '../wire/pieces';
+
 import {
   CLOSE_ARRAY,
   CLOSE_OBJECT,
@@ -13,7 +12,9 @@ import {
   skipSpace,
   unexpected,
   withoutByteOrderMark,
-} from '../wire/spans';
+} from '../json/spans';
+import type { Capture } from '../wire/capture';
+import type { PieceStore } from '../wire/pieces';
 import { type Entry, RecordingError } from './entry';
 import { readEnvelope } from './envelope';
 import { NEWLINE } from './json-lines';

@@ -1,5 +1,5 @@
+import { expectEnd, JsonError, OPEN_OBJECT, skipByteOrderMark, skipSpace } from '../json/spans';
 import type { PieceStore } from '../wire/pieces';
-import { expectEnd, JsonError, OPEN_OBJECT, skipByteOrderMark, skipSpace } from '../wire/spans';
 import type { Entry } from './entry';
 import { readEnvelope } from './envelope';
 import type { Window } from './window';

@@ -1,9 +1,10 @@
 // The snapshot file: each request as an edit of the one before, so that a block is written once. docs/diff.md has the
 // format.
+
+import { tryParseJson } from '../json/parse';
+import { asNumber, asObject, asString, type JsonObject } from '../json/value';
+import { LIMITS } from '../support/limits';
 import type { Capture } from '../wire/capture';
-import { asNumber, asObject, asString, type JsonObject } from '../wire/json';
-import { LIMITS } from '../wire/limits';
-import { tryParseJson } from '../wire/parse';
 import { type Entry, headersOf, RecordingError } from './entry';
 import type { Window } from './window';
 

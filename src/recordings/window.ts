@@ -1,6 +1,7 @@
 // A sliding view of a byte stream, so that a log of any size is read through one reused buffer.
-import { LIMITS, MIB } from '../wire/limits';
-import { skipByteOrderMark } from '../wire/spans';
+
+import { skipByteOrderMark } from '../json/spans';
+import { LIMITS, MIB } from '../support/limits';
 import { RecordingError } from './entry';
 import { gunzipChunks, isGzip } from './gzip';
 

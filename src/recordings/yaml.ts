@@ -1,7 +1,7 @@
 // Loads YAML as JSON values, with key order and number spelling as written.
 import type { Event, Schema } from 'js-yaml';
-import { isObject, type Json, numberOf, objectOf, textOf } from '../wire/json';
-import { LIMITS } from '../wire/limits';
+import { isObject, type Json, numberOf, objectOf, textOf } from '../json/value';
+import { LIMITS } from '../support/limits';
 import { RecordingError } from './entry';
 import { type Lifted, liftMedia, notLifted } from './yaml-media';
 

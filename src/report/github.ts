@@ -1,6 +1,6 @@
 // Workflow commands, which GitHub shows as annotations on the lines that they name.
-import { describePlace } from '../wire/input-error';
-import { counted } from '../wire/words';
+import { describePlace } from '../support/input-error';
+import { counted } from '../support/text';
 import { fold, groupBy } from './groups';
 import { type Level, type Note, notesOf } from './notes';
 import { repositoryPath } from './paths';

@@ -1,9 +1,9 @@
 // How findings and changes are gathered for people. Each function takes time in proportion to its input.
 import { basename } from 'node:path';
-import type { RequestRow, Run } from '../checks/report';
+import type { RequestRow, Run } from '../check/report';
+import type { Severity } from '../check/rules/finding';
 import type { Change, DiffReport, RunFinding, RunName } from '../diff/report';
-import type { Severity } from '../rules/finding';
-import { counted, listed } from '../wire/words';
+import { counted, listed } from '../support/text';
 import { describeCompared } from './wording';
 
 /** A finding, with what the provider reported for its request. */

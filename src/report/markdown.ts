@@ -1,8 +1,8 @@
 // GitHub-flavoured Markdown, for a job summary or a comment.
-import type { Report, Run } from '../checks/report';
+import type { Report, Run } from '../check/report';
 import type { Change, DiffReport, WordChange } from '../diff/report';
-import { describePlace } from '../wire/input-error';
-import { counted } from '../wire/words';
+import { describePlace } from '../support/input-error';
+import { counted } from '../support/text';
 import {
   bySource,
   changesByRun,

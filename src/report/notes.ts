@@ -1,7 +1,7 @@
 // A report as one flat list, for the formats that CI systems read: annotations, JUnit and SARIF.
-import type { Unreadable } from '../checks/report';
+import type { Unreadable } from '../check/report';
 import type { Change, RunName } from '../diff/report';
-import type { Place } from '../wire/input-error';
+import type { Place } from '../support/input-error';
 import { describeOthers, type Folded, findingsOf, resolvedIn, type ShownFinding } from './groups';
 import type { AnyReport } from './reporter';
 import {

@@ -1,7 +1,7 @@
 // The table that opens a report for people: a row for each run.
-import type { Run } from '../checks/report';
-import type { Severity } from '../rules/finding';
-import { formatNumber } from '../wire/words';
+import type { Run } from '../check/report';
+import type { Severity } from '../check/rules/finding';
+import { formatNumber } from '../support/text';
 import { describeAppearance } from './wording';
 
 export type Status = 'error' | 'warning' | 'clean';

@@ -1,6 +1,6 @@
 // Prompt text is held only in `before`, `after` and `words`, so every format is redacted here.
 import type { Change } from '../diff/report';
-import { counted } from '../wire/words';
+import { counted } from '../support/text';
 import type { AnyReport } from './reporter';
 
 function sizeOf(text: string): string {

@@ -1,5 +1,5 @@
 // What every reporter is given.
-import type { Report } from '../checks/report';
+import type { Report } from '../check/report';
 import type { DiffReport } from '../diff/report';
 
 export type AnyReport = Report | DiffReport;

@@ -2,10 +2,10 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../package.json';
-import { RULES } from '../rules';
+import { RULES } from '../check/rules';
 import type { RuleId } from '../scenario/rule-ids';
-import type { Place } from '../wire/input-error';
-import { counted } from '../wire/words';
+import type { Place } from '../support/input-error';
+import { counted } from '../support/text';
 import { groupBy } from './groups';
 import { printableJson } from './json';
 import { type Note, notesOf, unfolded } from './notes';

@@ -1,7 +1,8 @@
 // The JSON report's schema. Only the build reads this file, and it stops compiling if the report's types change.
 import * as z from 'zod/mini';
-import type { Appearance } from '../analysis/timeline';
-import type { Report, RequestRow, Run, ToolRow, Unreadable } from '../checks/report';
+import type { Report, RequestRow, Run, ToolRow, Unreadable } from '../check/report';
+import type { Cost, Finding } from '../check/rules/finding';
+import type { Appearance } from '../check/tools/timeline';
 import {
   CHANGE_KINDS,
   type Change,
@@ -10,10 +11,9 @@ import {
   type RunFinding,
   type WordChange,
 } from '../diff/report';
-import type { Cost, Finding } from '../rules/finding';
 import { RULE_IDS } from '../scenario/rule-ids';
+import type { Place } from '../support/input-error';
 import { CHANNELS } from '../wire/block';
-import type { Place } from '../wire/input-error';
 import type { Usage } from '../wire/prompt';
 
 type Same<A, B> = [A, B] extends [B, A] ? true : false;

@@ -1,8 +1,8 @@
 // The sentences that the reports for people share.
-import { pairsIn, type RequestRow, type Run, type ToolRow } from '../checks/report';
+import { pairsIn, type RequestRow, type Run, type ToolRow } from '../check/report';
+import type { Finding } from '../check/rules/finding';
 import type { Change, ComparedRuns, RunName, WordChange } from '../diff/report';
-import type { Finding } from '../rules/finding';
-import { counted, formatNumber } from '../wire/words';
+import { counted, formatNumber } from '../support/text';
 import type { AnyReport } from './reporter';
 
 // Terminal controls, direction overrides, and the `##[` or `##vso[` that CI runners obey anywhere in a log line.

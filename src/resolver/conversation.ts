@@ -1,7 +1,8 @@
 // The neutral conversation that the resolver builds and each format renders.
+
+import type { Json, JsonObject } from '../json/value';
 import type { BuiltInTool, Tool } from '../scenario/scenario';
 import type { Restart } from '../wire/capture';
-import type { Json, JsonObject } from '../wire/json';
 import type { Resolution } from './resolve';
 
 export type Definition = Pick<Tool, 'name' | 'description' | 'parameters' | 'strict' | 'native'> &

@@ -1,7 +1,7 @@
 // What each model can do to reveal a tool. Where support is unconfirmed, a profile takes the value that is valid anyway.
-import { claudeModel } from '../models/claude';
-import { kimiModel } from '../models/kimi';
-import { openAiModel } from '../models/openai';
+import { claudeModel } from '../providers/models/claude';
+import { kimiModel } from '../providers/models/kimi';
+import { openAiModel } from '../providers/models/openai';
 import type { Provider, Target } from '../scenario/scenario';
 import type { FormatName } from '../wire/prompt';
 

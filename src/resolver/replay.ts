@@ -1,6 +1,6 @@
+import { type JsonObject, stringify } from '../json/value';
 import type { Capability, Provider, Scenario, Step, Target } from '../scenario/scenario';
 import { settingsFor } from '../scenario/settings';
-import { type JsonObject, stringify } from '../wire/json';
 import type { PlannedRequest } from './conversation';
 import { type Resolution, resolve } from './resolve';
 import { Transcript } from './transcript';

@@ -1,5 +1,5 @@
 // Decides, for one target, how search works and where each hidden tool goes. docs/resolver.md has the tables.
-import { openAiModel } from '../models/openai';
+import { openAiModel } from '../providers/models/openai';
 import { allTools, scenarioError } from '../scenario/references';
 import type { Scenario, Target } from '../scenario/scenario';
 import type { FormatName } from '../wire/prompt';

@@ -2,7 +2,7 @@ import { allTools } from '../scenario/references';
 import type { Action, Capability, ModelStep, Scenario, Tool } from '../scenario/scenario';
 import type { Call, ModelPart, ResultsTurn, ServerSearch, Turn } from './conversation';
 import type { Resolution } from './resolve';
-import { ToolShelf } from './tool-shelf';
+import { ToolShelf } from './tool-list';
 
 const byName = (a: Tool, b: Tool): number => (a.name < b.name ? -1 : 1);
 const namesOf = (tools: Tool[]): string[] => tools.map(({ name }) => name);

@@ -1,9 +1,6 @@
 // JSON with comments and trailing commas, read so that any value can be traced to its line and column.
 import { isUtf8 } from 'node:buffer';
-import { InputError, type Place } from '../wire/input-error';
-import { isObject, type Json, SpelledNumber } from '../wire/json';
-import { LIMITS } from '../wire/limits';
-import { parseJson } from '../wire/parse';
+import { parseJson } from '../json/parse';
 import {
   countMembers,
   eachElement,
@@ -14,7 +11,10 @@ import {
   OPEN_OBJECT,
   skipSpace,
   withoutByteOrderMark,
-} from '../wire/spans';
+} from '../json/spans';
+import { isObject, type Json, SpelledNumber } from '../json/value';
+import { InputError, type Place } from '../support/input-error';
+import { LIMITS } from '../support/limits';
 import type { Path } from './scenario';
 import { asStrictJson, findSyntaxFault } from './syntax';
 

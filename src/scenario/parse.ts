@@ -1,9 +1,9 @@
 import { dirname, isAbsolute, join } from 'node:path';
 import fitsSchema from '#scenario-check';
-import { InputError, type Place } from '../wire/input-error';
-import { asArray, type JsonObject, valueAt } from '../wire/json';
-import { LIMITS } from '../wire/limits';
-import { formatNumber } from '../wire/words';
+import { asArray, type JsonObject, valueAt } from '../json/value';
+import { InputError, type Place } from '../support/input-error';
+import { LIMITS } from '../support/limits';
+import { formatNumber } from '../support/text';
 import { JsonDocument } from './document';
 import { checkReferences } from './references';
 import { DEFAULT_LOADER, DEFAULT_SEARCH_TOOL, type Path, type Scenario, type Target } from './scenario';

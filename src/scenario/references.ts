@@ -1,6 +1,6 @@
 // Names in a scenario must be unique and must point at something, or a check would pass by checking nothing.
-import { InputError } from '../wire/input-error';
-import { matchesGlob, suggest } from '../wire/words';
+import { InputError } from '../support/input-error';
+import { matchesGlob, suggest } from '../support/text';
 import { findStep, type Path, type Scenario, type Tool } from './scenario';
 import type { Expectation } from './schema';
 import { coversTarget, providerNamed } from './target';

@@ -1,6 +1,7 @@
 // A scenario once it is loaded: imports read, defaults filled in, steps in one shape.
-import type { Place } from '../wire/input-error';
-import type { Json, JsonObject } from '../wire/json';
+
+import type { Json, JsonObject } from '../json/value';
+import type { Place } from '../support/input-error';
 import type { Allowance, Expectation, Price, ProfileOverrides } from './schema';
 
 export const PROVIDERS = [

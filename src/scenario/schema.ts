@@ -1,9 +1,9 @@
 // The scenario file, defined once. The types, the JSON Schema for editors and the check compiled from it all come
 // from here, and so do the messages for a file that fails that check.
 import * as z from 'zod/mini';
+import { LIMITS } from '../support/limits';
+import { suggest } from '../support/text';
 import { CHANNELS } from '../wire/block';
-import { LIMITS } from '../wire/limits';
-import { suggest } from '../wire/words';
 import { RULE_IDS } from './rule-ids';
 
 function strict<Shape extends z.core.$ZodLooseShape>(shape: Shape): z.ZodMiniObject<Shape, z.core.$strict> {

@@ -1,5 +1,5 @@
 // Refuses a script that no model could play.
-import { matchesGlob, suggest } from '../wire/words';
+import { matchesGlob, suggest } from '../support/text';
 import { allTools, scenarioError } from './references';
 import type { Action, Capability, Path, Scenario, Step } from './scenario';
 

@@ -1,5 +1,5 @@
 // A block of settings is for every provider, except for what stands under a provider's name.
-import { asObject, isObject, type JsonObject, objectOf } from '../wire/json';
+import { asObject, isObject, type JsonObject, objectOf } from '../json/value';
 import { scenarioError } from './references';
 import type { Path, Provider, Scenario } from './scenario';
 import { providerNamed } from './target';

@@ -1,8 +1,8 @@
 // Turns the validator's issues into one message that a person can act on.
 import type * as z from 'zod/mini';
-import { InputError } from '../wire/input-error';
-import { isObject, type Json, valueAt } from '../wire/json';
-import { suggest } from '../wire/words';
+import { isObject, type Json, valueAt } from '../json/value';
+import { InputError } from '../support/input-error';
+import { suggest } from '../support/text';
 import type { JsonDocument } from './document';
 import type { Path } from './scenario';
 

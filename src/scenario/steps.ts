@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '../wire/json';
-import { listed } from '../wire/words';
+import type { Json, JsonObject } from '../json/value';
+import { listed } from '../support/text';
 import type { Action, Path, Step, Target } from './scenario';
 import type { WrittenAction, WrittenStep, WrittenTarget } from './schema';
 

@@ -1,6 +1,6 @@
-import { InputError, type Place } from '../wire/input-error';
-import type { JsonObject } from '../wire/json';
-import { matchesGlob, suggest } from '../wire/words';
+import type { JsonObject } from '../json/value';
+import { InputError, type Place } from '../support/input-error';
+import { matchesGlob, suggest } from '../support/text';
 import { type Path, PROVIDERS, type Provider, type Target } from './scenario';
 import type { WrittenTarget } from './schema';
 

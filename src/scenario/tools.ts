@@ -1,6 +1,7 @@
 // Tool entries as written, in the scenario or in a file that it imports.
-import { InputError, type Place } from '../wire/input-error';
-import { asObject, asString, isObject, type Json, type JsonObject, valueAt } from '../wire/json';
+
+import { asObject, asString, isObject, type Json, type JsonObject, valueAt } from '../json/value';
+import { InputError, type Place } from '../support/input-error';
 import type { JsonDocument } from './document';
 import type { Path, Tool } from './scenario';
 import type { WrittenTool } from './schema';

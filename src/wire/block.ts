@@ -1,7 +1,7 @@
 // The prompt as blocks: the smallest parts that a provider renders, each with a key for what the model reads.
 
-import { digest } from './digest';
-import type { Json } from './json';
+import { digest } from '../json/digest';
+import type { Json } from '../json/value';
 import type { Piece } from './pieces';
 import type { Section } from './section';
 

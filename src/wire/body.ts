@@ -1,6 +1,6 @@
-import type { Json, JsonObject } from './json';
+import { eachMember, endOfValue, expectEnd, OPEN_ARRAY, OPEN_OBJECT, skipSpace, unexpected } from '../json/spans';
+import type { Json, JsonObject } from '../json/value';
 import type { Piece, PieceStore } from './pieces';
-import { eachMember, endOfValue, expectEnd, OPEN_ARRAY, OPEN_OBJECT, skipSpace, unexpected } from './spans';
 
 /** The members that hold the prompt, in any format. They repeat from one request to the next. */
 const PROMPT_KEYS = new Set([

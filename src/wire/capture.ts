@@ -1,5 +1,5 @@
+import type { Json } from '../json/value';
 import type { Body } from './body';
-import type { Json } from './json';
 
 /** Why a scripted request starts the cache afresh on purpose. */
 export type Restart = 'switch' | 'compact';

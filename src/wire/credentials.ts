@@ -1,8 +1,8 @@
 // Credentials never reach any output. Headers and query strings pass an allow-list where they enter.
 
-import { isObject, type Json, type JsonObject, objectOf, stringify } from './json';
-import { parseJson } from './parse';
-import { remembering } from './remember';
+import { parseJson } from '../json/parse';
+import { isObject, type Json, type JsonObject, objectOf, stringify } from '../json/value';
+import { remembering } from '../support/remember';
 
 const KEPT_HEADERS = new Set(['anthropic-beta', 'anthropic-version', 'content-type', 'user-agent']);
 const KEPT_PARAMETERS = /^(alt|api-version|beta)=[\w.-]*$/;

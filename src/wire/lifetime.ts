@@ -1,4 +1,4 @@
-import { asString, type MaybeJson } from './json';
+import { asString, type MaybeJson } from '../json/value';
 
 const UNIT_SECONDS: Record<string, number> = { m: 60, h: 3600 };
 

@@ -1,4 +1,4 @@
-import { COMMA, endOfValue, OPEN_OBJECT, skipSpace } from './spans';
+import { COMMA, endOfValue, OPEN_OBJECT, skipSpace } from '../json/spans';
 
 const KEY = '"cache_control":';
 const SPACE = 0x20;

@@ -1,13 +1,13 @@
 // A conversation resends almost all of its bytes on every turn. The store knows a repeat by comparing bytes, so
 // that each distinct tool or message is scanned, parsed and judged once.
 
-import type { Json } from './json';
-import { MIB } from './limits';
+import { parseJsonSpan } from '../json/parse';
+import { CLOSE_ARRAY, continueElements, endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from '../json/spans';
+import { Unescaper } from '../json/unescape';
+import type { Json } from '../json/value';
+import { MIB } from '../support/limits';
 import { markerSpan } from './marker-span';
-import { parseJsonSpan } from './parse';
-import { CLOSE_ARRAY, continueElements, endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from './spans';
 import { Trails } from './trails';
-import { Unescaper } from './unescape';
 
 /** Roughly what a piece and its blocks take on the heap, beside its bytes. */
 const PIECE_OVERHEAD = 900;

@@ -1,5 +1,5 @@
+import { digest } from '../json/digest';
 import type { Block, Item, Marker } from './block';
-import { digest } from './digest';
 import { sharedLength } from './trails';
 
 /** A run of items that stand side by side in the body. */

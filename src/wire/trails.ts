@@ -1,6 +1,6 @@
 // Keeps the bytes of the lists read last, so that the repeated start of a long history takes one comparison and
 // not one for each message.
-import { CLOSE_ARRAY, COMMA } from './spans';
+import { CLOSE_ARRAY, COMMA } from '../json/spans';
 
 export interface Elements<T> {
   pieces: T[];

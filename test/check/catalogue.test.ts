@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { check } from '../../src/api/check';
-import { RULES } from '../../src/rules';
+import { RULES } from '../../src/check/rules';
 import { ROOT } from '../support/cli';
 
 const read = (...path: string[]) => readFileSync(join(ROOT, ...path), 'utf8');

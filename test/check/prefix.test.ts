@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { RULES } from '../../src/rules';
+import { RULES } from '../../src/check/rules';
 import {
   anthropic,
   assistant,

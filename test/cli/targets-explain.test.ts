@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { RULES } from '../../src/check/rules';
 import { EXAMPLE_TARGETS } from '../../src/resolver/describe-target';
-import { RULES } from '../../src/rules';
 import { RULE_IDS } from '../../src/scenario/rule-ids';
 import { PROVIDERS } from '../../src/scenario/scenario';
 import { wirecheck } from '../support/cli';

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { diff } from '../../src/api/diff';
 import { show } from '../../src/api/show';
 import { simulate } from '../../src/api/simulate';
-import { SnapshotWriter } from '../../src/diff/snapshot-writer';
 import { snapshotCaptures } from '../../src/recordings/snapshot';
+import { SnapshotWriter } from '../../src/snapshots/writer';
 import { folderWith, ROOT, wirecheck } from '../support/cli';
 import { shop } from './shop';
 

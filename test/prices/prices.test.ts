@@ -4,7 +4,7 @@ import { calcPrice, findProvider } from '@pydantic/genai-prices';
 import { describe, expect, test, vi } from 'vitest';
 import table from '#price-table';
 import { NEWEST } from '../../scripts/price-table.mjs';
-import { priceBreaks } from '../../src/prices';
+import { priceBreaks } from '../../src/check/costs';
 import { formatReport } from '../../src/report';
 import type { Price } from '../../src/scenario/schema';
 import { checked, finding, recording, report, run, SCENARIO } from '../report/samples';

@@ -1,10 +1,10 @@
 import { constants, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { check } from '../../src/api/check';
-import { checkRecording } from '../../src/api/check-recording';
-import type { Report } from '../../src/checks/report';
+import type { Report } from '../../src/check/report';
 import { sourceOfChunks } from '../../src/recordings/window';
-import { LIMITS, MIB } from '../../src/wire/limits';
+import { checkRecording } from '../../src/sources/check-recording';
+import { LIMITS, MIB } from '../../src/support/limits';
 import { folderWith, wirecheck } from '../support/cli';
 import {
   BROKEN_LINKS,

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { check } from '../../src/api/check';
-import type { Report, RequestRow, Run } from '../../src/checks/report';
+import type { Report, RequestRow, Run } from '../../src/check/report';
+import type { Finding } from '../../src/check/rules/finding';
 import type { Change, DiffReport } from '../../src/diff/report';
-import type { Finding } from '../../src/rules/finding';
 
 /** Chat Completions breaks its prefix at the load; Responses does not. */
 export const SCENARIO = {

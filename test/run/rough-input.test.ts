@@ -4,10 +4,10 @@ import { connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { BedrockRuntimeClient, InvokeModelWithResponseStreamCommand } from '@aws-sdk/client-bedrock-runtime';
 import { expect, onTestFinished, test } from 'vitest';
+import { providerUrl } from '../../src/agent/transport/routes';
+import { listen } from '../../src/agent/transport/server';
 import { ScriptedRun } from '../../src/api/scripted-run';
-import { providerUrl } from '../../src/scripted/routes';
-import { listen } from '../../src/scripted/server';
-import { LIMITS, MIB } from '../../src/wire/limits';
+import { LIMITS, MIB } from '../../src/support/limits';
 import { faultsIn, RESPONSES, stage } from './support';
 
 const CHAT = { steps: [{ user: 'Hi' }, { say: 'Hello.' }, { user: 'More' }, { say: 'No.' }] };

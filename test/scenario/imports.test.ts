@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadScenario } from '../../src/api/load-scenario';
 import { show } from '../../src/index';
+import { loadScenario } from '../../src/sources/load-scenario';
 import { folderWith } from '../support/cli';
 import { SCHEMA } from '../support/scenarios';
 

@@ -1,8 +1,8 @@
-import { loadScenario } from '../../src/api/load-scenario';
-import { simulatedRequests, simulatedTargets } from '../../src/api/requests';
 import { InputError, type Report, type Run, type ScenarioFile } from '../../src/index';
 import { parseScenario } from '../../src/scenario/parse';
 import type { Scenario } from '../../src/scenario/scenario';
+import { loadScenario } from '../../src/sources/load-scenario';
+import { simulatedRequests, simulatedTargets } from '../../src/sources/simulated-requests';
 
 export const SCHEMA = { type: 'object', properties: { id: { type: 'string' } } };
 

@@ -1,4 +1,4 @@
-import { RunChecker } from '../../src/checks/run-checker';
+import { RunChecker } from '../../src/check/run-checker';
 import type { PieceStore } from '../../src/wire/pieces';
 import type { Request } from './traffic';
 

@@ -1,6 +1,6 @@
 // Small recordings for tests of `check`, and compact views of its report.
 import { type CheckOptions, check } from '../../src/api/check';
-import type { Report } from '../../src/checks/report';
+import type { Report } from '../../src/check/report';
 
 export type Fields = Record<string, unknown>;
 export interface Request extends Fields {

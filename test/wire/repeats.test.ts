@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseJsonSpan } from '../../src/wire/parse';
+import { parseJsonSpan } from '../../src/json/parse';
+import { endOfValue } from '../../src/json/spans';
 import { Piece, PieceStore } from '../../src/wire/pieces';
-import { endOfValue } from '../../src/wire/spans';
 import { anthropic, assistant, chat, MARKER, type Request, system, text, user } from '../support/traffic';
 import { runWith } from '../support/traffic-store';
 

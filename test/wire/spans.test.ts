@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { parseJson } from '../../src/json/parse';
+import { JsonError } from '../../src/json/spans';
+import { isObject, type Json, stringify } from '../../src/json/value';
 import { openRecording } from '../../src/recordings';
 import { sourceOfChunks } from '../../src/recordings/window';
 import { memberValue, readBody } from '../../src/wire/body';
-import { isObject, type Json, stringify } from '../../src/wire/json';
-import { parseJson } from '../../src/wire/parse';
 import { PieceStore } from '../../src/wire/pieces';
-import { JsonError } from '../../src/wire/spans';
 
 const INVALID = Symbol('invalid');
 const RUNS = { numRuns: 1000 };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Unescaper } from '../../src/wire/unescape';
+import { Unescaper } from '../../src/json/unescape';
 
 const unit = fc.oneof(fc.nat(0xffff), fc.nat(0x7f), fc.integer({ min: 0xd800, max: 0xdfff }));
 const fragment = fc.oneof(

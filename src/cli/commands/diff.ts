@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type DiffOptions, diff, diffAgainst, diffTargets } from '../../api/diff';
 import type { DiffReport } from '../../diff/report';
-import { InputError } from '../../wire/input-error';
+import { InputError } from '../../support/input-error';
 import { checkingOptions, collect, deliver, type ReportFlags, withReportOptions } from '../reporting';
 import { withProgress } from '../terminal';
 

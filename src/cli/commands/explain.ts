@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import { RULES } from '../../check/rules';
 import { wrap } from '../../report/text/layout';
-import { RULES } from '../../rules';
 import { RULE_IDS, type RuleId } from '../../scenario/rule-ids';
-import { InputError } from '../../wire/input-error';
-import { suggest } from '../../wire/words';
+import { InputError } from '../../support/input-error';
+import { suggest } from '../../support/text';
 import { print } from '../terminal';
 
 function definitionList(entries: [term: string, meaning: string][]): string[] {

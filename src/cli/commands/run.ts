@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { RecordingOptions } from '../../api/options';
 import { run } from '../../api/run';
+import type { RecordingOptions } from '../../sources/options';
 import { checkingOptions, deliver, type ReportFlags, withRecordingOptions, withReportOptions } from '../reporting';
 
 export function withTimeoutOption(command: Command): Command {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { show } from '../../api/show';
+import { indentJson } from '../../json/indent';
 import { visible } from '../../report/wording';
-import { indentJson } from '../../wire/indent';
 import { isTerminal, print } from '../terminal';
 
 function requestNumber(text: string): number {

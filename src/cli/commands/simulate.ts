@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { RecordingOptions } from '../../api/options';
 import { simulate } from '../../api/simulate';
+import type { RecordingOptions } from '../../sources/options';
 import {
   checkingOptions,
   collect,

@@ -1,5 +1,5 @@
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../wire/json';
-import { tryParseJson } from '../../wire/parse';
+import { tryParseJson } from '../../json/parse';
+import { asArray, asNumber, asObject, asString, type JsonObject } from '../../json/value';
 import type { AnswerReader } from '../format';
 import { readMessage } from './read-blocks';
 

@@ -1,4 +1,3 @@
-import type { Channel, Marker, Part, Reading, Role, ToolEvent } from '../../wire/block';
 import {
   asArray,
   asObject,
@@ -8,7 +7,8 @@ import {
   type MaybeJson,
   pointerSegment,
   valueAt,
-} from '../../wire/json';
+} from '../../json/value';
+import type { Channel, Marker, Part, Reading, Role, ToolEvent } from '../../wire/block';
 import { orWhole, textPart, toolContent, typeOf } from '../shared/reading';
 import { blocksOf, markersOn, plainContent, tidy, tidyWith, unless } from '../shared/tidy';
 

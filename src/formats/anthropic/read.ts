@@ -1,7 +1,8 @@
 // Source for what the cache is keyed on: Anthropic's pages on prompt caching and cache diagnostics (2026-08-22).
+
+import { asArray, asObject, asString, isObject, type Json, stringify, valueAt } from '../../json/value';
 import { itemReader, type Reading } from '../../wire/block';
 import { type Body, piecesOf } from '../../wire/body';
-import { asArray, asObject, asString, isObject, type Json, stringify, valueAt } from '../../wire/json';
 import type { Head, Prompt, Setting } from '../../wire/prompt';
 import { historySection, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';

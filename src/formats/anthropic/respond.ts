@@ -1,4 +1,4 @@
-import { asArray, asObject, type JsonObject, textOf, valueAt } from '../../wire/json';
+import { asArray, asObject, type JsonObject, textOf, valueAt } from '../../json/value';
 import { callsTools, type Responder, renderReply, withoutThinking } from '../shared/responding';
 import { render } from './render';
 

@@ -1,8 +1,9 @@
 // Features that need a beta or a newer model. Sources: Anthropic's page on mid-conversation system messages
 // (2026-11-01), its list of errors, and @ai-sdk/anthropic 4.0.129.
-import { claudeModel } from '../../models/claude';
+
+import { asObject } from '../../json/value';
+import { claudeModel } from '../../providers/models/claude';
 import type { Block } from '../../wire/block';
-import { asObject } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import type { Check, Hit } from '../shared/checks';
 import { hostOf, typeOf } from '../shared/reading';

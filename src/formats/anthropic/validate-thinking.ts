@@ -1,6 +1,7 @@
 // Thinking blocks that an edit makes invalid. Sources: @ai-sdk/anthropic 4.0.129 and Anthropic's list of errors.
-import { claudeModel } from '../../models/claude';
-import { valueAt } from '../../wire/json';
+
+import { valueAt } from '../../json/value';
+import { claudeModel } from '../../providers/models/claude';
 import type { Problem, Prompt } from '../../wire/prompt';
 import type { Edit } from '../shared/checks';
 

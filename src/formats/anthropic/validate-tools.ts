@@ -1,7 +1,8 @@
 // Anthropic's 400 rules for `tools`. Sources: its pages on tool search and structured outputs (2026-08-22).
-import { claudeModel } from '../../models/claude';
+
+import { asNumber, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
+import { claudeModel } from '../../providers/models/claude';
 import { partOf } from '../../wire/block';
-import { asNumber, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import type { Check, Hit } from '../shared/checks';

@@ -1,8 +1,9 @@
 // What Anthropic's Messages API answers with 400. Sources: its pages on tool calls, tool search and prompt caching
 // (2026-08-22) and on mid-conversation system messages (2026-11-01), and @anthropic-ai/sdk 1.25.0.
+
+import { asArray, asObject, asString, type JsonObject, valueAt } from '../../json/value';
+import { MIB } from '../../support/limits';
 import { type Block, partOf } from '../../wire/block';
-import { asArray, asObject, asString, type JsonObject, valueAt } from '../../wire/json';
-import { MIB } from '../../wire/limits';
 import type { Prompt } from '../../wire/prompt';
 import { type Check, type Checks, type Hit, never } from '../shared/checks';
 import { adjacentPairing, tooManyMarkers, unknownToolReference } from '../shared/common-checks';

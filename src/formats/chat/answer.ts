@@ -1,4 +1,4 @@
-import { asNumber, asObject, valueAt } from '../../wire/json';
+import { asNumber, asObject, valueAt } from '../../json/value';
 import type { AnswerReader } from '../format';
 
 export const answer: AnswerReader = {

@@ -1,6 +1,6 @@
+import { asArray, asObject, asString, type Json, type JsonObject } from '../../json/value';
 import { itemReader, type Part, type Reading, type ToolEvent } from '../../wire/block';
 import type { Body } from '../../wire/body';
-import { asArray, asObject, asString, type Json, type JsonObject } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';

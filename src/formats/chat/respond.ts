@@ -1,4 +1,4 @@
-import { asArray, asObject, type JsonObject, valueAt } from '../../wire/json';
+import { asArray, asObject, type JsonObject, valueAt } from '../../json/value';
 import { CREATED_AT, callsTools, type Responder, renderReply, type StreamEvent } from '../shared/responding';
 import { render } from './render';
 

@@ -1,10 +1,11 @@
 // What Chat Completions and compatible APIs answer with 400. Sources: openai 7.83.0, @ai-sdk/moonshotai 3.0.98,
 // github.com/openai/openai-openapi/issues/541, and errors reported in public issues.
-import { geminiModel } from '../../models/gemini';
-import { kimiModel } from '../../models/kimi';
-import { openAiModel } from '../../models/openai';
+
+import { asArray, valueAt } from '../../json/value';
+import { geminiModel } from '../../providers/models/gemini';
+import { kimiModel } from '../../providers/models/kimi';
+import { openAiModel } from '../../providers/models/openai';
 import { type Block, partOf } from '../../wire/block';
-import { asArray, valueAt } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import { always, type Checks, type Hit, never } from '../shared/checks';
 import { adjacentPairing, duplicateTool, toolName } from '../shared/common-checks';

@@ -1,6 +1,6 @@
+import { asArray, asObject, asString, type Json, type JsonObject, valueAt } from '../../json/value';
 import { type Item, itemReader, type Marker, type Part, type Reading, type Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
-import { asArray, asObject, asString, type Json, type JsonObject, valueAt } from '../../wire/json';
 import type { Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';

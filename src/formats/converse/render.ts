@@ -1,6 +1,6 @@
-import { claudeModel } from '../../models/claude';
+import { asArray, type JsonObject, textOf } from '../../json/value';
+import { claudeModel } from '../../providers/models/claude';
 import type { Call, Definition, ModelPart, PlannedRequest } from '../../resolver/conversation';
-import { asArray, type JsonObject, textOf } from '../../wire/json';
 import type { Renderer } from '../format';
 import { MAX_TOKENS, thinkingSetting } from '../shared/claude';
 import { nativeEntry, signatureFor } from '../shared/rendering';

@@ -1,7 +1,8 @@
 // What Bedrock Converse answers with 400. Sources: @aws-sdk/client-bedrock-runtime 3.1199.0, AWS's page on prompt
 // caching, pydantic-ai's Bedrock model, and errors reported in public issues.
-import { claudeModel } from '../../models/claude';
-import { asArray, asObject, type JsonObject } from '../../wire/json';
+
+import { asArray, asObject, type JsonObject } from '../../json/value';
+import { claudeModel } from '../../providers/models/claude';
 import type { Prompt } from '../../wire/prompt';
 import { type Check, type Checks, type Hit, never } from '../shared/checks';
 import { adjacentPairing, duplicateTool, tooManyMarkers, unknownToolReference } from '../shared/common-checks';

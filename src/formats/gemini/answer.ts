@@ -1,4 +1,4 @@
-import { asNumber, asObject } from '../../wire/json';
+import { asNumber, asObject } from '../../json/value';
 import type { AnswerReader } from '../format';
 
 export const answer: AnswerReader = {

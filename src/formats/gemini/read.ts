@@ -1,7 +1,3 @@
-import { geminiModel } from '../../models/gemini';
-import { bytesPerToken } from '../../models/tokens';
-import { itemReader, type Part, type Reading, type Role } from '../../wire/block';
-import { type Body, memberValue } from '../../wire/body';
 import {
   asArray,
   asObject,
@@ -11,7 +7,11 @@ import {
   type JsonObject,
   type MaybeJson,
   pointerSegment,
-} from '../../wire/json';
+} from '../../json/value';
+import { geminiModel } from '../../providers/models/gemini';
+import { bytesPerToken } from '../../providers/tokens';
+import { itemReader, type Part, type Reading, type Role } from '../../wire/block';
+import { type Body, memberValue } from '../../wire/body';
 import type { Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';

@@ -1,6 +1,6 @@
-import { geminiModel } from '../../models/gemini';
+import { isObject, type JsonObject } from '../../json/value';
+import { geminiModel } from '../../providers/models/gemini';
 import type { Call, ModelTurn, PlannedRequest } from '../../resolver/conversation';
-import { isObject, type JsonObject } from '../../wire/json';
 import type { Renderer } from '../format';
 import { nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
 

@@ -1,4 +1,4 @@
-import { valueAt } from '../../wire/json';
+import { valueAt } from '../../json/value';
 import { type Responder, renderReply, withoutThinking } from '../shared/responding';
 import { render } from './render';
 

@@ -1,6 +1,6 @@
 // What generateContent answers with 400. Sources: Google's pages on thought signatures and function calling
 // (2026-08-22), @google/genai 3.12.0, and github.com/google-gemini/gemini-cli/issues/3814.
-import { geminiModel } from '../../models/gemini';
+import { geminiModel } from '../../providers/models/gemini';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { type Checks, type Hit, never } from '../shared/checks';

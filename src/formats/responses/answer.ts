@@ -1,4 +1,4 @@
-import { asArray, asNumber, asObject, asString, type JsonObject, valueAt } from '../../wire/json';
+import { asArray, asNumber, asObject, asString, type JsonObject, valueAt } from '../../json/value';
 import type { AnswerReader } from '../format';
 import { readInputItem } from './read';
 

@@ -1,5 +1,5 @@
+import { asArray, asObject, asString, type Json, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
 import type { Channel, Reading, ToolEvent } from '../../wire/block';
-import { asArray, asObject, asString, type Json, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
 import { toolContent, typeOf } from '../shared/reading';
 import { tidyWith, unless } from '../shared/tidy';
 

@@ -1,6 +1,6 @@
-import { openAiModel } from '../../models/openai';
+import { type JsonObject, stringify, textOf } from '../../json/value';
+import { openAiModel } from '../../providers/models/openai';
 import type { Call, Definition, ModelPart, PlannedRequest, ToolEntry } from '../../resolver/conversation';
-import { type JsonObject, stringify, textOf } from '../../wire/json';
 import type { Renderer } from '../format';
 import { nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
 

@@ -1,4 +1,4 @@
-import { asArray, asObject, type JsonObject, textOf } from '../../wire/json';
+import { asArray, asObject, type JsonObject, textOf } from '../../json/value';
 import { CREATED_AT, type Reply, type Responder, renderReply } from '../shared/responding';
 import { render } from './render';
 

@@ -1,9 +1,9 @@
 // What the Responses API answers with 400. Sources: openai 7.83.0, @ai-sdk/openai 4.0.145, OpenAI's guides to tool
 // search and structured outputs, and errors reported in public issues.
 
-import { openAiModel } from '../../models/openai';
+import { asArray, asObject, asString, type JsonObject, type MaybeJson, stringify, valueAt } from '../../json/value';
+import { openAiModel } from '../../providers/models/openai';
 import type { Block } from '../../wire/block';
-import { asArray, asObject, asString, type JsonObject, type MaybeJson, stringify, valueAt } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import { type Check, type Checks, type Hit, never } from '../shared/checks';

@@ -1,6 +1,7 @@
 // Runs a format's table of 400 rules, judging each distinct tool and message once.
+
+import { asObject, type JsonObject } from '../../json/value';
 import type { Block, Item } from '../../wire/block';
-import { asObject, type JsonObject } from '../../wire/json';
 import type { Problem, Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 

@@ -1,7 +1,8 @@
 // What holds for Claude on Anthropic's API and on Bedrock Converse alike.
-import { type ClaudeModel, claudeModel } from '../../models/claude';
-import { bytesPerToken } from '../../models/tokens';
-import type { JsonObject } from '../../wire/json';
+
+import type { JsonObject } from '../../json/value';
+import { type ClaudeModel, claudeModel } from '../../providers/models/claude';
+import { bytesPerToken } from '../../providers/tokens';
 import type { CacheRules } from '../../wire/prompt';
 
 export const MAX_TOKENS = 4096;

@@ -1,11 +1,12 @@
 // What Responses and Chat Completions have in common. Source: OpenAI's prompt caching guide and openai 7.83.0.
-import { claudeModel } from '../../models/claude';
-import { kimiModel } from '../../models/kimi';
-import { openAiModel } from '../../models/openai';
-import { bytesPerToken } from '../../models/tokens';
+
+import { asArray, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
+import { claudeModel } from '../../providers/models/claude';
+import { kimiModel } from '../../providers/models/kimi';
+import { openAiModel } from '../../providers/models/openai';
+import { bytesPerToken } from '../../providers/tokens';
 import type { Marker, Part, Reading, Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
-import { asArray, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../wire/json';
 import { secondsOf } from '../../wire/lifetime';
 import type { CacheRules, Prompt, Setting } from '../../wire/prompt';
 import type { Check, Hit } from './checks';

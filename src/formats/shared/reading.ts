@@ -1,11 +1,11 @@
 // Steps that every format's reader takes.
 
+import { asObject, asString, type Json, type MaybeJson, pointerKeys, stringify, valueAt } from '../../json/value';
+import { remembering } from '../../support/remember';
 import type { Item, Part, Reading } from '../../wire/block';
 import type { Body } from '../../wire/body';
-import { asObject, asString, type Json, type MaybeJson, pointerKeys, stringify, valueAt } from '../../wire/json';
 import type { Piece } from '../../wire/pieces';
 import type { SectionName, Setting } from '../../wire/prompt';
-import { remembering } from '../../wire/remember';
 import type { Stretch } from '../../wire/section';
 import { sharedLength } from '../../wire/trails';
 import { tidy } from './tidy';

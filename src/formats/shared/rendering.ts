@@ -1,9 +1,10 @@
 // Steps that every format's renderer takes.
+
+import { isObject, type JsonObject, valueAt } from '../../json/value';
 import type { Definition, PlannedRequest } from '../../resolver/conversation';
 import type { Path, Provider } from '../../scenario/scenario';
-import { InputError } from '../../wire/input-error';
-import { isObject, type JsonObject, valueAt } from '../../wire/json';
-import { suggest } from '../../wire/words';
+import { InputError } from '../../support/input-error';
+import { suggest } from '../../support/text';
 
 const RESPONSES_TOOLS = {
   web_search: { type: 'web_search' },

@@ -1,8 +1,9 @@
 // What a wire format provides so that the scripted provider can answer in it.
+
+import type { JsonObject } from '../../json/value';
 import type { ModelPart, PlannedRequest } from '../../resolver/conversation';
 import { profileOf } from '../../resolver/profile';
 import type { Provider, Target } from '../../scenario/scenario';
-import type { JsonObject } from '../../wire/json';
 import type { Prompt } from '../../wire/prompt';
 import type { Renderer } from '../format';
 

@@ -1,4 +1,4 @@
-import { asArray, asObject, isObject, type JsonObject, type MaybeJson, pointerSegment } from '../../wire/json';
+import { asArray, asObject, isObject, type JsonObject, type MaybeJson, pointerSegment } from '../../json/value';
 
 export interface Subschema {
   schema: JsonObject;

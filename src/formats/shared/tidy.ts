@@ -1,6 +1,7 @@
 // Takes out of a block the differences that providers ignore.
+
+import { asArray, asObject, asString, isObject, type Json, type JsonObject, type MaybeJson } from '../../json/value';
 import type { Marker } from '../../wire/block';
-import { asArray, asObject, asString, isObject, type Json, type JsonObject, type MaybeJson } from '../../wire/json';
 
 /** Providers render these as they are written, so key order counts inside them. */
 const RENDERED_AS_WRITTEN = new Set([

@@ -1,7 +1,7 @@
 // A card for each finding and each change.
 import type { Change, WordChange } from '../../diff/report';
-import { describePlace } from '../../wire/input-error';
-import { counted } from '../../wire/words';
+import { describePlace } from '../../support/input-error';
+import { counted } from '../../support/text';
 import { describeOthers, type Folded, type ShownFinding } from '../groups';
 import { type Content, type Markup, markup } from '../markup';
 import { describeImpact, describeRemedy, describeRequest, findingTitle, runLabel, severityWord } from '../wording';

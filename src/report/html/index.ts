@@ -1,8 +1,8 @@
 // One page with no script, which loads nothing. Links and <details> give it all that the keyboard needs.
-import type { Report, Run, Unreadable } from '../../checks/report';
+import type { Report, Run, Unreadable } from '../../check/report';
 import type { DiffReport } from '../../diff/report';
-import { describePlace } from '../../wire/input-error';
-import { counted } from '../../wire/words';
+import { describePlace } from '../../support/input-error';
+import { counted } from '../../support/text';
 import { bySource, changesByRun, findingsOf, fold, resolvedIn, type ShownFinding } from '../groups';
 import { type Content, Markup, markup } from '../markup';
 import {

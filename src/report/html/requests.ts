@@ -1,6 +1,6 @@
 // The numbers behind the bars, for the keyboard and for screen readers.
-import type { RequestRow, Run } from '../../checks/report';
-import { counted, formatNumber } from '../../wire/words';
+import type { RequestRow, Run } from '../../check/report';
+import { counted, formatNumber } from '../../support/text';
 import { type Markup, markup } from '../markup';
 
 const MOST_ROWS = 2000;

@@ -1,6 +1,6 @@
 // A run on one axis: a bar for each request, and under the bars a row for each tool.
-import type { RequestRow, Run, ToolRow } from '../../checks/report';
-import { counted, formatNumber } from '../../wire/words';
+import type { RequestRow, Run, ToolRow } from '../../check/report';
+import { counted, formatNumber } from '../../support/text';
 import { type Content, type Markup, markup } from '../markup';
 import { describeAppearance } from '../wording';
 import { capped } from './cards';

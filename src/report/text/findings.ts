@@ -1,8 +1,8 @@
 import type { ChalkInstance } from 'chalk';
+import type { Finding } from '../../check/rules/finding';
 import type { Change } from '../../diff/report';
-import type { Finding } from '../../rules/finding';
-import { describePlace } from '../../wire/input-error';
-import { counted } from '../../wire/words';
+import { describePlace } from '../../support/input-error';
+import { counted } from '../../support/text';
 import { describeOthers, type Folded, fold, foldBriefly, type ShownFinding } from '../groups';
 import { describeImpact, describeRemedy, describeRequest, findingTitle, severityWord, sidesOf } from '../wording';
 import { clip, clipStart, WIDTH, wrap, wrapParts } from './layout';

@@ -1,6 +1,6 @@
 import type { ChalkInstance } from 'chalk';
-import type { Report, Unreadable } from '../../checks/report';
-import { describePlace } from '../../wire/input-error';
+import type { Report, Unreadable } from '../../check/report';
+import { describePlace } from '../../support/input-error';
 import { bySource, findingsOf } from '../groups';
 import { describeUnlisted, runsWorthListing } from '../overview';
 import type { AnyReport, ReportOptions } from '../reporter';

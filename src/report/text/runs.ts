@@ -1,7 +1,7 @@
 // The table at the top of the text report: a row for each run.
 import type { ChalkInstance } from 'chalk';
-import type { RequestRow, Run } from '../../checks/report';
-import { formatNumber } from '../../wire/words';
+import type { RequestRow, Run } from '../../check/report';
+import { formatNumber } from '../../support/text';
 import {
   type Column,
   labelHeading,

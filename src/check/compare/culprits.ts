@@ -1,0 +1,48 @@
+// Names the usual reasons why a text differs from one request to the next.
+import stableStringify from 'fast-json-stable-stringify';
+import { tryParseJson } from '../../json/parse';
+import { isObject, type Json } from '../../json/value';
+
+export type Culprit = 'timestamp' | 'random-id' | 'line-endings' | 'whitespace' | 'reserialised-json';
+
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
+const TIMESTAMP = new RegExp(
+  [
+    String.raw`\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?)?`,
+    String.raw`\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?`,
+    String.raw`\b\d\d?[./]\d\d?[./]\d{4}`,
+    String.raw`\b${MONTH} \d\d?,? \d{4}|\b\d\d? ${MONTH},? \d{4}`,
+    String.raw`\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b`,
+    String.raw`\b1[5-9]\d{8}(?:\d{3}|\.\d+)?\b`,
+  ].join('|'),
+  'gi',
+);
+const RANDOM_ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{6,}/gi;
+const CONTEXT = 64;
+
+export function firstDifference(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  return at;
+}
+
+/** Whether the two are the same value, written with other key order or spelling. */
+export function sameValue(a: Json, b: Json): boolean {
+  return stableStringify(a) === stableStringify(b);
+}
+
+function liesIn(pattern: RegExp, text: string, at: number): boolean {
+  const start = Math.max(0, at - CONTEXT);
+  const matches = text.slice(start, at + CONTEXT).matchAll(pattern);
+  return [...matches].some(({ index, 0: match }) => start + index <= at && at < start + index + match.length);
+}
+
+export function findCulprit(before: string, after: string): Culprit | undefined {
+  const at = firstDifference(before, after);
+  if (liesIn(TIMESTAMP, before, at) && liesIn(TIMESTAMP, after, at)) return 'timestamp';
+  if (liesIn(RANDOM_ID, before, at) && liesIn(RANDOM_ID, after, at)) return 'random-id';
+  const [a, b] = [before, after].map((text) => (/^\s*[{[]/.test(text) ? tryParseJson(text) : undefined));
+  if ((isObject(a) || Array.isArray(a)) && b !== undefined && sameValue(a, b)) return 'reserialised-json';
+  if (before.replaceAll('\r', '') === after.replaceAll('\r', '')) return 'line-endings';
+  return before.replace(/\s+/g, '') === after.replace(/\s+/g, '') ? 'whitespace' : undefined;
+}

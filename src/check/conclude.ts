@@ -1,0 +1,33 @@
+import type { Scenario } from '../scenario/scenario';
+import { applyAllowances } from './allow';
+import { priceBreaks } from './costs';
+import { type FailOn, fails, pairsIn, type Report, type Run } from './report';
+import { nothingComparedFinding } from './rules/nothing-compared';
+
+/** Runs that were checked against one scenario, or against none. */
+export interface Batch {
+  scenario?: Scenario;
+  runs: Run[];
+}
+
+/** Applies the rules that need every run, and gives the verdict. */
+export async function conclude(
+  batches: Batch[],
+  failOn?: FailOn,
+  rest?: Partial<Pick<Report, 'unreadable' | 'skipped_files'>>,
+): Promise<Report> {
+  const runs = batches.flatMap((batch) => batch.runs);
+  const { unreadable = [], skipped_files = 0 } = rest ?? {};
+  const [first] = runs;
+  if (first && !runs.some(pairsIn)) {
+    const isScripted = batches.some(({ scenario }) => scenario?.source === first.source);
+    first.findings.push({ ...nothingComparedFinding(isScripted), location: { file: first.source } });
+  }
+  for (const batch of batches) {
+    if (batch.scenario) applyAllowances(batch.scenario, batch.runs);
+    await priceBreaks(batch.runs, batch.scenario?.prices);
+  }
+  const ok =
+    !unreadable.length && !runs.some(({ findings }) => findings.some(({ severity }) => fails(severity, failOn)));
+  return { version: 1, ok, runs, unreadable, skipped_files };
+}

@@ -1,0 +1,57 @@
+// Positions in a prompt, counted in blocks through its sections in cache order.
+import type { Block } from '../wire/block';
+import type { SectionName } from '../wire/prompt';
+import type { Section } from '../wire/section';
+import type { Sent } from './request';
+
+export function sectionOf(sent: Sent, name: SectionName): Section {
+  return name === 'history' ? sent.prompt.history : sent[name];
+}
+
+/** The point after `index` blocks of a section. */
+export interface Position {
+  section: SectionName;
+  index: number;
+}
+
+export interface Breakpoint extends Position {
+  ttl?: string;
+}
+
+/** The markers of a request in cache order, the automatic one included. */
+export function breakpointsOf(sent: Sent): Breakpoint[] {
+  const { cache, history } = sent.prompt;
+  const points: Breakpoint[] = [];
+  cache.order.forEach((section) => {
+    sectionOf(sent, section).markers.forEach(({ covers, ttl }) => {
+      points.push({ section, index: covers, ttl });
+    });
+  });
+  if (cache.automaticMarker)
+    points.push({ section: 'history', index: history.blocks.length, ttl: cache.automaticMarker.ttl });
+  return points;
+}
+
+/** Negative if `a` comes first. */
+export function comparePositions(order: readonly SectionName[], a: Position, b: Position): number {
+  return order.indexOf(a.section) - order.indexOf(b.section) || a.index - b.index;
+}
+
+/** The bytes and token weight of what the model reads before `position`. */
+export function measureUpTo(sent: Sent, { section, index }: Position): { size: number; weight: number } {
+  let size = 0;
+  let weight = 0;
+  for (const name of sent.prompt.cache.order) {
+    const current = sectionOf(sent, name);
+    size += current.size;
+    weight += current.weight;
+    if (name !== section) continue;
+    for (let i = index; i < current.blocks.length; i++) {
+      const block = current.blocks[i] as Block;
+      size -= block.unread ? 0 : block.size;
+      weight -= block.unread ? 0 : block.weight;
+    }
+    break;
+  }
+  return { size, weight };
+}

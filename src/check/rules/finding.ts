@@ -1,0 +1,44 @@
+import type { RuleId } from '../../scenario/rule-ids';
+import type { Place } from '../../support/input-error';
+import type { Culprit } from '../compare/culprits';
+
+/** error: documented, measured, or a change to what the model reads. warning: likely, or undecidable. info: harmless. */
+export type Severity = 'error' | 'warning' | 'info';
+
+/** An estimate of what a break costs, if it happens once in each conversation. */
+export interface Cost {
+  usd_per_1000_conversations: number;
+  source: 'scenario' | 'catalogue';
+  /** The catalogue's id for the model, or the key in the scenario's `prices`. */
+  priced_as: string;
+}
+
+export interface Finding {
+  rule: RuleId;
+  cause?: string;
+  severity: Severity;
+  /** Null for a finding about a whole run. */
+  request: number | null;
+  against?: number;
+  step?: number;
+  /** The step as people would name it, such as `load refunds`. */
+  step_label?: string;
+  pointer: string;
+  /** Names tools, ids and fields, but never quotes the prompt: that goes in `before` and `after`. */
+  message: string;
+  before?: string;
+  after?: string;
+  culprit?: Culprit;
+  fix?: string;
+  /** The reason that an `allow` gives. */
+  allowed?: string;
+  /** An estimate of the tokens that are billed in full again, and their share of the earlier request. */
+  lost?: { tokens: number; share: number };
+  /** Absent where the model's price is unknown. */
+  cost?: Cost;
+  /** The line of the scenario or recording to look at. */
+  location?: Place;
+}
+
+/** What a rule says; the checker adds which rule and request it is about. */
+export type Draft = Omit<Finding, 'rule' | 'request'> & Partial<Pick<Finding, 'request'>>;

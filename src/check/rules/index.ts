@@ -1,0 +1,29 @@
+import type { RuleId } from '../../scenario/rule-ids';
+import { cacheUnused } from './cache-unused';
+import { deferredToolsChanged } from './deferred-tools-changed';
+import { expectationFailed } from './expectation-failed';
+import { gatedToolExposed } from './gated-tool-exposed';
+import { gatedToolMissing } from './gated-tool-missing';
+import { gatedToolNamed } from './gated-tool-named';
+import { invalidRequest } from './invalid-request';
+import { nothingCompared } from './nothing-compared';
+import { prefixBreak } from './prefix-break';
+import type { Rule } from './rule';
+import { scriptMismatch } from './script-mismatch';
+import { snapshotChanged } from './snapshot-changed';
+import { staleAllow } from './stale-allow';
+
+export const RULES: Record<RuleId, Rule> = {
+  'prefix-break': prefixBreak,
+  'deferred-tools-changed': deferredToolsChanged,
+  'gated-tool-exposed': gatedToolExposed,
+  'gated-tool-named': gatedToolNamed,
+  'gated-tool-missing': gatedToolMissing,
+  'invalid-request': invalidRequest,
+  'cache-unused': cacheUnused,
+  'expectation-failed': expectationFailed,
+  'stale-allow': staleAllow,
+  'snapshot-changed': snapshotChanged,
+  'script-mismatch': scriptMismatch,
+  'nothing-compared': nothingCompared,
+};

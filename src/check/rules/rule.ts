@@ -1,0 +1,34 @@
+import type { Scenario } from '../../scenario/scenario';
+import type { Comparison } from '../compare/compare';
+import type { Link } from '../link/relation';
+import type { Sent } from '../request';
+import type { ToolView } from '../tools/tool-tracker';
+import type { Draft } from './finding';
+
+export interface RequestContext {
+  sent: Sent;
+  /** Absent for the first request of a conversation. */
+  pair?: Link & Comparison;
+  view: ToolView;
+  /** History blocks before this index were judged with an earlier request. */
+  firstNew: number;
+  /** How many history blocks are the whole history of the request before, unchanged. Zero if it was changed. */
+  repeated: number;
+  /** The tools on offer, or the capabilities loaded, differ from those of the request before. */
+  offerChanged: boolean;
+  scenario?: Scenario;
+  /** `--bytes`: differences that providers ignore count too. */
+  exactBytes: boolean;
+  userAgent?: string;
+  /** True only the first time that a conversation shows this fault, so that one carried along is reported once. */
+  isNew(identity: string): boolean;
+}
+
+export interface Rule {
+  summary: string;
+  /** Paragraphs for `wirecheck explain`. */
+  explanation: string[];
+  causes?: Record<string, string>;
+  /** Rules about a whole run or report have a function of their own instead. */
+  judge?(context: RequestContext): Draft[];
+}

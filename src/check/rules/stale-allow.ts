@@ -1,0 +1,23 @@
+import type { Scenario } from '../../scenario/scenario';
+import type { Finding } from './finding';
+import type { Rule } from './rule';
+
+export function staleAllowFinding(scenario: Scenario, index: number): Finding {
+  const { rule, cause } = scenario.allow[index] as Scenario['allow'][number];
+  return {
+    rule: 'stale-allow',
+    severity: 'error',
+    request: null,
+    pointer: '',
+    message: `The allow for ${rule}${cause ? ` (${cause})` : ''} matches no finding.`,
+    fix: 'Remove it, so that it cannot hide the fault when it comes back.',
+    location: scenario.locate(['allow', index]),
+  };
+}
+
+export const staleAllow: Rule = {
+  summary: 'An entry under "allow" matches nothing.',
+  explanation: [
+    'A waiver that outlives its fault would hide the next one. It is judged only when every listed target that it covers was checked, so --target never makes one stale.',
+  ],
+};

@@ -1,0 +1,77 @@
+// Where each tool is first declared and first callable, over a whole run.
+import type { Channel } from '../../wire/block';
+import type { Sent } from '../request';
+import { type Access, pointerOf, type Spot, type ToolAccess, type ToolState } from './tool-access';
+
+export interface Appearance {
+  request: number;
+  step: number | null;
+  pointer: string;
+  channel: Channel;
+}
+
+export interface ToolHistory {
+  declared: Appearance | null;
+  available: Appearance | null;
+  channels: Map<Channel, Appearance>;
+  /** Each request at which the state differs from the request before. It starts as `absent`. */
+  states: { request: number; state: ToolState | 'absent' }[];
+  /** It was deferred, revealed, or added to a conversation under way. */
+  dynamic: boolean;
+}
+
+/** Interleaved conversations could flip a state on every request. */
+const MOST_STATE_CHANGES = 200;
+
+function appearanceOf({ number, step }: Sent, spot: Spot): Appearance {
+  return { request: number, step: step ?? null, pointer: pointerOf(spot), channel: spot.event.channel };
+}
+
+export class Timeline {
+  readonly tools = new Map<string, ToolHistory>();
+  private latest: ToolAccess = new Map();
+  /** Conversations that take turns mostly offer the same tools. Each offer is kept with one that it was found to equal. */
+  private readonly alike = new WeakMap<ToolAccess, ToolAccess>();
+
+  /** `earlier` is what the request that `sent` continues had on offer. */
+  record(sent: Sent, access: ToolAccess, earlier: ToolAccess | undefined): void {
+    const { latest } = this;
+    if (access === latest || this.alike.get(access) === latest) return;
+    let changed = false;
+    const setState = ({ states }: ToolHistory, state: ToolState | 'absent'): void => {
+      changed = true;
+      if (states.length < MOST_STATE_CHANGES) states.push({ request: sent.number, state });
+    };
+    access.forEach((entry, name) => {
+      const previous = latest.get(name);
+      if (entry === previous) return;
+      const history = this.note(name, entry, sent);
+      history.dynamic ||=
+        entry.state !== 'callable' || entry.declared.event.channel !== 'tools' || earlier?.has(name) === false;
+      if (entry.state !== previous?.state) setState(history, entry.state);
+    });
+    latest.forEach((_, name) => {
+      if (!access.has(name)) setState(this.tools.get(name) as ToolHistory, 'absent');
+    });
+    if (changed) this.latest = access;
+    else this.alike.set(access, latest);
+  }
+
+  private note(name: string, { state, declared, available, spots }: Access, sent: Sent): ToolHistory {
+    const history = this.tools.get(name) ?? {
+      declared: null,
+      available: null,
+      channels: new Map(),
+      states: [],
+      dynamic: false,
+    };
+    this.tools.set(name, history);
+    for (const spot of spots)
+      if (!history.channels.has(spot.event.channel)) history.channels.set(spot.event.channel, appearanceOf(sent, spot));
+    history.declared ??= history.channels.get(declared.event.channel) ?? null;
+    if (state === 'callable' && available)
+      history.available ??=
+        available === declared && history.states.length === 0 ? history.declared : appearanceOf(sent, available);
+    return history;
+  }
+}

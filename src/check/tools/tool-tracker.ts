@@ -1,0 +1,116 @@
+// Follows, along each conversation, which tools are on offer and which capabilities are loaded.
+
+import { tryParseJson } from '../../json/parse';
+import { asString, valueAt } from '../../json/value';
+import { type Block, partOf } from '../../wire/block';
+import type { Section } from '../../wire/section';
+import type { Link } from '../link/relation';
+import type { Sent } from '../request';
+import { type Carrier, carriersIn, restrict, type ToolAccess, withChanges } from './tool-access';
+
+export interface ToolView {
+  access: ToolAccess;
+  /** The same, before `tool_choice` holds any tool back. */
+  offered: ToolAccess;
+  changes: Carrier[];
+  /** Each loaded capability, with the index of its result in this request's history, or -1 if the server holds it. */
+  loaded: ReadonlyMap<string, number>;
+  /** Loaded at some point, although the history may no longer say so. */
+  everLoaded: ReadonlySet<string>;
+  /** Calls that have no result yet. */
+  open: Block[];
+  /** Some of the history is held by the server, and was not recorded. */
+  partlyUnseen: boolean;
+  /** What cannot be seen may hold a load or a reveal. */
+  obscured: boolean;
+}
+
+interface Loader {
+  name: string;
+  argument: string;
+}
+
+const NO_TOOLS: ToolAccess = new Map();
+const NO_VIEW: ToolView = {
+  access: NO_TOOLS,
+  offered: NO_TOOLS,
+  changes: [],
+  loaded: new Map(),
+  everLoaded: new Set(),
+  open: [],
+  partlyUnseen: false,
+  obscured: false,
+};
+
+export class ToolTracker {
+  private readonly declared = new WeakMap<Section, ToolAccess>();
+  /** Items of recorded responses that bear on tools, for a later `item_reference`. */
+  private readonly storedItems = new Map<string, Block>();
+
+  /** Without a loader no capability is followed. */
+  constructor(private readonly loader: Loader | undefined) {}
+
+  /** `earlier` is the view of the linked request, whose whole history is the first `repeated` blocks of this one. */
+  track(sent: Sent, link: Link | undefined, earlier: ToolView | undefined, repeated: number): ToolView {
+    const { history, held, allowedTools } = sent.prompt;
+    const base = earlier && (repeated || sent.continues) ? earlier : NO_VIEW;
+    const view = { ...base, everLoaded: (link?.relation !== 'fork' && earlier?.everLoaded) || NO_VIEW.everLoaded };
+    if (held) {
+      view.changes = base.changes.map(({ block }) => ({ block, index: -1 }));
+      view.loaded = new Map([...base.loaded.keys()].map((id) => [id, -1]));
+      view.partlyUnseen = true;
+      view.obscured ||= base === NO_VIEW || link?.guess === true;
+      for (const block of sent.continues?.answer?.blocks ?? []) this.take(view, block, -1, undefined);
+    }
+    for (let index = repeated; index < history.blocks.length; index++) {
+      const block = history.blocks[index] as Block;
+      const stored = block.kind === 'stored' ? this.storedItems.get(block.itemId ?? '') : undefined;
+      this.take(view, stored ?? block, index, stored ? undefined : history);
+    }
+
+    const goesOn = base !== NO_VIEW && link?.earlier.tools === sent.tools;
+    view.offered = goesOn
+      ? withChanges(base.offered, view.changes, base.changes.length)
+      : withChanges(this.declaredIn(sent.tools), view.changes, 0);
+    const sameLimits =
+      goesOn && view.offered === base.offered && link.earlier.prompt.allowedTools?.join() === allowedTools?.join();
+    view.access = !allowedTools ? view.offered : sameLimits ? base.access : restrict(view.offered, allowedTools);
+    for (const block of sent.answer?.blocks ?? []) {
+      if (block.itemId && (block.events || block.name === this.loader?.name)) this.storedItems.set(block.itemId, block);
+    }
+    return view;
+  }
+
+  private declaredIn(tools: Section): ToolAccess {
+    const access = this.declared.get(tools) ?? withChanges(NO_TOOLS, carriersIn(tools), 0);
+    this.declared.set(tools, access);
+    return access;
+  }
+
+  /** Views share their lists and maps, so each is replaced and never changed. */
+  private take(view: ToolView, block: Block, index: number, section: Section | undefined): void {
+    if (block.events) view.changes = [...view.changes, { block, section, index }];
+    if (!this.loader) return;
+    if (block.kind === 'call') view.open = [...view.open, block];
+    else if (block.kind === 'stored') view.partlyUnseen = true;
+    if (block.kind !== 'result') return;
+    // Gemini may pair by name alone.
+    const call = view.open.find(({ callId, name }) =>
+      block.callId && callId ? callId === block.callId : name === block.name,
+    );
+    view.open = view.open.filter((other) => other !== call);
+    if (!call && view.partlyUnseen) view.obscured = true;
+    // A capability is loaded once the conversation holds a loader call naming it, and that call's result.
+    if (call?.name !== this.loader.name || block.failed) return;
+    for (const id of idsNamedBy(call, this.loader)) {
+      if (!view.loaded.has(id)) view.loaded = new Map(view.loaded).set(id, index);
+      if (!view.everLoaded.has(id)) view.everLoaded = new Set(view.everLoaded).add(id);
+    }
+  }
+}
+
+function idsNamedBy(call: Block, { argument }: Loader): string[] {
+  const { content } = partOf(call);
+  const named = valueAt(typeof content === 'string' ? tryParseJson(content) : content, argument);
+  return [named].flat().flatMap((id) => asString(id) ?? []);
+}

@@ -1,0 +1,46 @@
+// What `simulate` and `run` keep of their requests: the `--emit` file and the snapshots.
+import type { RunChecker } from '../check/run-checker';
+import { AtomicFile, checkOutputs } from '../files/write';
+import { emittedLine } from '../recordings/emitted';
+import type { Scenario } from '../scenario/scenario';
+import { filesOf } from '../sources/load-scenario';
+import type { CheckingOptions, RecordingOptions } from '../sources/options';
+import { InputError } from '../support/input-error';
+import type { Capture } from '../wire/capture';
+import { SnapshotFolder } from './folder';
+
+export class Recorder {
+  private readonly emitted: AtomicFile | undefined;
+  private readonly snapshots: SnapshotFolder | undefined;
+
+  constructor(
+    scenarios: Scenario[],
+    { emit, snapshot, update = false, outputs = [] }: CheckingOptions & RecordingOptions,
+  ) {
+    if (update && !snapshot) throw new InputError('--update needs --snapshot DIR.');
+    this.snapshots = snapshot === undefined ? undefined : new SnapshotFolder(snapshot, update);
+    checkOutputs([emit, ...outputs], [...scenarios.flatMap(filesOf), ...(this.snapshots?.files ?? [])]);
+    this.emitted = emit === undefined ? undefined : new AtomicFile(emit);
+  }
+
+  /** The capture needs its `source` and `target`. */
+  add(capture: Capture): void {
+    if (this.emitted) for (const part of emittedLine(capture)) this.emitted.write(part);
+    this.snapshots?.add(capture);
+  }
+
+  /** Call after a run's last request. `isLast`: the scenario has now run on every target that it lists. */
+  async endRun(checker: RunChecker, isLast = false): Promise<void> {
+    for (const draft of (await this.snapshots?.endRun(isLast)) ?? []) checker.report('snapshot-changed', draft);
+  }
+
+  /** Nothing is written or replaced before this. */
+  commit(): void {
+    this.snapshots?.commit();
+    this.emitted?.commit();
+  }
+
+  discard(): void {
+    this.emitted?.discard();
+  }
+}
