@@ -3,7 +3,7 @@ import type { DiffReport } from '../diff/report';
 import { gitTree } from '../files/git';
 import { disk, type FileTree } from '../files/read';
 import { checkOutputs } from '../files/write';
-import { concludeSide, readSide, type Side, type SideSettings, traceScenario } from '../sources/diff-side';
+import { concludeSide, readSide, type DiffSide, type SideSettings, traceScenario } from '../sources/diff-side';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
 import { nothingReadable, type RecordingInput } from '../sources/recording-files';
@@ -27,7 +27,7 @@ function settingsFor(files: FileTree, { targets, scenario, bytes, onProgress }: 
   };
 }
 
-function report(sides: [Side, Side][], settings: SideSettings, options: DiffOptions): DiffReport {
+function report(sides: [DiffSide, DiffSide][], settings: SideSettings, options: DiffOptions): DiffReport {
   checkOutputs(options.outputs ?? [], [...sides.flat().flatMap(({ inputs }) => inputs), ...filesOf(settings.scenario)]);
   const pairs = sides.flatMap(([before, after]) => pairRuns(before.runs, after.runs));
   return compareSides(
@@ -44,7 +44,7 @@ export async function diff(
   options: DiffOptions = {},
 ): Promise<DiffReport> {
   const settings = settingsFor(disk, options);
-  const read = async (input: RecordingInput): Promise<Side> => {
+  const read = async (input: RecordingInput): Promise<DiffSide> => {
     const side = await readSide(input, settings);
     if (!side.runs.length) throw nothingReadable(side.unreadable, typeof input === 'string' ? input : input.name);
     return side;
@@ -59,12 +59,12 @@ export async function diffAgainst(
   options: DiffOptions = {},
 ): Promise<DiffReport> {
   const current = settingsFor(disk, options);
-  const sides: [Side, Side][] = [];
+  const sides: [DiffSide, DiffSide][] = [];
   for (const path of new Set([paths].flat())) {
     const past = settingsFor(gitTree(ref, path), options);
     if (!past.files.kind(path) && !disk.kind(path))
       throw new InputError(`no such file or folder, here or at ${ref}`, { file: path });
-    const read = async (settings: SideSettings): Promise<Side> =>
+    const read = async (settings: SideSettings): Promise<DiffSide> =>
       settings.files.kind(path) ? readSide(path, settings) : { runs: [], unreadable: [], inputs: [] };
     const before = await read(past).catch((error) => {
       throw error instanceof InputError && error.place

@@ -2,10 +2,10 @@
 import type { Block } from '../wire/block';
 import type { SectionName } from '../wire/prompt';
 import type { Section } from '../wire/section';
-import type { Sent } from './request';
+import type { CheckedRequest } from './request';
 
-export function sectionOf(sent: Sent, name: SectionName): Section {
-  return name === 'history' ? sent.prompt.history : sent[name];
+export function sectionOf(request: CheckedRequest, name: SectionName): Section {
+  return name === 'history' ? request.prompt.history : request[name];
 }
 
 /** The point after `index` blocks of a section. */
@@ -19,11 +19,11 @@ export interface Breakpoint extends Position {
 }
 
 /** The markers of a request in cache order, the automatic one included. */
-export function breakpointsOf(sent: Sent): Breakpoint[] {
-  const { cache, history } = sent.prompt;
+export function breakpointsOf(request: CheckedRequest): Breakpoint[] {
+  const { cache, history } = request.prompt;
   const points: Breakpoint[] = [];
   cache.order.forEach((section) => {
-    sectionOf(sent, section).markers.forEach(({ covers, ttl }) => {
+    sectionOf(request, section).markers.forEach(({ covers, ttl }) => {
       points.push({ section, index: covers, ttl });
     });
   });
@@ -38,11 +38,11 @@ export function comparePositions(order: readonly SectionName[], a: Position, b: 
 }
 
 /** The bytes and token weight of what the model reads before `position`. */
-export function measureUpTo(sent: Sent, { section, index }: Position): { size: number; weight: number } {
+export function measureUpTo(request: CheckedRequest, { section, index }: Position): { size: number; weight: number } {
   let size = 0;
   let weight = 0;
-  for (const name of sent.prompt.cache.order) {
-    const current = sectionOf(sent, name);
+  for (const name of request.prompt.cache.order) {
+    const current = sectionOf(request, name);
     size += current.size;
     weight += current.weight;
     if (name !== section) continue;

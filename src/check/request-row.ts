@@ -1,11 +1,11 @@
 import type { Capture } from '../wire/capture';
 import { measureUpTo, type Position } from './positions';
 import type { RequestRow } from './report';
-import type { Sent } from './request';
+import type { CheckedRequest } from './request';
 import type { RequestContext } from './rules/rule';
 
 export function requestRow(
-  { number, step, prompt, answer }: Sent,
+  { number, step, prompt, answer }: CheckedRequest,
   pair: RequestContext['pair'],
   { line }: Capture,
 ): RequestRow {

@@ -3,7 +3,7 @@ import type { Capture } from '../wire/capture';
 import type { Answer, Head, Prompt } from '../wire/prompt';
 
 /** One request, read, with what is known of its place in a conversation. */
-export interface Sent extends Head, Pick<Capture, 'step' | 'time' | 'restart' | 'conversation'> {
+export interface CheckedRequest extends Head, Pick<Capture, 'step' | 'time' | 'restart' | 'conversation'> {
   /** Its position from 1 among the entries of its file. */
   number: number;
   /** The piece store's clock when it was read. */
@@ -11,14 +11,14 @@ export interface Sent extends Head, Pick<Capture, 'step' | 'time' | 'restart' | 
   prompt: Prompt;
   answer?: Answer;
   /** The request whose history the server holds for this one. */
-  continues?: Sent;
+  continues?: CheckedRequest;
 }
 
 /** The history as far as the client wrote it, which for a server-held one spans several requests. */
-export function writtenHistory(sent: Sent): { blocks: Block[]; heldFrom?: number } {
-  if (!sent.continues) return { blocks: sent.prompt.history.blocks };
+export function writtenHistory(request: CheckedRequest): { blocks: Block[]; heldFrom?: number } {
+  if (!request.continues) return { blocks: request.prompt.history.blocks };
   const chain: Block[][] = [];
-  for (let link: Sent | undefined = sent; link; link = link.continues) chain.push(link.prompt.history.blocks);
+  for (let link: CheckedRequest | undefined = request; link; link = link.continues) chain.push(link.prompt.history.blocks);
   const root = chain.pop() as Block[];
   const later = chain.reverse().flatMap((blocks) => blocks.filter(({ role }) => role !== 'model'));
   return { blocks: [...root, ...later], heldFrom: root.length };
@@ -28,6 +28,6 @@ export function estimateTokens(weight: number, { cache }: Prompt): number {
   return Math.round(weight / cache.bytesPerToken);
 }
 
-export function weightOf({ tools, system, prompt }: Sent): number {
+export function weightOf({ tools, system, prompt }: CheckedRequest): number {
   return tools.weight + system.weight + prompt.history.weight;
 }

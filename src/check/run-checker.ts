@@ -13,7 +13,7 @@ import { type Comparison, compare } from './compare/compare';
 import { Linker } from './link/linker';
 import type { Link } from './link/relation';
 import { labelOf, type RequestRow, type Run } from './report';
-import type { Sent } from './request';
+import type { CheckedRequest } from './request';
 import { requestRow } from './request-row';
 import { RULES } from './rules';
 import { judgeExpectations } from './rules/expectation-failed';
@@ -24,7 +24,7 @@ import { Timeline } from './tools/timeline';
 import { toolRows } from './tools/tool-rows';
 import { ToolTracker, type ToolView } from './tools/tool-tracker';
 
-export interface RunOptions {
+export interface CheckerOptions {
   source: string;
   /** The scenario that a recording's entries say they came from. */
   origin?: string;
@@ -39,7 +39,7 @@ const RESTART_REASONS = {
   compact: 'Compaction replaces the history.',
 };
 
-function excuse(rule: RuleId, { restart }: Sent): Partial<Draft> {
+function excuse(rule: RuleId, { restart }: CheckedRequest): Partial<Draft> {
   const expected = restart && (rule === 'prefix-break' || rule === 'deferred-tools-changed');
   return expected ? { severity: 'info', allowed: RESTART_REASONS[restart], fix: undefined } : {};
 }
@@ -57,12 +57,12 @@ export class RunChecker {
   private readonly tracker: ToolTracker;
   private readonly timeline = new Timeline();
   private readonly loads = new Map<string, number>();
-  private readonly lineages = new WeakMap<Sent, { view: ToolView; reported: Set<string> }>();
+  private readonly lineages = new WeakMap<CheckedRequest, { view: ToolView; reported: Set<string> }>();
   private search: SearchMode = 'none';
   private entries = 0;
   private skipped = 0;
 
-  constructor(private readonly options: RunOptions) {
+  constructor(private readonly options: CheckerOptions) {
     const { store, scenario } = options;
     this.linker = new Linker(store);
     this.tracker = new ToolTracker(scenario?.capabilities.length ? scenario.loader : undefined);
@@ -133,30 +133,30 @@ export class RunChecker {
     };
   }
 
-  private judge(sent: Sent, capture: Capture): RequestContext {
+  private judge(request: CheckedRequest, capture: Capture): RequestContext {
     const { scenario, exactBytes = false } = this.options;
-    const link = this.linker.link(sent);
-    const pair = link && Object.assign(compare(link, sent), link);
+    const link = this.linker.link(request);
+    const pair = link && Object.assign(compare(link, request), link);
     const before = link && this.lineages.get(link.earlier);
-    const earlier = sent.restart ? undefined : before;
+    const earlier = request.restart ? undefined : before;
     const repeated = earlier && pair ? repeatedBlocks(pair) : 0;
-    const view = this.tracker.track(sent, link, sent.restart === 'compact' ? undefined : before?.view, repeated);
+    const view = this.tracker.track(request, link, request.restart === 'compact' ? undefined : before?.view, repeated);
     const reported = earlier?.reported ?? new Set<string>();
-    this.lineages.set(sent, { view, reported });
-    this.timeline.record(sent, view.access, earlier?.view.access);
+    this.lineages.set(request, { view, reported });
+    this.timeline.record(request, view.access, earlier?.view.access);
     if (view.loaded !== earlier?.view.loaded)
-      for (const id of view.loaded.keys()) if (!this.loads.has(id)) this.loads.set(id, sent.number);
-    if (this.search === 'none' && sent.tools !== link?.earlier.tools) {
-      this.search = searchModeOf(sent.tools, (scenario?.searchTool ?? DEFAULT_SEARCH_TOOL).name);
+      for (const id of view.loaded.keys()) if (!this.loads.has(id)) this.loads.set(id, request.number);
+    if (this.search === 'none' && request.tools !== link?.earlier.tools) {
+      this.search = searchModeOf(request.tools, (scenario?.searchTool ?? DEFAULT_SEARCH_TOOL).name);
     }
-    this.requests.push(requestRow(sent, pair, capture));
+    this.requests.push(requestRow(request, pair, capture));
 
     const context: RequestContext = {
-      sent,
+      request,
       pair,
       view,
       repeated,
-      firstNew: earlier && pair?.earlier.prompt.model === sent.prompt.model ? pair.history.later : 0,
+      firstNew: earlier && pair?.earlier.prompt.model === request.prompt.model ? pair.history.later : 0,
       offerChanged: view.access !== earlier?.view.access || view.loaded.size !== earlier.view.loaded.size,
       scenario,
       exactBytes,
@@ -168,7 +168,7 @@ export class RunChecker {
       const drafts = RULES[rule].judge?.(context);
       if (drafts?.length)
         for (const draft of drafts)
-          this.report(rule, { ...draft, ...excuse(rule, sent), request: sent.number, against: link?.earlier.number });
+          this.report(rule, { ...draft, ...excuse(rule, request), request: request.number, against: link?.earlier.number });
     }
     return context;
   }

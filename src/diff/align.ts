@@ -2,12 +2,12 @@
 import { ensure } from '../support/collections';
 import { gapsBetween } from '../support/sequence';
 import type { BlockTokens } from './block-token';
-import type { Aligned, Traced, TracedRun } from './trace';
+import type { Aligned, TracedRequest, TracedRun } from './trace';
 
-const stepOf = (traced: Traced): number | undefined => traced.sent.step;
+const stepOf = (traced: TracedRequest): number | undefined => traced.request.step;
 
 /** By step, since a change of search mode changes the number of requests. */
-function byStep(before: Traced[], after: Traced[]): Aligned[] {
+function byStep(before: TracedRequest[], after: TracedRequest[]): Aligned[] {
   const waiting = new Map(before.toReversed().map((traced) => [stepOf(traced), traced]));
   return after.flatMap((traced): Aligned[] => {
     const counterpart = waiting.get(stepOf(traced));
@@ -16,17 +16,17 @@ function byStep(before: Traced[], after: Traced[]): Aligned[] {
   });
 }
 
-type Signature = (traced: Traced) => string;
+type Signature = (traced: TracedRequest) => string;
 
 /** The newest thing that a request says. */
-function signatureOf({ sent }: Traced, tokens: BlockTokens): string {
-  const { blocks } = sent.prompt.history;
+function signatureOf({ request }: TracedRequest, tokens: BlockTokens): string {
+  const { blocks } = request.prompt.history;
   const newest = blocks.findLastIndex(({ role }) => role === 'user');
   return newest < 0 ? '' : tokens.of(blocks, newest);
 }
 
 /** By signature. Between such anchors, in order. */
-function byContent(before: Traced[], after: Traced[], signature: Signature): Aligned[] {
+function byContent(before: TracedRequest[], after: TracedRequest[], signature: Signature): Aligned[] {
   const end = { beforeStart: before.length, beforeEnd: 0, afterStart: after.length, afterEnd: 0 };
   const pairs: Aligned[] = [];
   let [i, j] = [0, 0];
@@ -35,19 +35,19 @@ function byContent(before: Traced[], after: Traced[], signature: Signature): Ali
     end,
   ]) {
     const count = beforeStart - i + Math.max(0, Math.min(beforeEnd - beforeStart, afterEnd - afterStart));
-    for (let k = 0; k < count; k++) pairs.push([before[i + k] as Traced, after[j + k] as Traced]);
+    for (let k = 0; k < count; k++) pairs.push([before[i + k] as TracedRequest, after[j + k] as TracedRequest]);
     [i, j] = [beforeEnd, afterEnd];
   }
   return pairs;
 }
 
 /** Pairs what is left over, such as a side call that was sent at another moment: like with like, then in order. */
-function withLeftovers(pairs: Aligned[], before: Traced[], after: Traced[], signature: Signature): Aligned[] {
+function withLeftovers(pairs: Aligned[], before: TracedRequest[], after: TracedRequest[], signature: Signature): Aligned[] {
   const paired = new Set(pairs.flat());
-  const left = (requests: Traced[]): Traced[] => requests.filter((traced) => !paired.has(traced));
+  const left = (requests: TracedRequest[]): TracedRequest[] => requests.filter((traced) => !paired.has(traced));
   const counterparts = new Map(pairs.map(([old, fresh]) => [fresh, old]));
   for (const keyOf of [signature, (): string => '']) {
-    const waiting = new Map<string, Traced[]>();
+    const waiting = new Map<string, TracedRequest[]>();
     for (const old of left(before).reverse()) ensure(waiting, keyOf(old), () => []).push(old);
     for (const fresh of left(after)) {
       const old = waiting.get(keyOf(fresh))?.pop();
@@ -56,7 +56,7 @@ function withLeftovers(pairs: Aligned[], before: Traced[], after: Traced[], sign
       paired.add(old).add(fresh);
     }
   }
-  return after.map((fresh) => [counterparts.get(fresh) as Traced, fresh]);
+  return after.map((fresh) => [counterparts.get(fresh) as TracedRequest, fresh]);
 }
 
 export function alignRequests(before: TracedRun, after: TracedRun, tokens: BlockTokens): Aligned[] {

@@ -43,7 +43,7 @@ function searchMachinery(...sides: TracedRun[]): (block: Block) => boolean {
 
 export function compareRuns(before: TracedRun, after: TracedRun, exactBytes = false): RunDifferences {
   const { source, target, requests: rows } = after.run;
-  const formatOf = ({ requests }: TracedRun): string | undefined => requests[0]?.sent.prompt.format;
+  const formatOf = ({ requests }: TracedRun): string | undefined => requests[0]?.request.prompt.format;
   const sameFormat = formatOf(before) === formatOf(after);
   const tokens = new BlockTokens(sameFormat);
   const isExplained =
@@ -60,7 +60,7 @@ export function compareRuns(before: TracedRun, after: TracedRun, exactBytes = fa
   const isKnown = (identity: string): boolean => reported.has(identity);
 
   for (const pair of pairs) {
-    const { number: request, step } = pair[1].sent;
+    const { number: request, step } = pair[1].request;
     const differences = [
       ...envelopes.compare(pair),
       ...tools.compare(pair),

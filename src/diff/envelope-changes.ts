@@ -2,7 +2,7 @@
 import { excerpt } from '../check/compare/block-change';
 import { type Ignored, noteBodyDifference, noteItemDifference } from '../check/compare/ignored';
 import { breakpointsOf, sectionOf } from '../check/positions';
-import type { Sent } from '../check/request';
+import type { CheckedRequest } from '../check/request';
 import { asObject, isObject, type JsonObject, pointerSegment, stringify, valueAt } from '../json/value';
 import { memberValue } from '../wire/body';
 import { hideCredentials } from '../wire/credentials';
@@ -41,9 +41,9 @@ function differingSettings(
 }
 
 /** Markers are told by their distance from a section's end, so one that follows the conversation stays the same. */
-function describeMarkers(sent: Sent): string {
-  const places = breakpointsOf(sent).map(({ section, index, ttl }) => {
-    const back = sectionOf(sent, section).blocks.length - index;
+function describeMarkers(request: CheckedRequest): string {
+  const places = breakpointsOf(request).map(({ section, index, ttl }) => {
+    const back = sectionOf(request, section).blocks.length - index;
     return `${back ? `${back} before the end` : 'the end'} of ${section}${ttl && ttl !== '5m' ? ` (${ttl})` : ''}`;
   });
   return places.join(', ') || 'none';
@@ -55,7 +55,7 @@ export class EnvelopeComparer {
   /** Two recordings may each have their own cache keys, as long as they use them alike. */
   constructor(private readonly recorded: boolean) {}
 
-  compare([{ sent: before }, { sent: after }]: Aligned): Difference[] {
+  compare([{ request: before }, { request: after }]: Aligned): Difference[] {
     const [a, b] = [before.prompt, after.prompt];
     const differences: Difference[] = [];
     const note = (kind: ChangeKind, pointer: string, subject: string, old = '(not set)', fresh = '(not set)'): void => {
@@ -94,7 +94,7 @@ export class EnvelopeComparer {
 }
 
 /** For `--bytes`: blocks that the provider reads alike, written differently. */
-export function byteChange([{ sent: before }, { sent: after }]: Aligned): Difference[] {
+export function byteChange([{ request: before }, { request: after }]: Aligned): Difference[] {
   const ignored = new Set<Ignored>();
   noteBodyDifference(before.prompt.body, after.prompt.body, ignored);
   let pointer = '';

@@ -30,7 +30,7 @@ export function compareFindings(
   const [old, fresh] = [before, after].map((side) =>
     notableFindings(side).filter(({ rule }) => evenly || !NEEDS_SCENARIO.test(rule)),
   ) as [RunFinding[], RunFinding[]];
-  const renumbered = new Map(pairs.map(([a, b]) => [a.sent.number, b.sent.number]));
+  const renumbered = new Map(pairs.map(([a, b]) => [a.request.number, b.request.number]));
   // Numbers and ids in a message vary between runs. Without a scenario on both sides, so does what is allowed.
   const kindOf = ({ rule, cause, severity }: Finding): string => `${rule} ${cause} ${evenly && severity}`;
   const wordsOf = ({ rule, message }: Finding): string =>

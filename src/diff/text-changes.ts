@@ -9,11 +9,11 @@ import { type Block, partOf } from '../wire/block';
 import type { Section } from '../wire/section';
 import { type BlockTokens, contentOf, withoutIds } from './block-token';
 import { describeEdit } from './edit';
-import type { Aligned, Difference, Traced } from './trace';
+import type { Aligned, Difference, TracedRequest } from './trace';
 import { compareTexts, excerptTexts } from './words';
 
 export function systemChange(
-  [{ sent: before }, { sent: after }]: Aligned,
+  [{ request: before }, { request: after }]: Aligned,
   isKnown: (identity: string) => boolean,
 ): Difference[] {
   if (before.system.key === after.system.key) return [];
@@ -52,7 +52,7 @@ const MOST_WORD_DIFFS = 20;
 export class HistoryComparer {
   /** Tokens of blocks whose change was reported. A comparison that starts over leaves them out. */
   private readonly reported = new Set<string>();
-  private readonly counterparts = new Map<Traced, Traced>();
+  private readonly counterparts = new Map<TracedRequest, TracedRequest>();
   private edits = 0;
 
   constructor(
@@ -61,7 +61,7 @@ export class HistoryComparer {
   ) {}
 
   compare(pair: Aligned): Difference[] {
-    const [before, after] = pair.map(({ sent }) => sent.prompt.history) as [Section, Section];
+    const [before, after] = pair.map(({ request }) => request.prompt.history) as [Section, Section];
     const resumed = this.comparedAlready(pair);
     let [i, j] = resumed ?? [0, 0];
     this.counterparts.set(pair[1], pair[0]);
@@ -78,7 +78,7 @@ export class HistoryComparer {
       Set<string>,
     ];
     for (const token of [...goneTokens, ...newTokens]) this.reported.add(token);
-    const sameFormat = pair[0].sent.prompt.format === pair[1].sent.prompt.format;
+    const sameFormat = pair[0].request.prompt.format === pair[1].request.prompt.format;
 
     return gaps.flatMap((_, gap) => {
       const gone = (removed[gap] as Placed[]).filter(({ token }) => !newTokens.has(token));
@@ -128,7 +128,7 @@ export class HistoryComparer {
       counterpart &&
       other.repeats !== undefined &&
       other.earlier &&
-      other.earlier.sent.tick > counterpart.sent.tick
+      other.earlier.request.tick > counterpart.request.tick
     )
       other = other.earlier;
     return counterpart && other.earlier === counterpart && other.repeats !== undefined

@@ -10,7 +10,7 @@ import { hideCredentials } from '../wire/credentials';
 import { withoutPort } from './address';
 import { describeEdit } from './edit';
 import type { ChangeKind } from './report';
-import type { Aligned, Difference, Traced } from './trace';
+import type { Aligned, Difference, TracedRequest } from './trace';
 
 function entryAt({ carrier, event }: Spot): JsonObject {
   const entry = valueAt(carrier.block.item.piece.value, ...pointerKeys(event.path));
@@ -65,9 +65,9 @@ function standing(access: Access | undefined): string {
 }
 
 /** Such as `tools_deferred (step 1) + search_result (step 4)`. */
-function firstAppearance(name: string, requests: Traced[]): string {
-  const at = ({ sent }: Traced): string =>
-    sent.step === undefined ? `(request ${sent.number})` : `(step ${sent.step})`;
+function firstAppearance(name: string, requests: TracedRequest[]): string {
+  const at = ({ request }: TracedRequest): string =>
+    request.step === undefined ? `(request ${request.number})` : `(step ${request.step})`;
   const declared = requests.find(({ access }) => access.has(name));
   const callable = requests.find(({ access }) => access.get(name)?.state === 'callable');
   const places = [
@@ -91,10 +91,10 @@ export class ToolComparer {
   private readonly compared = new WeakMap<object, object>();
 
   constructor(
-    private readonly runs: [before: Traced[], after: Traced[]],
+    private readonly runs: [before: TracedRequest[], after: TracedRequest[]],
     private readonly isExplained: (block: Block) => boolean,
   ) {
-    const namesIn = (requests: Traced[]): Set<string> =>
+    const namesIn = (requests: TracedRequest[]): Set<string> =>
       new Set([...new Set(requests.map(({ access }) => access))].flatMap((access) => [...access.keys()]));
     this.everOffered = [namesIn(runs[0]), namesIn(runs[1])];
   }
@@ -102,7 +102,7 @@ export class ToolComparer {
   compare([before, after]: Aligned): Difference[] {
     if (this.compared.get(after.access) === before.access) return [];
     this.compared.set(after.access, before.access);
-    const sameFormat = before.sent.prompt.format === after.sent.prompt.format;
+    const sameFormat = before.request.prompt.format === after.request.prompt.format;
     const moves = new Map<string, Move & { names: string[] }>();
     const edits: Difference[] = [];
     for (const name of new Set([...after.access.keys(), ...before.access.keys()])) {
@@ -137,19 +137,19 @@ export class ToolComparer {
 
 /** The order and repeats of the tools that both lists hold. */
 function listChange(pair: Aligned, isExplained: (block: Block) => boolean): Difference[] {
-  const [before, after] = pair.map(({ sent }) => sent.tools.blocks.map(({ name }) => name ?? '')) as [
+  const [before, after] = pair.map(({ request }) => request.tools.blocks.map(({ name }) => name ?? '')) as [
     string[],
     string[],
   ];
   const [inBefore, inAfter] = pair.map(
-    ({ sent }) => new Set(sent.tools.blocks.filter((block) => !isExplained(block)).map(({ name }) => name)),
+    ({ request }) => new Set(request.tools.blocks.filter((block) => !isExplained(block)).map(({ name }) => name)),
   ) as [Set<unknown>, Set<unknown>];
   const [old, fresh] = [before, after].map((names) =>
     names.filter((name) => inBefore.has(name) && inAfter.has(name)),
   ) as [string[], string[]];
   const at = (fresh.length < old.length ? old : fresh).findIndex((_, index) => old[index] !== fresh[index]);
   if (at < 0) return [];
-  const pointer = pair[1].sent.tools.pointer(after.lastIndexOf(fresh[at] as string));
+  const pointer = pair[1].request.tools.pointer(after.lastIndexOf(fresh[at] as string));
   const sides = { before: listed(old.slice(at), 8), after: listed(fresh.slice(at), 8) };
   if (old.length === fresh.length)
     return [

@@ -5,7 +5,7 @@ import type { PlannedRequest, Turn } from '../resolver/conversation';
 import type { Capture } from '../wire/capture';
 import { FORMATS } from './index';
 
-interface Head {
+interface WrittenEnvelope {
   request: PlannedRequest;
   url: string;
   headers: Record<string, string>;
@@ -17,7 +17,7 @@ const CLOSE = ']}';
 
 export class RequestWriter {
   private buffer: Buffer = Buffer.alloc(0);
-  private head: Head | undefined;
+  private envelope: WrittenEnvelope | undefined;
   /** The turns that stand in the buffer after the head, and where each ends. */
   private turns: Turn[] = [];
   private ends: number[] = [];
@@ -26,7 +26,7 @@ export class RequestWriter {
   write(request: PlannedRequest): Capture {
     const { history, step, restart } = request;
     const { render } = FORMATS[request.resolution.format];
-    const { url, headers, length } = this.headOf(request);
+    const { url, headers, length } = this.envelopeOf(request);
     // Only the newest turn is ever replaced, short of a whole new history.
     let kept = Math.min(this.turns.length, history.length);
     while (kept && this.turns[kept - 1] !== history[kept - 1]) kept--;
@@ -57,20 +57,20 @@ export class RequestWriter {
     this.buffer = larger;
   }
 
-  private headOf(request: PlannedRequest): Head {
-    const { head } = this;
+  private envelopeOf(request: PlannedRequest): WrittenEnvelope {
+    const { envelope } = this;
     const { tools, system, settings } = request;
-    if (head?.request.tools === tools && head.request.system === system && head.request.settings === settings)
-      return head;
+    if (envelope?.request.tools === tools && envelope.request.system === system && envelope.request.settings === settings)
+      return envelope;
     const { render } = FORMATS[request.resolution.format];
     const { url, headers, body, opening = [] } = render.envelope(request);
     const text = stringify(merge(merge(body, settings), { [render.historyKey]: opening }));
     const bytes = Buffer.from(text.slice(0, -CLOSE.length) + (opening.length ? ',' : ''));
-    const [start, historyLength] = [head?.length ?? 0, this.ends.at(-1) ?? 0];
+    const [start, historyLength] = [envelope?.length ?? 0, this.ends.at(-1) ?? 0];
     this.reserve(bytes.length + historyLength);
     this.buffer.copyWithin(bytes.length, start, start + historyLength);
     bytes.copy(this.buffer);
-    this.head = { request, url, headers: { 'content-type': 'application/json', ...headers }, length: bytes.length };
-    return this.head;
+    this.envelope = { request, url, headers: { 'content-type': 'application/json', ...headers }, length: bytes.length };
+    return this.envelope;
   }
 }

@@ -1,5 +1,5 @@
 // Follows a recording's conversations, to find the one that a scenario is made from and every tool in it.
-import type { Sent } from '../check/request';
+import type { CheckedRequest } from '../check/request';
 import type { RequestContext } from '../check/rules/rule';
 import type { Access } from '../check/tools/tool-access';
 import { asObject, asString, isObject, type JsonObject, pointerKeys, valueAt } from '../json/value';
@@ -17,8 +17,8 @@ export interface SeenTool {
 }
 
 export interface Conversation {
-  first: Sent;
-  last: Sent;
+  first: CheckedRequest;
+  last: CheckedRequest;
   requests: number;
   tools: Map<string, SeenTool>;
   /** Blocks of recorded responses, by the id that an `item_reference` gives. */
@@ -45,7 +45,7 @@ function definitionOf(
   };
 }
 
-function newestResults({ prompt: { history } }: Sent): Block[] {
+function newestResults({ prompt: { history } }: CheckedRequest): Block[] {
   return history.blocks
     .slice(history.blocks.findLastIndex(({ role }) => role === 'model') + 1)
     .filter(({ kind }) => kind === 'result');
@@ -54,28 +54,28 @@ function newestResults({ prompt: { history } }: Sent): Block[] {
 export class Observer {
   /** The longest conversation; one with tools goes before any without. */
   main: Conversation | undefined;
-  private readonly conversations = new WeakMap<Sent, Conversation>();
+  private readonly conversations = new WeakMap<CheckedRequest, Conversation>();
 
-  see({ sent, pair, view }: RequestContext): void {
+  see({ request, pair, view }: RequestContext): void {
     const continued = pair?.relation === 'fork' ? undefined : pair && this.conversations.get(pair.earlier);
     const conversation: Conversation = continued ?? {
-      first: sent,
-      last: sent,
+      first: request,
+      last: request,
       requests: 0,
       tools: new Map(),
       stored: new Map(),
     };
-    this.conversations.set(sent, conversation);
-    conversation.last = sent;
+    this.conversations.set(request, conversation);
+    conversation.last = request;
     conversation.requests++;
-    for (const block of sent.answer?.blocks ?? []) if (block.itemId) conversation.stored.set(block.itemId, block);
+    for (const block of request.answer?.blocks ?? []) if (block.itemId) conversation.stored.set(block.itemId, block);
     for (const [name, access] of view.access) {
       const callable = access.state === 'callable';
-      const definition = conversation.tools.has(name) ? undefined : definitionOf(access, sent.prompt.firstParty);
+      const definition = conversation.tools.has(name) ? undefined : definitionOf(access, request.prompt.firstParty);
       if (definition) conversation.tools.set(name, { ...definition, hidden: !callable || continued !== undefined });
       const tool = conversation.tools.get(name);
       if (tool?.hidden && callable)
-        tool.after ??= access.available?.carrier.block.serverSide ? [] : newestResults(sent);
+        tool.after ??= access.available?.carrier.block.serverSide ? [] : newestResults(request);
     }
     const rank = ({ tools, requests }: Conversation): number => (tools.size ? requests : 1 - 1 / requests);
     if (!this.main || rank(conversation) > rank(this.main)) this.main = conversation;
@@ -85,8 +85,8 @@ export class Observer {
 /** The whole history, with what the server held put back as far as responses were recorded. */
 export function historyOf({ last, stored }: Conversation): Block[] {
   const chain: Block[][] = [];
-  for (let sent: Sent | undefined = last; sent; sent = sent.continues)
-    chain.push(sent.answer?.blocks ?? [], sent.prompt.history.blocks);
+  for (let request: CheckedRequest | undefined = last; request; request = request.continues)
+    chain.push(request.answer?.blocks ?? [], request.prompt.history.blocks);
   return chain
     .reverse()
     .flat()

@@ -50,7 +50,7 @@ export function* replay(scenario: Scenario, target: Target): Generator<PlannedRe
   let settings: JsonObject = {};
 
   function plan(step: number): PlannedRequest {
-    const { resolution, shelf, history } = transcript;
+    const { resolution, toolList, history } = transcript;
     const blocks = [resolution.target, ...configured]
       .map((source) => source.settings)
       .filter((block) => Object.keys(block).length);
@@ -61,7 +61,7 @@ export function* replay(scenario: Scenario, target: Target): Generator<PlannedRe
     const switched = resolution !== sentTo && identityOf(resolution) !== identityOf(sentTo);
     const restart = compacted ? 'compact' : switched ? 'switch' : undefined;
     [sentTo, compacted] = [resolution, false];
-    return { step, restart, resolution, system, tools: shelf.entries, history: history.slice(), settings, needs };
+    return { step, restart, resolution, system, tools: toolList.entries, history: history.slice(), settings, needs };
   }
 
   for (const step of steps) {

@@ -3,7 +3,7 @@ import { loaderDefinition, searchDefinition, type ToolEntry } from './conversati
 import type { Placement, Resolution } from './resolve';
 
 /** Which tools are revealed so far, and what that makes of `tools`. */
-export class ToolShelf {
+export class ToolList {
   /** The placement of each tool that starts hidden. */
   private readonly placements = new Map<Tool, Placement>();
   private readonly revealed = new Set<Tool>();

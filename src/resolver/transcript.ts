@@ -2,7 +2,7 @@ import { allTools } from '../scenario/references';
 import type { Action, Capability, ModelStep, Scenario, Tool } from '../scenario/scenario';
 import type { Call, ModelPart, ResultsTurn, ServerSearch, Turn } from './conversation';
 import type { Resolution } from './resolve';
-import { ToolShelf } from './tool-list';
+import { ToolList } from './tool-list';
 
 const byName = (a: Tool, b: Tool): number => (a.name < b.name ? -1 : 1);
 const namesOf = (tools: Tool[]): string[] => tools.map(({ name }) => name);
@@ -18,7 +18,7 @@ interface Reveals {
 export class Transcript {
   readonly history: Turn[] = [];
   readonly loaded = new Set<Capability>();
-  readonly shelf: ToolShelf;
+  readonly toolList: ToolList;
   /** The client has said something that the model has not seen. */
   requestIsDue = false;
   /** Server-side searches that wait for the rest of their response. */
@@ -29,7 +29,7 @@ export class Transcript {
     private readonly scenario: Scenario,
     readonly resolution: Resolution,
   ) {
-    this.shelf = new ToolShelf(scenario, resolution);
+    this.toolList = new ToolList(scenario, resolution);
     this.tools = new Map(allTools(scenario).map((tool) => [tool.name, tool]));
   }
 
@@ -80,7 +80,7 @@ export class Transcript {
     if (action.kind === 'search') return this.playSearch(action.query, this.named(action.finds), id, reveals);
     if (action.kind === 'call') {
       const { name, args, result } = action;
-      const placement = this.shelf.placementOf(this.tools.get(name) as Tool);
+      const placement = this.toolList.placementOf(this.tools.get(name) as Tool);
       this.reveal(this.named(action.reveals), reveals);
       return { kind: 'call', id, name, args, result, revealed: placement !== undefined && placement !== 'plain' };
     }
@@ -93,7 +93,7 @@ export class Transcript {
   }
 
   private playSearch(query: string, finds: Tool[], id: string, reveals: Reveals): Call | ServerSearch {
-    const fresh = this.shelf.reveal(finds);
+    const fresh = this.toolList.reveal(finds);
     const call = this.searchCall(id, [query], finds);
     const { search, searchable } = this.resolution;
     if (search === 'server') return { kind: 'server-search', id, query, args: call.args, finds };
@@ -109,8 +109,8 @@ export class Transcript {
   }
 
   private reveal(tools: Tool[], { additions, madeUpSearch, announced }: Reveals): void {
-    for (const tool of this.shelf.reveal(tools)) {
-      const placement = this.shelf.placementOf(tool);
+    for (const tool of this.toolList.reveal(tools)) {
+      const placement = this.toolList.placementOf(tool);
       if (placement === 'plain') announced.push(tool);
       else if (this.resolution.profile.tool_availability_delta)
         additions.push({ tool, declared: placement !== 'history' });

@@ -24,7 +24,7 @@ export interface SideSettings {
   onProgress?(progress: Progress): void;
 }
 
-export interface Side {
+export interface DiffSide {
   runs: SideRun[];
   unreadable: Unreadable[];
   inputs: string[];
@@ -75,9 +75,9 @@ export async function concludeSide(runs: SideRun[]): Promise<void> {
   await conclude([...batches.values()]);
 }
 
-export async function readSide(input: RecordingInput, settings: SideSettings): Promise<Side> {
+export async function readSide(input: RecordingInput, settings: SideSettings): Promise<DiffSide> {
   const { files } = settings;
-  const side: Side = { runs: [], unreadable: [], inputs: [] };
+  const side: DiffSide = { runs: [], unreadable: [], inputs: [] };
   for (const file of recordingFiles(input, files)) {
     const { name, inFolder } = file;
     const path = inFolder ? relative(input as string, name) : '';

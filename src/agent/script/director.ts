@@ -7,7 +7,7 @@ import { FILLER, improvise, playStep, replyOf, searchesBefore } from './play';
 import type { Asked } from './request';
 import { type Cue, cast } from './request-role';
 
-export interface Turn {
+export interface ScriptedTurn {
   /** Absent if the agent goes on after the script's end. */
   reply?: Reply;
   /** Absent for a request that is not in the script. */
@@ -25,7 +25,7 @@ export class Director {
   sideRequests = 0;
   /** How many steps have been played. */
   private played = 0;
-  private last: (NonNullable<Cue['last']> & { turn: Turn }) | undefined;
+  private last: (NonNullable<Cue['last']> & { turn: ScriptedTurn }) | undefined;
   private restart: Restart | undefined;
   private summarised = false;
   private replies = 0;
@@ -45,7 +45,7 @@ export class Director {
     return next ?? (this.last?.calls.length ? steps.at(-1) : undefined);
   }
 
-  turnFor(asked: Asked): Turn {
+  turnFor(asked: Asked): ScriptedTurn {
     const cue = this.cue();
     const role = this.scenario.steps.length ? cast(asked, cue) : 'side';
     if (role === 'scripted') return this.waitingAt ? this.advance(asked) : {};
@@ -85,7 +85,7 @@ export class Director {
     this.played = count;
   }
 
-  private advance(asked: Asked): Turn {
+  private advance(asked: Asked): ScriptedTurn {
     const { steps } = this.scenario;
     const step = (this.nextModelStep()?.position ?? steps.length + 1) - 1;
     this.passTo(step);

@@ -7,14 +7,14 @@ import { RunChecker } from '../../check/run-checker';
 import type { Scenario } from '../../scenario/scenario';
 import type { Capture } from '../../wire/capture';
 import { PieceStore } from '../../wire/pieces';
-import type { Turn } from './director';
+import type { ScriptedTurn } from './director';
 import type { Served } from './provider';
 import { belongsTo } from './request-role';
 
-function mismatchesIn({ reply, step, awaited = [] }: Turn, context: RequestContext): Draft[] {
+function mismatchesIn({ reply, step, awaited = [] }: ScriptedTurn, context: RequestContext): Draft[] {
   if (!reply) return [extraRequest(context)];
   if (step === undefined) return [];
-  const failures = context.sent.prompt.history.blocks.flatMap((block, index) => {
+  const failures = context.request.prompt.history.blocks.flatMap((block, index) => {
     // Gemini may pair by name alone.
     const call = block.failed && awaited.find((it) => (block.callId ? belongsTo(block, it) : block.name === it.name));
     return call ? toolError(call.name, index, context) : [];

@@ -15,7 +15,7 @@ import type { Head, Prompt } from '../../wire/prompt';
 import { encodeAnswer } from '../transport/encode';
 import { errorResponse, type Incoming, jsonResponse, type Outgoing, Refusal, TOO_LARGE } from '../transport/exchange';
 import { errandAt, providerUrl } from '../transport/routes';
-import { Director, type Turn } from './director';
+import { Director, type ScriptedTurn } from './director';
 import type { Asked } from './request';
 
 export interface Served {
@@ -26,7 +26,7 @@ export interface Served {
   capture?: Capture;
   /** These two are set for a generating request. */
   prompt?: Prompt;
-  turn?: Turn;
+  turn?: ScriptedTurn;
 }
 
 function checkRoute({ method, headers }: Incoming, path: string): void {

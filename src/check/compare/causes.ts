@@ -16,7 +16,7 @@ export interface Cause {
 }
 
 /** The blocks of one request from the first difference on, and the pointer of the first of them. */
-export interface Side {
+export interface BlocksFrom {
   blocks: Block[];
   pointer(): string;
 }
@@ -32,7 +32,7 @@ export function nameBlock({ kind, role, name, type }: Block): string {
   return type ? `An item of type ${type}` : `Part of ${ROLE_NAMES[role].toLowerCase()} message`;
 }
 
-function edited(cause: string, subject: string, earlier: Block, later: Side): Cause {
+function edited(cause: string, subject: string, earlier: Block, later: BlocksFrom): Cause {
   const { path, only, ...sides } = describeChange(earlier, later.blocks[0] as Block);
   const how = { 'key-order': 'has its keys in another order', 'number-spelling': 'spells a number differently' };
   return {
@@ -43,7 +43,7 @@ function edited(cause: string, subject: string, earlier: Block, later: Side): Ca
   };
 }
 
-function toolsCause(earlier: Side, later: Side): Cause {
+function toolsCause(earlier: BlocksFrom, later: BlocksFrom): Cause {
   const [old, fresh] = [earlier.blocks[0], later.blocks[0]];
   const [before, after] = [earlier, later].map(({ blocks }) => blocks.map(({ name }) => name ?? '')) as [
     string[],
@@ -79,7 +79,7 @@ function toolsCause(earlier: Side, later: Side): Cause {
 
 type Alignment = 'edited' | 'inserted' | 'dropped' | 'reordered';
 
-function align({ blocks: before }: Side, { blocks: after }: Side): Alignment {
+function align({ blocks: before }: BlocksFrom, { blocks: after }: BlocksFrom): Alignment {
   const [old, fresh] = [before[0], after[0]];
   if (!old || !fresh) return old ? 'dropped' : 'inserted';
   if (old.kind === fresh.kind && old.callId && old.callId === fresh.callId) return 'edited';
@@ -92,7 +92,7 @@ function align({ blocks: before }: Side, { blocks: after }: Side): Alignment {
   return known || !sameKind ? 'dropped' : 'edited';
 }
 
-export function findCause(section: SectionName, earlier: Side, later: Side): Cause {
+export function findCause(section: SectionName, earlier: BlocksFrom, later: BlocksFrom): Cause {
   if (section === 'tools') return toolsCause(earlier, later);
   const [old, fresh] = [earlier.blocks[0] as Block, later.blocks[0] as Block];
   const alignment = align(earlier, later);

@@ -3,7 +3,7 @@ import type { Block } from '../../wire/block';
 import type { SectionName } from '../../wire/prompt';
 import type { Link } from '../link/relation';
 import { breakpointsOf, comparePositions, type Position, sectionOf } from '../positions';
-import { type Sent, writtenHistory } from '../request';
+import { type CheckedRequest, writtenHistory } from '../request';
 import { excerpt } from './block-change';
 import { type Cause, findCause } from './causes';
 import { type Divergence, findDivergence } from './divergence';
@@ -47,8 +47,8 @@ class PairComparer {
   edit: Break | undefined;
 
   constructor(
-    private readonly earlier: Sent,
-    private readonly later: Sent,
+    private readonly earlier: CheckedRequest,
+    private readonly later: CheckedRequest,
   ) {}
 
   add(cause: Cause, at: Position, certain: boolean): Break {
@@ -163,7 +163,7 @@ class PairComparer {
   }
 }
 
-export function compare({ earlier, relation }: Link, later: Sent): Comparison {
+export function compare({ earlier, relation }: Link, later: CheckedRequest): Comparison {
   const pair = new PairComparer(earlier, later);
   const { order, automaticMarker } = earlier.prompt.cache;
   const { blocks } = earlier.prompt.history;

@@ -3,12 +3,12 @@
 import { digest } from '../../json/digest';
 import { remembering } from '../../support/remember';
 import type { Block } from '../../wire/block';
-import { type Sent, writtenHistory } from '../request';
+import { type CheckedRequest, writtenHistory } from '../request';
 import { sharedPrefixLength } from './relation';
 
 /** One line of a conversation. Only its newest request is kept: that one holds all that the older ones did. */
 export interface Branch {
-  tip: Sent;
+  tip: CheckedRequest;
 }
 
 /** A block such as "yes" stands in countless conversations, and says little about any of them. */
@@ -18,12 +18,12 @@ const MOST_CANDIDATES = 4;
 const modelHash = remembering((model) => digest('', model).key.charCodeAt(0));
 
 /** A signature only picks a candidate, which is then compared block by block. */
-function withHead(signature: number, { tools, system, prompt }: Sent): number {
+function withHead(signature: number, { tools, system, prompt }: CheckedRequest): number {
   const head = Math.imul(tools.signature, 31) + system.signature + modelHash(prompt.model);
   return ~((signature + Math.imul(head, 0x01000193)) & 0x3fffffff);
 }
 
-function hasSameHead(a: Sent, b: Sent): boolean {
+function hasSameHead(a: CheckedRequest, b: CheckedRequest): boolean {
   return a.tools.key === b.tools.key && a.system.key === b.system.key && a.prompt.model === b.prompt.model;
 }
 
@@ -32,20 +32,20 @@ export class Branches {
   private readonly bySignature = new Map<number, Branch>();
   private readonly holders = new Map<string, Branch[]>();
 
-  /** A branch whose whole history is that of `sent` now or a turn ago, with or without the same head. */
-  endingAt(sent: Sent, when: 'now' | 'turnAgo', sameHead: boolean): Branch | undefined {
-    const { history } = sent.prompt;
+  /** A branch whose whole history is that of `request` now or a turn ago, with or without the same head. */
+  endingAt(request: CheckedRequest, when: 'now' | 'turnAgo', sameHead: boolean): Branch | undefined {
+    const { history } = request.prompt;
     const length = when === 'now' ? history.blocks.length : history.turnAgo;
     const signature = when === 'now' ? history.signature : history.signatureTurnAgo;
-    const branch = this.bySignature.get(sameHead ? withHead(signature, sent) : signature);
-    if (!branch || branch.tip.prompt.history.blocks.length !== length || (sameHead && !hasSameHead(branch.tip, sent)))
+    const branch = this.bySignature.get(sameHead ? withHead(signature, request) : signature);
+    if (!branch || branch.tip.prompt.history.blocks.length !== length || (sameHead && !hasSameHead(branch.tip, request)))
       return undefined;
     return sharedPrefixLength(branch.tip.prompt.history.blocks, history.blocks) === length ? branch : undefined;
   }
 
   /** The branch that shares the most history blocks; on a tie, the one with the same head, then the latest. */
-  closestTo(sent: Sent): Branch | undefined {
-    const keys = new Set(sent.prompt.history.blocks.map(({ key }) => key));
+  closestTo(request: CheckedRequest): Branch | undefined {
+    const keys = new Set(request.prompt.history.blocks.map(({ key }) => key));
     const votes = new Map<Branch, number>();
     for (const key of keys) {
       const holders = this.holders.get(key) ?? [];
@@ -54,7 +54,7 @@ export class Branches {
       for (const branch of holders) votes.set(branch, (votes.get(branch) ?? 0) + weight);
     }
     const likeness = ({ tip }: Branch): number =>
-      Number(tip.tools.key === sent.tools.key) + Number(tip.system.key === sent.system.key);
+      Number(tip.tools.key === request.tools.key) + Number(tip.system.key === request.system.key);
     const rank = (scored: [Branch, number][]): [Branch, number][] =>
       scored.sort(
         ([a, scoreA], [b, scoreB]) => scoreB - scoreA || likeness(b) - likeness(a) || b.tip.tick - a.tip.tick,
@@ -84,17 +84,17 @@ export class Branches {
     return (this.holders.get(block?.key ?? '')?.length ?? 0) > 1;
   }
 
-  /** Makes `sent` the tip of `branch`, or of a new one. */
-  grow(sent: Sent, branch?: Branch): Branch {
-    const { blocks } = sent.prompt.history;
-    const grown = branch ?? { tip: sent };
-    const known = branch && !sent.continues ? sharedPrefixLength(branch.tip.prompt.history.blocks, blocks) : 0;
+  /** Makes `request` the tip of `branch`, or of a new one. */
+  grow(request: CheckedRequest, branch?: Branch): Branch {
+    const { blocks } = request.prompt.history;
+    const grown = branch ?? { tip: request };
+    const known = branch && !request.continues ? sharedPrefixLength(branch.tip.prompt.history.blocks, blocks) : 0;
     if (branch) {
       const { signature } = branch.tip.prompt.history;
       this.unlist(signature, branch);
       this.unlist(withHead(signature, branch.tip), branch);
     }
-    grown.tip = sent;
+    grown.tip = request;
     this.index(grown, blocks.slice(known));
     return grown;
   }

@@ -1,7 +1,7 @@
 // Links each request to the one it continues, through interleaving, retries, side calls and forks.
 import type { Block } from '../../wire/block';
 import type { PieceStore } from '../../wire/pieces';
-import type { Sent } from '../request';
+import type { CheckedRequest } from '../request';
 import { type Branch, Branches } from './branches';
 import { isOtherAgent, isRetouched, judgeKinship, type Link } from './relation';
 import { areAlike } from './similarity';
@@ -19,22 +19,22 @@ export class Linker {
   missed = 0;
   private readonly groups = new Map<string | undefined, Branches>();
   /** A request's branch, and the shortest history, in blocks, that it or one before it in its conversation had. */
-  private readonly places = new WeakMap<Sent, { branch: Branch; given: number }>();
+  private readonly places = new WeakMap<CheckedRequest, { branch: Branch; given: number }>();
   /** Requests by the id of their response or of their server-side conversation. */
-  private readonly held = new Map<string, { earlier: Sent; guess: boolean }>();
+  private readonly held = new Map<string, { earlier: CheckedRequest; guess: boolean }>();
   private readonly forgotten = new Map<string | undefined, number>();
-  private recent: Sent[] = [];
-  private lastScripted: Sent | undefined;
+  private recent: CheckedRequest[] = [];
+  private lastScripted: CheckedRequest | undefined;
   private forgottenBefore = 0;
 
   constructor(private readonly store: PieceStore) {}
 
-  /** Finds the link of `sent`, and remembers `sent` for the requests to come. */
-  link(sent: Sent): Link | undefined {
+  /** Finds the link of `request`, and remembers `request` for the requests to come. */
+  link(request: CheckedRequest): Link | undefined {
     this.forgetOld();
-    const branches = this.groups.get(sent.conversation) ?? new Branches();
-    this.groups.set(sent.conversation, branches);
-    const link = sent.prompt.held ? this.followHeld(sent) : this.followContent(sent, branches);
+    const branches = this.groups.get(request.conversation) ?? new Branches();
+    this.groups.set(request.conversation, branches);
+    const link = request.prompt.held ? this.followHeld(request) : this.followContent(request, branches);
     const known = link && link.relation !== 'fork' && !link.guess;
     const place = link && this.places.get(link.earlier);
     const branch = place?.branch;
@@ -42,81 +42,81 @@ export class Linker {
     const takesOver =
       (known || link?.relation === 'held') &&
       branch?.tip === link?.earlier &&
-      link?.earlier.conversation === sent.conversation;
-    if (!known) this.noticeForgotten(sent);
-    else if (sent.prompt.held || sent.prompt.history.blocks.length > link.earlier.prompt.history.blocks.length) {
-      this.store.expectGap(sent.tick - link.earlier.tick);
+      link?.earlier.conversation === request.conversation;
+    if (!known) this.noticeForgotten(request);
+    else if (request.prompt.held || request.prompt.history.blocks.length > link.earlier.prompt.history.blocks.length) {
+      this.store.expectGap(request.tick - link.earlier.tick);
     }
-    const { length } = sent.prompt.history.blocks;
-    this.places.set(sent, {
-      branch: branches.grow(sent, takesOver ? branch : undefined),
+    const { length } = request.prompt.history.blocks;
+    this.places.set(request, {
+      branch: branches.grow(request, takesOver ? branch : undefined),
       given: Math.min(length, place?.given ?? length),
     });
     const superseded = takesOver && link ? this.recent.indexOf(link.earlier) : -1;
     if (superseded >= 0) this.recent.splice(superseded, 1);
-    if (this.recent.unshift(sent) > MOST_RECENT) this.recent.pop();
-    if (sent.step !== undefined) this.lastScripted = sent;
-    if (sent.answer?.id) this.held.set(sent.answer.id, { earlier: sent, guess: false });
-    if (sent.prompt.held?.conversation) this.held.set(sent.prompt.held.conversation, { earlier: sent, guess: false });
+    if (this.recent.unshift(request) > MOST_RECENT) this.recent.pop();
+    if (request.step !== undefined) this.lastScripted = request;
+    if (request.answer?.id) this.held.set(request.answer.id, { earlier: request, guess: false });
+    if (request.prompt.held?.conversation) this.held.set(request.prompt.held.conversation, { earlier: request, guess: false });
     return link;
   }
 
-  private followContent(sent: Sent, branches: Branches): Link | undefined {
-    const { turnAgo } = sent.prompt.history;
+  private followContent(request: CheckedRequest, branches: Branches): Link | undefined {
+    const { turnAgo } = request.prompt.history;
     const scripted =
-      this.lastScripted && (this.lastScripted.step as number) < (sent.step ?? 0) ? this.lastScripted : undefined;
-    if (scripted && sent.restart) return { earlier: scripted, relation: 'next', guess: false };
+      this.lastScripted && (this.lastScripted.step as number) < (request.step ?? 0) ? this.lastScripted : undefined;
+    if (scripted && request.restart) return { earlier: scripted, relation: 'next', guess: false };
     const clean =
-      branches.endingAt(sent, 'now', true) ?? (turnAgo > 0 ? branches.endingAt(sent, 'turnAgo', true) : undefined);
+      branches.endingAt(request, 'now', true) ?? (turnAgo > 0 ? branches.endingAt(request, 'turnAgo', true) : undefined);
     if (clean) return { earlier: clean.tip, relation: 'next', guess: false };
 
-    const extended = turnAgo > 0 ? branches.endingAt(sent, 'turnAgo', false) : undefined;
-    const branch = extended && !isOtherAgent(extended.tip, sent) ? extended : branches.closestTo(sent);
-    if (!branch) return turnAgo < 0 ? undefined : this.followEditedOpening(sent, turnAgo, scripted);
+    const extended = turnAgo > 0 ? branches.endingAt(request, 'turnAgo', false) : undefined;
+    const branch = extended && !isOtherAgent(extended.tip, request) ? extended : branches.closestTo(request);
+    if (!branch) return turnAgo < 0 ? undefined : this.followEditedOpening(request, turnAgo, scripted);
     const { tip } = branch;
     const commonOpening = branches.isCommon(tip.prompt.history.blocks[0]);
-    return judgeKinship(tip, sent, { commonOpening, given: this.places.get(tip)?.given ?? 0, turnAgo });
+    return judgeKinship(tip, request, { commonOpening, given: this.places.get(tip)?.given ?? 0, turnAgo });
   }
 
   /** A second request shares nothing with the first if the one message that they have in common was edited. */
-  private followEditedOpening(sent: Sent, turnAgo: number, scripted: Sent | undefined): Link | undefined {
-    const { blocks } = sent.prompt.history;
-    if (scripted && !isOtherAgent(scripted, sent)) return { earlier: scripted, relation: 'next', guess: false };
+  private followEditedOpening(request: CheckedRequest, turnAgo: number, scripted: CheckedRequest | undefined): Link | undefined {
+    const { blocks } = request.prompt.history;
+    if (scripted && !isOtherAgent(scripted, request)) return { earlier: scripted, relation: 'next', guess: false };
     const isOpening = (history: Block[]): boolean => history.every(({ role }) => role !== 'model');
     const opening = blocks.slice(0, turnAgo);
     const keys = new Set(blocks.map(({ callId }) => callId).filter(Boolean));
-    const candidates = this.recent.filter((other) => other.conversation === sent.conversation && !other.prompt.held);
+    const candidates = this.recent.filter((other) => other.conversation === request.conversation && !other.prompt.held);
     const answered = candidates.find(({ answer }) => answer?.blocks.some(({ callId }) => keys.has(callId)));
-    if (answered) return { earlier: answered, relation: 'next', guess: isOtherAgent(answered, sent) };
+    if (answered) return { earlier: answered, relation: 'next', guess: isOtherAgent(answered, request) };
     const earlier = candidates.find(
-      ({ tools, system }) => tools.key === sent.tools.key && system.key === sent.system.key,
+      ({ tools, system }) => tools.key === request.tools.key && system.key === request.system.key,
     );
     const before = earlier?.prompt.history.blocks ?? [];
     const edited = earlier && isOpening(opening) && isOpening(before) && areAlike(before, opening);
     if (!edited) return undefined;
-    return { earlier, relation: 'next', guess: sent.conversation === undefined && !isRetouched(before, opening) };
+    return { earlier, relation: 'next', guess: request.conversation === undefined && !isRetouched(before, opening) };
   }
 
-  private followHeld(sent: Sent): Link | undefined {
-    const { previousResponse, conversation, head } = sent.prompt.held as NonNullable<Sent['prompt']['held']>;
+  private followHeld(request: CheckedRequest): Link | undefined {
+    const { previousResponse, conversation, head } = request.prompt.held as NonNullable<CheckedRequest['prompt']['held']>;
     const found =
-      this.held.get(previousResponse ?? conversation ?? '') ?? (previousResponse ? this.guessHeld(sent) : undefined);
+      this.held.get(previousResponse ?? conversation ?? '') ?? (previousResponse ? this.guessHeld(request) : undefined);
     if (!found) return undefined;
     if (previousResponse) this.held.set(previousResponse, found);
-    Object.assign(sent, head(sent, found.earlier), { continues: found.earlier });
+    Object.assign(request, head(request, found.earlier), { continues: found.earlier });
     return { ...found, relation: 'held' };
   }
 
   /** Where responses were not recorded, only order and likeness say whose response an id names. */
-  private guessHeld(sent: Sent): { earlier: Sent; guess: boolean } | undefined {
-    const { format, held } = sent.prompt;
-    const asItWouldBe = (earlier: Sent): Sent => ({ ...sent, ...held?.head(sent, earlier) });
+  private guessHeld(request: CheckedRequest): { earlier: CheckedRequest; guess: boolean } | undefined {
+    const { format, held } = request.prompt;
+    const asItWouldBe = (earlier: CheckedRequest): CheckedRequest => ({ ...request, ...held?.head(request, earlier) });
     const open = this.recent.filter(
       (other) =>
         other.prompt.format === format &&
         other.prompt.storesAnswer &&
         !other.answer?.id &&
-        other.conversation === sent.conversation,
+        other.conversation === request.conversation,
     );
     const earlier =
       open.find(
@@ -126,7 +126,7 @@ export class Linker {
     return earlier && { earlier, guess: open.length > 1 };
   }
 
-  private noticeForgotten({ prompt, tick }: Sent): void {
+  private noticeForgotten({ prompt, tick }: CheckedRequest): void {
     const { blocks, turnAgo } = prompt.history;
     const trace = prompt.held
       ? (prompt.held.previousResponse ?? prompt.held.conversation)
@@ -150,6 +150,6 @@ export class Linker {
       if (branches.isEmpty) this.groups.delete(conversation);
     }
     for (const [id, { earlier }] of this.held) if (earlier.tick < tick) this.held.delete(id);
-    this.recent = this.recent.filter((sent) => sent.tick >= tick);
+    this.recent = this.recent.filter((request) => request.tick >= tick);
   }
 }

@@ -2,11 +2,11 @@
 
 import type { Block } from '../../wire/block';
 import type { Head } from '../../wire/prompt';
-import { type Sent, writtenHistory } from '../request';
+import { type CheckedRequest, writtenHistory } from '../request';
 import { areAlike, isTouchUp, shareTemplate } from './similarity';
 
 export interface Link {
-  earlier: Sent;
+  earlier: CheckedRequest;
   /** `next` is the same conversation going on; a `fork` is another branch of it; `held` names its response. */
   relation: 'next' | 'fork' | 'held';
   /** The evidence is too thin for an error. */
@@ -143,8 +143,8 @@ export interface Surroundings {
 
 /** Nothing is returned for a side call, or for another user's conversation. */
 export function judgeKinship(
-  earlier: Sent,
-  later: Sent,
+  earlier: CheckedRequest,
+  later: CheckedRequest,
   { commonOpening, given, turnAgo }: Surroundings,
 ): Link | undefined {
   const scripted = earlier.step !== undefined && later.step !== undefined && later.step > earlier.step;

@@ -2,7 +2,7 @@ import { formatNumber } from '../../support/text';
 import type { Block } from '../../wire/block';
 import { secondsOf } from '../../wire/lifetime';
 import { type Breakpoint, breakpointsOf, comparePositions, measureUpTo } from '../positions';
-import { estimateTokens, type Sent, weightOf } from '../request';
+import { estimateTokens, type CheckedRequest, weightOf } from '../request';
 import type { Draft } from './finding';
 import type { RequestContext, Rule } from './rule';
 
@@ -14,9 +14,9 @@ function positionsIn(blocks: Block[]): number {
     .length;
 }
 
-function markerFault(sent: Sent, pair: Pair, written: Breakpoint | undefined): Draft | undefined {
-  const { history, cache } = sent.prompt;
-  const points = breakpointsOf(sent);
+function markerFault(request: CheckedRequest, pair: Pair, written: Breakpoint | undefined): Draft | undefined {
+  const { history, cache } = request.prompt;
+  const points = breakpointsOf(request);
   const last = points.at(-1);
   const warn = (cause: string, index: number, message: string): Draft => ({
     cause,
@@ -61,9 +61,9 @@ function markerFault(sent: Sent, pair: Pair, written: Breakpoint | undefined): D
   );
 }
 
-function expiry(sent: Sent, { earlier }: Pair, written: Breakpoint | undefined): Draft | undefined {
+function expiry(request: CheckedRequest, { earlier }: Pair, written: Breakpoint | undefined): Draft | undefined {
   const lifetime = secondsOf(written?.ttl) ?? earlier.prompt.cache.lifetime;
-  const idle = ((sent.time ?? Number.NaN) - (earlier.time ?? Number.NaN)) / 1000;
+  const idle = ((request.time ?? Number.NaN) - (earlier.time ?? Number.NaN)) / 1000;
   if (!lifetime || !(idle > lifetime)) return undefined;
   const message = `${formatNumber(idle / 60)} minutes passed since request ${earlier.number}, and its entry lasts ${formatNumber(lifetime / 60)}.`;
   return {
@@ -75,7 +75,7 @@ function expiry(sent: Sent, { earlier }: Pair, written: Breakpoint | undefined):
   };
 }
 
-function strippedThinking({ prompt }: Sent, pair: Pair): Draft | undefined {
+function strippedThinking({ prompt }: CheckedRequest, pair: Pair): Draft | undefined {
   const { blocks } = prompt.history;
   const newTurn =
     prompt.cache.stripsThinking &&
@@ -92,10 +92,10 @@ function strippedThinking({ prompt }: Sent, pair: Pair): Draft | undefined {
   };
 }
 
-function findFault(sent: Sent, pair: Pair): Draft | undefined {
+function findFault(request: CheckedRequest, pair: Pair): Draft | undefined {
   const { earlier } = pair;
-  const { cache } = sent.prompt;
-  const cached = sent.answer?.usage?.cached_tokens;
+  const { cache } = request.prompt;
+  const cached = request.answer?.usage?.cached_tokens;
   const reported = earlier.answer?.usage?.input_tokens;
   const tokens = reported ?? estimateTokens(weightOf(earlier), earlier.prompt);
   // The provider's own figure outranks what we can work out.
@@ -107,9 +107,9 @@ function findFault(sent: Sent, pair: Pair): Draft | undefined {
   }
   const written = breakpointsOf(earlier).at(-1);
   const fault =
-    (cache.markersOnly ? markerFault(sent, pair, written) : undefined) ??
-    expiry(sent, pair, written) ??
-    strippedThinking(sent, pair);
+    (cache.markersOnly ? markerFault(request, pair, written) : undefined) ??
+    expiry(request, pair, written) ??
+    strippedThinking(request, pair);
   if (fault) return fault.cause === 'no-marker' && cached ? undefined : fault;
   if (cached === undefined || (cache.markersOnly && !written)) return undefined;
   const readable =
@@ -122,9 +122,9 @@ function findFault(sent: Sent, pair: Pair): Draft | undefined {
 /** These are events; the other causes are a state that later requests carry along. */
 const EACH_TIME = new Set(['expired', 'provider-miss', 'lookback-exceeded']);
 
-function judge({ sent, pair, isNew }: RequestContext): Draft[] {
+function judge({ request, pair, isNew }: RequestContext): Draft[] {
   if (!pair || pair.broken || pair.relation === 'fork') return [];
-  const fault = findFault(sent, pair);
+  const fault = findFault(request, pair);
   return fault && (EACH_TIME.has(fault.cause as string) || isNew(`unused ${fault.cause}`)) ? [fault] : [];
 }
 

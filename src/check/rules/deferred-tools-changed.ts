@@ -6,9 +6,9 @@ import type { RequestContext, Rule } from './rule';
 
 const unreadIn = ({ blocks }: Section): Block[] => blocks.filter(({ unread }) => unread);
 
-function judge({ sent, pair, view }: RequestContext): Draft[] {
+function judge({ request, pair, view }: RequestContext): Draft[] {
   const earlier = pair?.earlier.tools;
-  const { tools } = sent;
+  const { tools } = request;
   if (!earlier || earlier === tools || pair.relation === 'fork' || pair.broken?.at.section === 'tools') return [];
   const [before, after] = [unreadIn(earlier), unreadIn(tools)];
   const draft = (cause: string, pointer: string, message: string, sides?: Partial<Draft>): Draft[] => [

@@ -6,9 +6,9 @@ import { withLibraryAdvice } from './library-advice';
 import type { RequestContext, Rule } from './rule';
 
 function judge(context: RequestContext): Draft[] {
-  const { scenario, sent, view, isNew, offerChanged } = context;
+  const { scenario, request, view, isNew, offerChanged } = context;
   if (!scenario || !offerChanged) return [];
-  const { history, format } = sent.prompt;
+  const { history, format } = request.prompt;
   return scenario.capabilities.flatMap((capability): Draft | [] => {
     const result = view.loaded.get(capability.id);
     if (result === undefined) return [];

@@ -82,7 +82,7 @@ function mentionsIn(
 }
 
 function visibleEntries(context: RequestContext): Draft[] {
-  const showsDeferred = context.sent.prompt.showsDeferredNames && !hasServerSearch(context);
+  const showsDeferred = context.request.prompt.showsDeferredNames && !hasServerSearch(context);
   return lockedCapabilities(context).flatMap(([{ id }, offered]): Draft | [] => {
     const visible = offered.filter(([name, { state, declared }]) => {
       // Of a namespace, the model sees only the group's own name.
@@ -103,13 +103,13 @@ function visibleEntries(context: RequestContext): Draft[] {
 }
 
 function judge(context: RequestContext): Draft[] {
-  const { scenario, sent, pair, firstNew, view, offerChanged } = context;
+  const { scenario, request, pair, firstNew, view, offerChanged } = context;
   if (!scenario?.capabilities.some(({ id }) => !view.everLoaded.has(id))) return [];
   const gated = { ...context, scenario };
   return [
     ...(offerChanged ? visibleEntries(context) : []),
-    ...(pair?.earlier.system === sent.system ? [] : mentionsIn(sent.system, 0, gated)),
-    ...(view.obscured ? [] : mentionsIn(sent.prompt.history, firstNew, gated)),
+    ...(pair?.earlier.system === request.system ? [] : mentionsIn(request.system, 0, gated)),
+    ...(view.obscured ? [] : mentionsIn(request.prompt.history, firstNew, gated)),
   ];
 }
 

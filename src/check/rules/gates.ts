@@ -31,8 +31,8 @@ export function lockedCapabilities({ scenario, view }: RequestContext): [Capabil
   ]);
 }
 
-export function hasServerSearch({ sent }: RequestContext): boolean {
-  return sent.tools.blocks.some(({ search }) => search === 'server');
+export function hasServerSearch({ request }: RequestContext): boolean {
+  return request.tools.blocks.some(({ search }) => search === 'server');
 }
 
 export const OBSCURED = 'The server holds history that was not recorded, so the load may be out of sight.';

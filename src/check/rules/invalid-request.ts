@@ -16,8 +16,8 @@ function editIn({ pair }: RequestContext): Edit | undefined {
 }
 
 /** Markers are no part of a block's key, so a block that was judged before may since have been given one. */
-function firstUnjudged({ sent, pair, firstNew }: RequestContext): number {
-  const { markers } = sent.prompt.history;
+function firstUnjudged({ request, pair, firstNew }: RequestContext): number {
+  const { markers } = request.prompt.history;
   const before = pair?.earlier.prompt.history.markers ?? [];
   let first = firstNew;
   for (let i = Math.max(0, markers.length - MOST_MARKERS); i < markers.length; i++) {
@@ -28,16 +28,16 @@ function firstUnjudged({ sent, pair, firstNew }: RequestContext): number {
 }
 
 function judge(context: RequestContext): Draft[] {
-  const { sent, pair, firstNew, repeated, isNew } = context;
-  const { checks } = FORMATS[sent.prompt.format];
+  const { request, pair, firstNew, repeated, isNew } = context;
+  const { checks } = FORMATS[request.prompt.format];
   // Calls and results pair up within a turn, so the checks take up again at the start of one.
   const from =
-    repeated && firstNew && pair?.earlier.tools === sent.tools && !pair.broken
+    repeated && firstNew && pair?.earlier.tools === request.tools && !pair.broken
       ? Math.max(0, pair.earlier.prompt.history.turnAgo)
       : 0;
-  const problems = findProblems(checks, sent.prompt, firstUnjudged(context), from);
+  const problems = findProblems(checks, request.prompt, firstUnjudged(context), from);
   const edit = editIn(context);
-  const invalidated = edit && checks.afterEdit?.(sent.prompt, edit);
+  const invalidated = edit && checks.afterEdit?.(request.prompt, edit);
   if (invalidated) problems.push(invalidated);
   return problems
     .filter(({ identity }) => isNew(identity))

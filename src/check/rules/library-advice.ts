@@ -73,10 +73,10 @@ const ADVICE: Advice[] = [
 ];
 
 /** `fix`, followed by what it comes to in the sender's library, if the user agent shows which that is. */
-export function withLibraryAdvice(fix: string, fault: Fault, { userAgent = '', sent }: RequestContext): string {
+export function withLibraryAdvice(fix: string, fault: Fault, { userAgent = '', request }: RequestContext): string {
   const advice = ADVICE.find(
     (it) =>
-      it.faults.includes(fault) && it.userAgent.test(userAgent) && (it.formats?.includes(sent.prompt.format) ?? true),
+      it.faults.includes(fault) && it.userAgent.test(userAgent) && (it.formats?.includes(request.prompt.format) ?? true),
   );
   return advice ? `${fix} ${advice.text}` : fix;
 }

@@ -63,7 +63,7 @@ const CULPRITS: Record<Culprit, [observation: string, fix: string]> = {
 const NEVER_INTENDED = new Set(['tools-reordered', 'key-order']);
 
 function fixFor({ cause, culprit, beyondMarker }: Break, context: RequestContext): string | undefined {
-  const { advice } = FORMATS[context.sent.prompt.format];
+  const { advice } = FORMATS[context.request.prompt.format];
   if (cause === 'tool-added') return withLibraryAdvice(advice.addTool, cause, context);
   if (cause === 'tool-removed') return advice.withholdTool;
   const fix = culprit ? CULPRITS[culprit][1] : FIXES[cause];

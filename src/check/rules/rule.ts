@@ -1,12 +1,12 @@
 import type { Scenario } from '../../scenario/scenario';
 import type { Comparison } from '../compare/compare';
 import type { Link } from '../link/relation';
-import type { Sent } from '../request';
+import type { CheckedRequest } from '../request';
 import type { ToolView } from '../tools/tool-tracker';
 import type { Draft } from './finding';
 
 export interface RequestContext {
-  sent: Sent;
+  request: CheckedRequest;
   /** Absent for the first request of a conversation. */
   pair?: Link & Comparison;
   view: ToolView;

@@ -36,11 +36,11 @@ function fixForUnoffered(name: string, { scenario, view }: RequestContext): stri
 
 /** `position` is that of the step which makes the call. */
 export function notOffered(name: string, position: number, context: RequestContext): Draft {
-  const { sent, view, scenario } = context;
+  const { request, view, scenario } = context;
   return {
     cause: 'not-offered',
     severity: view.obscured ? 'warning' : 'error',
-    request: sent.number,
+    request: request.number,
     pointer: '',
     message: `Step ${position} calls ${name}, but ${STATES[(view.access.get(name)?.state ?? 'absent') as keyof typeof STATES]}.`,
     fix: fixForUnoffered(name, context),
@@ -49,25 +49,25 @@ export function notOffered(name: string, position: number, context: RequestConte
 }
 
 /** `index` is that of the result in the request's history. */
-export function toolError(name: string, index: number, { sent }: RequestContext): Draft {
-  const { history } = sent.prompt;
+export function toolError(name: string, index: number, { request }: RequestContext): Draft {
+  const { history } = request.prompt;
   const result = history.blocks[index];
   return {
     cause: 'tool-error',
     severity: 'error',
-    request: sent.number,
+    request: request.number,
     pointer: history.pointer(index),
-    message: `The agent answered the call to ${name} in step ${sent.step} with an error.`,
+    message: `The agent answered the call to ${name} in step ${request.step} with an error.`,
     after: textOf(result && partOf(result).content).slice(0, LONGEST_QUOTE),
     fix: 'Give the step "args" that the tool accepts, and see that the agent can run it. Allow this if the error is meant.',
   };
 }
 
-export function extraRequest({ sent }: RequestContext): Draft {
+export function extraRequest({ request }: RequestContext): Draft {
   return {
     cause: 'extra-request',
     severity: 'error',
-    request: sent.number,
+    request: request.number,
     pointer: '',
     message: 'The agent went on after the last step, and got a 400.',
     fix: 'Add a step for each further turn, or have the agent stop where the script does.',

@@ -1,6 +1,6 @@
 // Where each tool is first declared and first callable, over a whole run.
 import type { Channel } from '../../wire/block';
-import type { Sent } from '../request';
+import type { CheckedRequest } from '../request';
 import { type Access, pointerOf, type Spot, type ToolAccess, type ToolState } from './tool-access';
 
 export interface Appearance {
@@ -23,7 +23,7 @@ export interface ToolHistory {
 /** Interleaved conversations could flip a state on every request. */
 const MOST_STATE_CHANGES = 200;
 
-function appearanceOf({ number, step }: Sent, spot: Spot): Appearance {
+function appearanceOf({ number, step }: CheckedRequest, spot: Spot): Appearance {
   return { request: number, step: step ?? null, pointer: pointerOf(spot), channel: spot.event.channel };
 }
 
@@ -33,19 +33,19 @@ export class Timeline {
   /** Conversations that take turns mostly offer the same tools. Each offer is kept with one that it was found to equal. */
   private readonly alike = new WeakMap<ToolAccess, ToolAccess>();
 
-  /** `earlier` is what the request that `sent` continues had on offer. */
-  record(sent: Sent, access: ToolAccess, earlier: ToolAccess | undefined): void {
+  /** `earlier` is what the request that `request` continues had on offer. */
+  record(request: CheckedRequest, access: ToolAccess, earlier: ToolAccess | undefined): void {
     const { latest } = this;
     if (access === latest || this.alike.get(access) === latest) return;
     let changed = false;
     const setState = ({ states }: ToolHistory, state: ToolState | 'absent'): void => {
       changed = true;
-      if (states.length < MOST_STATE_CHANGES) states.push({ request: sent.number, state });
+      if (states.length < MOST_STATE_CHANGES) states.push({ request: request.number, state });
     };
     access.forEach((entry, name) => {
       const previous = latest.get(name);
       if (entry === previous) return;
-      const history = this.note(name, entry, sent);
+      const history = this.note(name, entry, request);
       history.dynamic ||=
         entry.state !== 'callable' || entry.declared.event.channel !== 'tools' || earlier?.has(name) === false;
       if (entry.state !== previous?.state) setState(history, entry.state);
@@ -57,7 +57,7 @@ export class Timeline {
     else this.alike.set(access, latest);
   }
 
-  private note(name: string, { state, declared, available, spots }: Access, sent: Sent): ToolHistory {
+  private note(name: string, { state, declared, available, spots }: Access, request: CheckedRequest): ToolHistory {
     const history = this.tools.get(name) ?? {
       declared: null,
       available: null,
@@ -67,11 +67,11 @@ export class Timeline {
     };
     this.tools.set(name, history);
     for (const spot of spots)
-      if (!history.channels.has(spot.event.channel)) history.channels.set(spot.event.channel, appearanceOf(sent, spot));
+      if (!history.channels.has(spot.event.channel)) history.channels.set(spot.event.channel, appearanceOf(request, spot));
     history.declared ??= history.channels.get(declared.event.channel) ?? null;
     if (state === 'callable' && available)
       history.available ??=
-        available === declared && history.states.length === 0 ? history.declared : appearanceOf(sent, available);
+        available === declared && history.states.length === 0 ? history.declared : appearanceOf(request, available);
     return history;
   }
 }

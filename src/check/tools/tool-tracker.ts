@@ -5,7 +5,7 @@ import { asString, valueAt } from '../../json/value';
 import { type Block, partOf } from '../../wire/block';
 import type { Section } from '../../wire/section';
 import type { Link } from '../link/relation';
-import type { Sent } from '../request';
+import type { CheckedRequest } from '../request';
 import { type Carrier, carriersIn, restrict, type ToolAccess, withChanges } from './tool-access';
 
 export interface ToolView {
@@ -51,16 +51,16 @@ export class ToolTracker {
   constructor(private readonly loader: Loader | undefined) {}
 
   /** `earlier` is the view of the linked request, whose whole history is the first `repeated` blocks of this one. */
-  track(sent: Sent, link: Link | undefined, earlier: ToolView | undefined, repeated: number): ToolView {
-    const { history, held, allowedTools } = sent.prompt;
-    const base = earlier && (repeated || sent.continues) ? earlier : NO_VIEW;
+  track(request: CheckedRequest, link: Link | undefined, earlier: ToolView | undefined, repeated: number): ToolView {
+    const { history, held, allowedTools } = request.prompt;
+    const base = earlier && (repeated || request.continues) ? earlier : NO_VIEW;
     const view = { ...base, everLoaded: (link?.relation !== 'fork' && earlier?.everLoaded) || NO_VIEW.everLoaded };
     if (held) {
       view.changes = base.changes.map(({ block }) => ({ block, index: -1 }));
       view.loaded = new Map([...base.loaded.keys()].map((id) => [id, -1]));
       view.partlyUnseen = true;
       view.obscured ||= base === NO_VIEW || link?.guess === true;
-      for (const block of sent.continues?.answer?.blocks ?? []) this.take(view, block, -1, undefined);
+      for (const block of request.continues?.answer?.blocks ?? []) this.take(view, block, -1, undefined);
     }
     for (let index = repeated; index < history.blocks.length; index++) {
       const block = history.blocks[index] as Block;
@@ -68,14 +68,14 @@ export class ToolTracker {
       this.take(view, stored ?? block, index, stored ? undefined : history);
     }
 
-    const goesOn = base !== NO_VIEW && link?.earlier.tools === sent.tools;
+    const goesOn = base !== NO_VIEW && link?.earlier.tools === request.tools;
     view.offered = goesOn
       ? withChanges(base.offered, view.changes, base.changes.length)
-      : withChanges(this.declaredIn(sent.tools), view.changes, 0);
+      : withChanges(this.declaredIn(request.tools), view.changes, 0);
     const sameLimits =
       goesOn && view.offered === base.offered && link.earlier.prompt.allowedTools?.join() === allowedTools?.join();
     view.access = !allowedTools ? view.offered : sameLimits ? base.access : restrict(view.offered, allowedTools);
-    for (const block of sent.answer?.blocks ?? []) {
+    for (const block of request.answer?.blocks ?? []) {
       if (block.itemId && (block.events || block.name === this.loader?.name)) this.storedItems.set(block.itemId, block);
     }
     return view;
