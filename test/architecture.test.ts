@@ -5,7 +5,7 @@ import { ROOT } from './support/cli';
 
 /** A folder imports only from itself and from those before it. */
 const LAYERS =
-  'support json wire providers scenario resolver formats recordings files check agent diff init report sources snapshots api cli'.split(
+  'support json providers wire scenario resolver formats recordings files check agent diff init report sources snapshots api cli'.split(
     ' ',
   );
 /** These may touch files, processes, the clock and the environment. */
@@ -52,4 +52,23 @@ test('the checks never ask the resolver', () => {
 test('files, processes, the clock and the environment stay at the edge', () => {
   const impure = /node:(fs|child_process|net|http)|process\.(env|exit|std|cwd)|Date\.now|new Date\(\)/;
   expect(files.filter((file) => !EDGE.includes(layerOf(file)) && impure.test(textOf(file)))).toEqual([]);
+});
+
+test("only providers/ tests a host's or a model's name", () => {
+  const names =
+    'openai|azure|google|vertex|bedrock|moonshot|kimi|openrouter|deepseek|xai|grok|mistral|groq|qwen|nova|llama|claude|gpt';
+  const tests = [
+    // A comparison with a name, or a search for one.
+    new RegExp(`(provider|model|name|url)\\w* [!=]== '(${names}|anthropic|gemini)`, 'i'),
+    new RegExp(`(includes|startsWith|endsWith)\\('[^']*(${names})`, 'i'),
+    new RegExp(`/[^/ ]*(${names}|gemini-)[^/ ]*/\\w*\\.(test|exec)\\(`, 'i'),
+  ];
+  const offending = files
+    .filter((file) => layerOf(file) !== 'providers')
+    .flatMap((file) =>
+      textOf(file)
+        .split('\n')
+        .flatMap((line) => (tests.some((it) => it.test(line)) ? `${file}: ${line.trim()}` : [])),
+    );
+  expect(offending).toEqual([]);
 });

@@ -3,7 +3,7 @@ import type { DiffReport } from '../diff/report';
 import { gitTree } from '../files/git';
 import { disk, type FileTree } from '../files/read';
 import { checkOutputs } from '../files/write';
-import { concludeSide, readSide, type DiffSide, type SideSettings, traceScenario } from '../sources/diff-side';
+import { concludeSide, type DiffSide, readSide, type SideSettings, traceScenario } from '../sources/diff-side';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
 import { nothingReadable, type RecordingInput } from '../sources/recording-files';

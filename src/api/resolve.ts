@@ -1,8 +1,8 @@
+import type { FormatName } from '../providers/format-names';
 import type { Profile } from '../resolver/profile';
 import { type Placement, resolve as resolveTarget } from '../resolver/resolve';
 import { loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import { simulatedRequests, simulatedTargets } from '../sources/simulated-requests';
-import type { FormatName } from '../wire/prompt';
 import type { SearchMode } from '../wire/search-mode';
 
 export interface ResolvedRequest {

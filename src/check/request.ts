@@ -1,3 +1,4 @@
+import { bytesPerToken } from '../providers/tokens';
 import type { Block } from '../wire/block';
 import type { Capture } from '../wire/capture';
 import type { Answer, Head, Prompt } from '../wire/prompt';
@@ -18,14 +19,15 @@ export interface CheckedRequest extends Head, Pick<Capture, 'step' | 'time' | 'r
 export function writtenHistory(request: CheckedRequest): { blocks: Block[]; heldFrom?: number } {
   if (!request.continues) return { blocks: request.prompt.history.blocks };
   const chain: Block[][] = [];
-  for (let link: CheckedRequest | undefined = request; link; link = link.continues) chain.push(link.prompt.history.blocks);
+  for (let link: CheckedRequest | undefined = request; link; link = link.continues)
+    chain.push(link.prompt.history.blocks);
   const root = chain.pop() as Block[];
   const later = chain.reverse().flatMap((blocks) => blocks.filter(({ role }) => role !== 'model'));
   return { blocks: [...root, ...later], heldFrom: root.length };
 }
 
-export function estimateTokens(weight: number, { cache }: Prompt): number {
-  return Math.round(weight / cache.bytesPerToken);
+export function estimateTokens(weight: number, { model }: Prompt): number {
+  return Math.round(weight / bytesPerToken(model));
 }
 
 export function weightOf({ tools, system, prompt }: CheckedRequest): number {

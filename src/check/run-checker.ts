@@ -5,6 +5,7 @@ import { endpointOf } from '../formats/endpoint';
 import { readAnswer } from '../formats/read-answer';
 import { RULE_IDS, type RuleId } from '../scenario/rule-ids';
 import { DEFAULT_SEARCH_TOOL, type Scenario } from '../scenario/scenario';
+import { addIfNew } from '../support/collections';
 import { readBody } from '../wire/body';
 import type { Capture } from '../wire/capture';
 import type { PieceStore } from '../wire/pieces';
@@ -110,8 +111,19 @@ export class RunChecker {
     const location =
       draft.location ??
       (inScenario ? scenario.locate(['steps', played.position - 1]) : { file: source, line: row?.line });
-    const { cause, severity, against, ...rest } = draft;
-    this.findings.push({ rule, cause, severity, request, against, step, step_label: played?.label, ...rest, location });
+    const { cause, severity, against, count = 1, ...rest } = draft;
+    this.findings.push({
+      rule,
+      cause,
+      severity,
+      count,
+      request,
+      against,
+      step,
+      step_label: played?.label,
+      ...rest,
+      location,
+    });
   }
 
   finish(): Run {
@@ -161,14 +173,19 @@ export class RunChecker {
       scenario,
       exactBytes,
       userAgent: capture.headers?.['user-agent'],
-      isNew: (identity) => reported.size < reported.add(identity).size,
+      isNew: (identity) => addIfNew(reported, identity),
     };
     for (let i = 0; i < RULE_IDS.length; i++) {
       const rule = RULE_IDS[i] as RuleId;
       const drafts = RULES[rule].judge?.(context);
       if (drafts?.length)
         for (const draft of drafts)
-          this.report(rule, { ...draft, ...excuse(rule, request), request: request.number, against: link?.earlier.number });
+          this.report(rule, {
+            ...draft,
+            ...excuse(rule, request),
+            request: request.number,
+            against: link?.earlier.number,
+          });
     }
     return context;
   }

@@ -42,7 +42,12 @@ function byContent(before: TracedRequest[], after: TracedRequest[], signature: S
 }
 
 /** Pairs what is left over, such as a side call that was sent at another moment: like with like, then in order. */
-function withLeftovers(pairs: Aligned[], before: TracedRequest[], after: TracedRequest[], signature: Signature): Aligned[] {
+function withLeftovers(
+  pairs: Aligned[],
+  before: TracedRequest[],
+  after: TracedRequest[],
+  signature: Signature,
+): Aligned[] {
   const paired = new Set(pairs.flat());
   const left = (requests: TracedRequest[]): TracedRequest[] => requests.filter((traced) => !paired.has(traced));
   const counterparts = new Map(pairs.map(([old, fresh]) => [fresh, old]));

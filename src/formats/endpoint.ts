@@ -1,10 +1,11 @@
 // Recognises an LLM request. Routes match the end of the path, so proxies and gateways work too.
 
 import { asArray, asObject, asString, valueAt } from '../json/value';
+import type { FormatName } from '../providers/format-names';
+import { factsOf, isRouted } from '../providers/models';
 import { remembering } from '../support/remember';
 import { type Body, piecesOf } from '../wire/body';
 import type { Capture } from '../wire/capture';
-import type { FormatName } from '../wire/prompt';
 import type { Endpoint } from './format';
 
 /** These share a body shape with a generating request, and generate nothing. */
@@ -74,7 +75,9 @@ function formatOfMessages(body: Body, headers: Capture['headers']): FormatName {
   if (has('system')) return 'anthropic';
   const tool = piecesOf(body, 'tools')[0]?.value;
   if (valueAt(tool, 'function') || first.role === 'system' || first.role === 'developer') return 'chat';
-  return valueAt(tool, 'name') || asString(body.fields.model)?.startsWith('claude-') ? 'anthropic' : 'chat';
+  const model = asString(body.fields.model) ?? '';
+  const isClaude = factsOf(model).family === 'claude' && !isRouted(model);
+  return valueAt(tool, 'name') || isClaude ? 'anthropic' : 'chat';
 }
 
 function formatOfBody(body: Body, headers: Capture['headers'], modelInUrl: boolean): FormatName | undefined {

@@ -1,10 +1,11 @@
 // What a wire format's folder provides.
 
 import type { Json, JsonObject } from '../json/value';
+import type { FormatName } from '../providers/format-names';
 import type { PlannedRequest, Turn } from '../resolver/conversation';
 import type { PieceReader } from '../wire/block';
 import type { Body } from '../wire/body';
-import type { FormatName, Prompt, Usage } from '../wire/prompt';
+import type { Prompt, Usage } from '../wire/prompt';
 import type { Checks } from './shared/checks';
 
 /** Where a request went, as far as its URL and body show. */

@@ -1,4 +1,4 @@
-import type { FormatName } from '../wire/prompt';
+import type { FormatName } from '../providers/format-names';
 import { anthropic } from './anthropic';
 import { chat } from './chat';
 import { converse } from './converse';

@@ -1,5 +1,5 @@
 // Apart from `FORMATS`, so that only `run` and `init` load this code.
-import type { FormatName } from '../wire/prompt';
+import type { FormatName } from '../providers/format-names';
 import { respond as anthropic } from './anthropic/respond';
 import { respond as chat } from './chat/respond';
 import { respond as converse } from './converse/respond';

@@ -60,7 +60,11 @@ export class RequestWriter {
   private envelopeOf(request: PlannedRequest): WrittenEnvelope {
     const { envelope } = this;
     const { tools, system, settings } = request;
-    if (envelope?.request.tools === tools && envelope.request.system === system && envelope.request.settings === settings)
+    if (
+      envelope?.request.tools === tools &&
+      envelope.request.system === system &&
+      envelope.request.settings === settings
+    )
       return envelope;
     const { render } = FORMATS[request.resolution.format];
     const { url, headers, body, opening = [] } = render.envelope(request);

@@ -55,6 +55,8 @@ const findingFields = {
   rule: z.enum(RULE_IDS),
   cause: optionalText,
   severity: z.enum(['error', 'warning', 'info']),
+  subject: optionalText,
+  count: z.optional(position),
   ...difference,
   against: z.optional(position),
   step_label: optionalText,
@@ -94,7 +96,13 @@ const request = objectOf<RequestRow>('request')({
   reused_bytes: count,
   lost_bytes: count,
   model: text,
-  usage: z.optional(objectOf<Usage>('usage')({ input_tokens: z.number(), cached_tokens: z.optional(z.number()) })),
+  usage: z.optional(
+    objectOf<Usage>('usage')({
+      input_tokens: z.number(),
+      cached_tokens: z.optional(z.number()),
+      written_tokens: z.optional(z.number()),
+    }),
+  ),
   line: z.optional(position),
 });
 

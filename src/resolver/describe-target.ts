@@ -1,6 +1,6 @@
+import type { FormatName } from '../providers/format-names';
 import { parseTarget } from '../scenario/target';
-import type { FormatName } from '../wire/prompt';
-import { PROVIDER_FACTS, type Profile, profileOf } from './profile';
+import { type Profile, profileOf } from './profile';
 
 export interface TargetDescription {
   target: string;
@@ -32,11 +32,20 @@ export const EXAMPLE_TARGETS = [
   'google:gemini-4-argon',
   'google:gemini-3-flash-preview',
   'bedrock:us.anthropic.claude-sonnet-4-6',
+  'vertex:claude-opus-4-8',
+  'vertex:gemini-3-flash-preview',
+  'openrouter:anthropic/claude-sonnet-4.6',
+  'deepseek:deepseek-v4-flash',
+  'xai:grok-4',
+  'mistral:mistral-large-latest',
+  'groq:openai/gpt-oss-120b',
+  'qwen:qwen3-max',
 ];
 
 export function describeTarget(name: string): TargetDescription {
   const target = parseTarget(name);
-  const { format, source, family } = PROVIDER_FACTS[target.provider];
-  const unknown_model = family !== undefined && !family(target.model);
+  const { format, route, host, facts } = target;
+  const source = route.source ?? host.source;
+  const unknown_model = Boolean(route.addsTools ?? route.toolSearch) && facts.family !== route.family;
   return { target: target.label, format, profile: profileOf(target), source, unknown_model };
 }

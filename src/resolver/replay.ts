@@ -1,5 +1,5 @@
 import { type JsonObject, stringify } from '../json/value';
-import type { Capability, Provider, Scenario, Step, Target } from '../scenario/scenario';
+import type { Capability, Scenario, Step, Target } from '../scenario/scenario';
 import { settingsFor } from '../scenario/settings';
 import type { PlannedRequest } from './conversation';
 import { type Resolution, resolve } from './resolve';
@@ -24,11 +24,11 @@ function needsOf({ steps, capabilities }: Scenario, { searchable, search }: Reso
 }
 
 /** Equal for two targets that send the same requests. */
-function identityOf({ target: { provider, model, settings }, profile }: Resolution): string {
-  return stringify([provider, model, settings, { ...profile }]);
+function identityOf({ target: { provider, format, baseUrl, model, settings }, profile }: Resolution): string {
+  return stringify([provider, format, baseUrl, model, settings, { ...profile }]);
 }
 
-function record(transcript: Transcript, step: Step, playedOn: Provider): void {
+function record(transcript: Transcript, step: Step, playedOn: string): void {
   if (step.kind === 'model') transcript.addModelStep(step, playedOn !== transcript.resolution.target.provider);
   else if (step.kind === 'user') transcript.addUserText(step.text);
   else if (step.kind === 'compact') transcript.addUserText(step.summary);
@@ -40,7 +40,7 @@ export function* replay(scenario: Scenario, target: Target): Generator<PlannedRe
   const { steps } = scenario;
   let transcript = new Transcript(scenario, resolve(scenario, target));
   let needs = needsOf(scenario, transcript.resolution);
-  let played: [Step, Provider][] = [];
+  let played: [step: Step, provider: string][] = [];
   let system = systemText(scenario, scenario.instructions);
   /** Updates and loaded capabilities, in the order in which their settings took effect. */
   let configured = new Set<Capability | { settings: JsonObject }>();

@@ -1,10 +1,9 @@
 // Decides, for one target, how search works and where each hidden tool goes. docs/resolver.md has the tables.
-import { openAiModel } from '../providers/models/openai';
+import type { FormatName } from '../providers/format-names';
 import { allTools, scenarioError } from '../scenario/references';
 import type { Scenario, Target } from '../scenario/scenario';
-import type { FormatName } from '../wire/prompt';
 import type { SearchMode } from '../wire/search-mode';
-import { inexpressibleOverride, PROVIDER_FACTS, type Profile, profileOf } from './profile';
+import { inexpressibleOverride, type Profile, profileOf } from './profile';
 
 /**
  * - `deferred`: a deferred entry from the first request.
@@ -26,7 +25,7 @@ export interface Resolution {
 }
 
 export function resolve(scenario: Scenario, target: Target): Resolution {
-  const { format } = PROVIDER_FACTS[target.provider];
+  const { format } = target;
   const profile = profileOf(target);
   const hasSearchable = scenario.tools.some((tool) => tool.searchable);
   const hasGated = scenario.capabilities.some(({ tools }) => tools.some((tool) => !tool.native));
@@ -72,7 +71,7 @@ function checkPlayable(scenario: Scenario, { target, format, search }: Resolutio
     }
   }
   const hasTools = allTools(scenario).length + scenario.capabilities.length > 0;
-  if (target.provider === 'openai-chat' && hasTools && openAiModel(target.model)?.chatTools === 'unsupported') {
+  if (format === 'chat' && target.firstParty && hasTools && target.facts.chatTools === 'unsupported') {
     const reason = `${target.model} takes no function tools on Chat Completions. Use openai:${target.model}.`;
     throw scenarioError(scenario, target.path, reason);
   }

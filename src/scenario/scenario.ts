@@ -1,27 +1,15 @@
 // A scenario once it is loaded: imports read, defaults filled in, steps in one shape.
 
 import type { Json, JsonObject } from '../json/value';
+import type { Service } from '../providers';
 import type { Place } from '../support/input-error';
 import type { Allowance, Expectation, Price, ProfileOverrides } from './schema';
 
-export const PROVIDERS = [
-  'openai',
-  'azure',
-  'openai-compatible',
-  'openai-chat',
-  'moonshot',
-  'anthropic',
-  'google',
-  'bedrock',
-] as const;
-export type Provider = (typeof PROVIDERS)[number];
-
 export type Path = (string | number)[];
 
-export interface Target {
+export interface Target extends Service {
   label: string;
-  provider: Provider;
-  model: string;
+  baseUrl: string;
   overrides: ProfileOverrides;
   settings: JsonObject;
   /** Where the scenario names it; absent for a target from the command line. */

@@ -1,6 +1,8 @@
 // The scenario file, defined once. The types, the JSON Schema for editors and the check compiled from it all come
 // from here, and so do the messages for a file that fails that check.
+
 import * as z from 'zod/mini';
+import { FORMAT_NAMES } from '../providers/format-names';
 import { LIMITS } from '../support/limits';
 import { suggest } from '../support/text';
 import { CHANNELS } from '../wire/block';
@@ -41,7 +43,17 @@ export function scenarioSchema() {
 
   const target = z.union([
     words,
-    strict({ model: words, name: optional(words, 'The label in reports.'), profile: z.optional(profile), settings }),
+    strict({
+      model: words,
+      name: optional(words, 'The label in reports.'),
+      format: optional(z.enum(FORMAT_NAMES), "The shape of the body, if not the provider's usual one."),
+      base_url: optional(
+        z.string().check(z.regex(/^https?:\/\/[^\s/]/, 'Write a whole URL, such as http://localhost:8000/v1.')),
+        'Where the requests go, as a client library takes it.',
+      ),
+      profile: z.optional(profile),
+      settings,
+    }),
   ]);
 
   const searchable = optional(z.boolean(), 'Hidden until a search finds it.');

@@ -1,7 +1,7 @@
 // A block of settings is for every provider, except for what stands under a provider's name.
 import { asObject, isObject, type JsonObject, objectOf } from '../json/value';
 import { scenarioError } from './references';
-import type { Path, Provider, Scenario } from './scenario';
+import type { Path, Scenario } from './scenario';
 import { providerNamed } from './target';
 
 /** Keys of the body that a scenario fills itself. A setting would replace them, and the checks would prove nothing. */
@@ -23,7 +23,7 @@ function layer(base: JsonObject, patch: JsonObject): JsonObject {
 }
 
 /** Later blocks win, and within a block the provider's own settings do. */
-export function settingsFor(provider: Provider, blocks: JsonObject[]): JsonObject {
+export function settingsFor(provider: string, blocks: JsonObject[]): JsonObject {
   const layers = blocks.flatMap((block) => {
     const entries = Object.entries(block);
     const own = entries.filter(([key]) => providerNamed(key) === provider).map(([, value]) => asObject(value));

@@ -8,3 +8,10 @@ export function ensure<K, V>(
   map.set(key, value);
   return value;
 }
+
+/** Adds `value`, and says whether it was new. */
+export function addIfNew<T>(set: Set<T>, value: T): boolean {
+  if (set.has(value)) return false;
+  set.add(value);
+  return true;
+}

@@ -1,9 +1,10 @@
 // What a format's reader hands to the analysis. Provider differences travel in here as data.
+import type { Service } from '../providers';
+import type { CacheTerms } from '../providers/cache-terms';
 import type { Block } from './block';
 import type { Body } from './body';
 import type { Section } from './section';
 
-export type FormatName = 'responses' | 'chat' | 'anthropic' | 'gemini' | 'converse';
 export type SectionName = 'tools' | 'system' | 'history';
 
 /** A field outside the blocks that the provider keys its cache on. */
@@ -23,24 +24,13 @@ export interface Setting {
   optional?: boolean;
 }
 
-export interface CacheRules {
+/** The host's terms, with what the format and the request itself add to them. */
+export interface CacheRules extends CacheTerms {
   order: readonly SectionName[];
-  /** Nothing is cached beyond the last marker. */
-  markersOnly: boolean;
   /** A marker for the whole request, which the provider puts on the last block. */
   automaticMarker?: { ttl?: string };
-  /** How many positions back from a marker the provider looks for an entry. */
-  lookback?: number;
-  /** Seconds that an entry lasts, where no marker says otherwise. */
-  lifetime?: number;
-  minimumTokens?: number;
-  bytesPerToken: number;
   /** Two messages render differently from one message with both contents. */
   messageEndsCount: boolean;
-  /** The provider drops earlier thinking once a new user turn starts. */
-  stripsThinking?: boolean;
-  /** The first image anywhere, or the removal of the last, loses the whole history. */
-  keyedOnImages?: boolean;
 }
 
 export type Head = Record<'tools' | 'system', Section>;
@@ -53,16 +43,14 @@ export interface HeldHistory {
   head(own: Head, earlier: Head): Head;
 }
 
-export interface Prompt extends Record<SectionName, Section> {
-  format: FormatName;
-  /** As in a target's `provider:model`. */
-  provider: string;
-  model: string;
+/** Where a request went. */
+export interface Destination extends Service {
+  url?: string;
   /** Empty if the model is named in the URL. */
   modelPointer: string;
-  /** The request went to the vendor whose rules we know, not to a compatible service. */
-  firstParty: boolean;
-  url?: string;
+}
+
+export interface Prompt extends Destination, Record<SectionName, Section> {
   /** Absent if the recording does not show them. */
   betas?: string[];
   body: Body;
@@ -81,6 +69,8 @@ export interface Usage {
   /** The whole prompt, cached part included. */
   input_tokens: number;
   cached_tokens?: number;
+  /** The part that was written to the cache, where the host reports it. */
+  written_tokens?: number;
 }
 
 /** What a recorded response tells us. */

@@ -8,16 +8,14 @@ import { ROOT } from '../support/cli';
 const read = (...path: string[]) => readFileSync(join(ROOT, ...path), 'utf8');
 const captured = (source: string, pattern: RegExp) => [...source.matchAll(pattern)].map(([, found]) => found);
 
-test('docs/rules.md lists every rule with exactly its causes', () => {
-  const sections = read('docs/rules.md').split(/^## /m).slice(1);
-  const documented = sections.map((it) => [it.split('\n')[0], captured(it, /^\| `([a-z_-]+)` +\|/gm).sort()]);
-  const defined = Object.entries(RULES).map(([id, { causes = {} }]) => [id, Object.keys(causes).sort()]);
-  expect(Object.fromEntries(documented)).toEqual(Object.fromEntries(defined));
+test('docs/rules.md lists every rule', () => {
+  const documented = captured(read('docs/rules.md'), /^\| `([a-z-]+)` \| (?:error|warning|info)/gm);
+  expect(documented.sort()).toEqual(Object.keys(RULES).sort());
 });
 
 test('the causes that formats can raise are those of invalid-request', () => {
   // A check may pass a cause to a helper, so every hyphenated word in quotes counts, apart from these.
-  const otherWords = ['tool-change', 'any-effort', 'no-effort', 'effort-none', 'bedrock-runtime'];
+  const otherWords = ['tool-change', 'any-effort', 'no-effort', 'effort-none', 'likely-no-effort', 'at-markers'];
   const files = readdirSync(join(ROOT, 'src/formats'), { recursive: true, encoding: 'utf8' });
   const words = files
     .filter((file) => /(validate[\w-]*|common-checks|openai)\.ts$/.test(file))

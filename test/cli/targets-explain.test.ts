@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { RULES } from '../../src/check/rules';
+import { PROVIDERS } from '../../src/providers';
 import { EXAMPLE_TARGETS } from '../../src/resolver/describe-target';
 import { RULE_IDS } from '../../src/scenario/rule-ids';
-import { PROVIDERS } from '../../src/scenario/scenario';
 import { wirecheck } from '../support/cli';
 
 /** The words of each line, once the command is known to have passed and to fit 100 columns. */

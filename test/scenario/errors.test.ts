@@ -44,7 +44,7 @@ const CASES: Record<string, [change: object, at: string, reason: string][]> = {
   ],
   targets: [
     [{ targets: [] }, '{"targets"', 'No targets. List some under "targets", or pass --target.'],
-    [{ targets: ['gpt-5'] }, '"gpt-5"', '"gpt-5" is not a target. Write provider:model, such as openai:gpt-5.6.'],
+    [{ targets: ['gpt-5'] }, '"gpt-5"', '"gpt-5" is not a target. Write provider:model, such as openai:gpt-5.6, or add "format" and "base_url".'],
     [{ targets: ['antropic:x'] }, '"antropic:x"', 'Unknown provider "antropic". Did you mean "anthropic"?'],
     [{ targets: ['google:a\ud800'] }, '"google:', 'The model "a\\ud800" holds a space or an unprintable character.'],
     [{ targets: ['openai:x', 'OpenAI:x'] }, '"OpenAI:x"', 'Two targets need a "name" to tell them apart: both are "openai:x".'],

@@ -5,6 +5,7 @@ import type { RequestContext } from '../../check/rules/rule';
 import { extraRequest, notOffered, refusedRequest, toolError } from '../../check/rules/script-mismatch';
 import { RunChecker } from '../../check/run-checker';
 import type { Scenario } from '../../scenario/scenario';
+import { addIfNew } from '../../support/collections';
 import type { Capture } from '../../wire/capture';
 import { PieceStore } from '../../wire/pieces';
 import type { ScriptedTurn } from './director';
@@ -86,7 +87,6 @@ export class Judge {
   }
 
   private isNew({ message }: Draft): boolean {
-    const { reported } = this;
-    return reported.size < reported.add(message).size;
+    return addIfNew(this.reported, message);
   }
 }

@@ -1,8 +1,7 @@
 // What a path means, beside the generating routes that `formats/endpoint` knows.
 
 import type { JsonObject } from '../../json/value';
-import { kimiModel } from '../../providers/models/kimi';
-import { openAiModel } from '../../providers/models/openai';
+import { homeOf } from '../../providers';
 
 /** Clients disagree on who adds `/v1`, so each pattern takes only the end of a path. */
 const HOMES: [end: RegExp, base: string][] = [
@@ -13,12 +12,6 @@ const HOMES: [end: RegExp, base: string][] = [
   [/\/openai\/(deployments\/|v1\/|responses).*/, 'https://example.openai.azure.com'],
 ];
 
-/** Other vendors' models must not be judged by the rules of OpenAI's own host. */
-function openAiStyleHost(model: string): string {
-  if (!model || openAiModel(model)) return 'api.openai.com';
-  return kimiModel(model) ? 'api.moonshot.ai' : 'gateway.example';
-}
-
 /** The URL that a loopback request would have had at its provider. A port would make two runs differ. */
 export function providerUrl(path: string, model: string): string {
   for (const [pattern, base] of HOMES) {
@@ -26,7 +19,8 @@ export function providerUrl(path: string, model: string): string {
     if (end) return base + end;
   }
   const [end = path] = /\/(responses|chat\/completions|conversations)\b.*/.exec(path) ?? [];
-  return `https://${openAiStyleHost(model)}/v1${end}`;
+  // Other vendors' models must not be judged by the rules of OpenAI's own host.
+  return homeOf('chat', model).routes.chat?.baseUrl + end;
 }
 
 /** `serial` is unique within a run. */

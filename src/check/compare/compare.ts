@@ -67,7 +67,7 @@ class PairComparer {
     const a = this.earlier.prompt;
     const b = this.later.prompt;
     // Without a URL the provider is only a guess.
-    const otherProvider = a.provider !== b.provider && a.url !== undefined && b.url !== undefined;
+    const otherProvider = a.host !== b.host && a.url !== undefined && b.url !== undefined;
     if (a.model === b.model && a.format === b.format && !otherProvider) return;
     const [before, after] =
       a.model === b.model ? [`${a.provider}:${a.model}`, `${b.provider}:${b.model}`] : [a.model, b.model];
@@ -145,7 +145,7 @@ class PairComparer {
 
   private isBeyondMarker(at: Position): boolean {
     const { earlier } = this;
-    const lastMarker = earlier.prompt.cache.markersOnly ? breakpointsOf(earlier).at(-1) : undefined;
+    const lastMarker = earlier.prompt.cache.writes === 'at-markers' ? breakpointsOf(earlier).at(-1) : undefined;
     if (!lastMarker || earlier.continues) return false;
     // A block appended right at a marked section's end moves that marker, and everything after it.
     const appended =

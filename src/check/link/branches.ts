@@ -38,7 +38,11 @@ export class Branches {
     const length = when === 'now' ? history.blocks.length : history.turnAgo;
     const signature = when === 'now' ? history.signature : history.signatureTurnAgo;
     const branch = this.bySignature.get(sameHead ? withHead(signature, request) : signature);
-    if (!branch || branch.tip.prompt.history.blocks.length !== length || (sameHead && !hasSameHead(branch.tip, request)))
+    if (
+      !branch ||
+      branch.tip.prompt.history.blocks.length !== length ||
+      (sameHead && !hasSameHead(branch.tip, request))
+    )
       return undefined;
     return sharedPrefixLength(branch.tip.prompt.history.blocks, history.blocks) === length ? branch : undefined;
   }

@@ -57,7 +57,8 @@ export class Linker {
     if (this.recent.unshift(request) > MOST_RECENT) this.recent.pop();
     if (request.step !== undefined) this.lastScripted = request;
     if (request.answer?.id) this.held.set(request.answer.id, { earlier: request, guess: false });
-    if (request.prompt.held?.conversation) this.held.set(request.prompt.held.conversation, { earlier: request, guess: false });
+    if (request.prompt.held?.conversation)
+      this.held.set(request.prompt.held.conversation, { earlier: request, guess: false });
     return link;
   }
 
@@ -67,7 +68,8 @@ export class Linker {
       this.lastScripted && (this.lastScripted.step as number) < (request.step ?? 0) ? this.lastScripted : undefined;
     if (scripted && request.restart) return { earlier: scripted, relation: 'next', guess: false };
     const clean =
-      branches.endingAt(request, 'now', true) ?? (turnAgo > 0 ? branches.endingAt(request, 'turnAgo', true) : undefined);
+      branches.endingAt(request, 'now', true) ??
+      (turnAgo > 0 ? branches.endingAt(request, 'turnAgo', true) : undefined);
     if (clean) return { earlier: clean.tip, relation: 'next', guess: false };
 
     const extended = turnAgo > 0 ? branches.endingAt(request, 'turnAgo', false) : undefined;
@@ -79,7 +81,11 @@ export class Linker {
   }
 
   /** A second request shares nothing with the first if the one message that they have in common was edited. */
-  private followEditedOpening(request: CheckedRequest, turnAgo: number, scripted: CheckedRequest | undefined): Link | undefined {
+  private followEditedOpening(
+    request: CheckedRequest,
+    turnAgo: number,
+    scripted: CheckedRequest | undefined,
+  ): Link | undefined {
     const { blocks } = request.prompt.history;
     if (scripted && !isOtherAgent(scripted, request)) return { earlier: scripted, relation: 'next', guess: false };
     const isOpening = (history: Block[]): boolean => history.every(({ role }) => role !== 'model');
@@ -98,7 +104,9 @@ export class Linker {
   }
 
   private followHeld(request: CheckedRequest): Link | undefined {
-    const { previousResponse, conversation, head } = request.prompt.held as NonNullable<CheckedRequest['prompt']['held']>;
+    const { previousResponse, conversation, head } = request.prompt.held as NonNullable<
+      CheckedRequest['prompt']['held']
+    >;
     const found =
       this.held.get(previousResponse ?? conversation ?? '') ?? (previousResponse ? this.guessHeld(request) : undefined);
     if (!found) return undefined;

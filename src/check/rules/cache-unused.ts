@@ -2,7 +2,7 @@ import { formatNumber } from '../../support/text';
 import type { Block } from '../../wire/block';
 import { secondsOf } from '../../wire/lifetime';
 import { type Breakpoint, breakpointsOf, comparePositions, measureUpTo } from '../positions';
-import { estimateTokens, type CheckedRequest, weightOf } from '../request';
+import { type CheckedRequest, estimateTokens, weightOf } from '../request';
 import type { Draft } from './finding';
 import type { RequestContext, Rule } from './rule';
 
@@ -107,13 +107,14 @@ function findFault(request: CheckedRequest, pair: Pair): Draft | undefined {
   }
   const written = breakpointsOf(earlier).at(-1);
   const fault =
-    (cache.markersOnly ? markerFault(request, pair, written) : undefined) ??
+    (cache.writes === 'at-markers' ? markerFault(request, pair, written) : undefined) ??
     expiry(request, pair, written) ??
     strippedThinking(request, pair);
   if (fault) return fault.cause === 'no-marker' && cached ? undefined : fault;
-  if (cached === undefined || (cache.markersOnly && !written)) return undefined;
+  if (cached === undefined || (cache.writes === 'at-markers' && !written)) return undefined;
   const readable =
-    (tokens * measureUpTo(earlier, written && cache.markersOnly ? written : pair.reusable).weight) / weightOf(earlier);
+    (tokens * measureUpTo(earlier, written && cache.writes === 'at-markers' ? written : pair.reusable).weight) /
+    weightOf(earlier);
   if (!(cached < readable / 2) || readable < (cache.minimumTokens ?? 1024)) return undefined;
   const message = `The prefix is stable, yet the provider read only ${formatNumber(cached)} of its ${formatNumber(tokens)} tokens from the cache. The request is not at fault.`;
   return { cause: 'provider-miss', severity: 'info', pointer: '', message };

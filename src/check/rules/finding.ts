@@ -17,6 +17,10 @@ export interface Finding {
   rule: RuleId;
   cause?: string;
   severity: Severity;
+  /** What it is about, such as a tool or a setting. With the rule and the cause, it tells one fault from another. */
+  subject?: string;
+  /** How many requests it stands for. Absent in a report that 0.1.0 stored. */
+  count?: number;
   /** Null for a finding about a whole run. */
   request: number | null;
   against?: number;
@@ -41,4 +45,5 @@ export interface Finding {
 }
 
 /** What a rule says; the checker adds which rule and request it is about. */
-export type Draft = Omit<Finding, 'rule' | 'request'> & Partial<Pick<Finding, 'request'>>;
+export type Draft<Cause extends string = string> = Omit<Finding, 'rule' | 'cause' | 'request'> &
+  Partial<Pick<Finding, 'request'>> & { cause?: Cause };

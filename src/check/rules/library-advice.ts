@@ -1,6 +1,6 @@
 // The stable way to unlock tools, in the words of the library that sent the request. Source: the requests that each
 // library, at the versions named in docs/real-agents.md, sent to a scripted provider.
-import type { FormatName } from '../../wire/prompt';
+import type { FormatName } from '../../providers/format-names';
 import type { RequestContext } from './rule';
 
 /** A cause of `prefix-break`, or a gating fault. */
@@ -76,7 +76,9 @@ const ADVICE: Advice[] = [
 export function withLibraryAdvice(fix: string, fault: Fault, { userAgent = '', request }: RequestContext): string {
   const advice = ADVICE.find(
     (it) =>
-      it.faults.includes(fault) && it.userAgent.test(userAgent) && (it.formats?.includes(request.prompt.format) ?? true),
+      it.faults.includes(fault) &&
+      it.userAgent.test(userAgent) &&
+      (it.formats?.includes(request.prompt.format) ?? true),
   );
   return advice ? `${fix} ${advice.text}` : fix;
 }

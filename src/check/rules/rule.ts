@@ -24,11 +24,12 @@ export interface RequestContext {
   isNew(identity: string): boolean;
 }
 
-export interface Rule {
+/** A rule can report only the causes that it explains. */
+export interface Rule<Cause extends string = string> {
   summary: string;
   /** Paragraphs for `wirecheck explain`. */
   explanation: string[];
-  causes?: Record<string, string>;
+  causes?: Record<Cause, string>;
   /** Rules about a whole run or report have a function of their own instead. */
-  judge?(context: RequestContext): Draft[];
+  judge?(context: RequestContext): Draft<Cause>[];
 }

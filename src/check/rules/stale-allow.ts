@@ -7,6 +7,7 @@ export function staleAllowFinding(scenario: Scenario, index: number): Finding {
   return {
     rule: 'stale-allow',
     severity: 'error',
+    count: 1,
     request: null,
     pointer: '',
     message: `The allow for ${rule}${cause ? ` (${cause})` : ''} matches no finding.`,

@@ -67,7 +67,8 @@ export class Timeline {
     };
     this.tools.set(name, history);
     for (const spot of spots)
-      if (!history.channels.has(spot.event.channel)) history.channels.set(spot.event.channel, appearanceOf(request, spot));
+      if (!history.channels.has(spot.event.channel))
+        history.channels.set(spot.event.channel, appearanceOf(request, spot));
     history.declared ??= history.channels.get(declared.event.channel) ?? null;
     if (state === 'callable' && available)
       history.available ??=

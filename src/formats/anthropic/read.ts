@@ -1,13 +1,13 @@
 // Source for what the cache is keyed on: Anthropic's pages on prompt caching and cache diagnostics (2026-08-22).
 
 import { asArray, asObject, asString, isObject, type Json, stringify, valueAt } from '../../json/value';
+import { takesBetasInBody } from '../../providers';
 import { itemReader, type Reading } from '../../wire/block';
 import { type Body, piecesOf } from '../../wire/body';
-import type { Head, Prompt, Setting } from '../../wire/prompt';
+import type { CacheRules, Head, Prompt, Setting } from '../../wire/prompt';
 import { historySection, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import { claudeCache, unknownCache } from '../shared/claude';
-import { hostOf, modelOf, settingsReader, stretchOf } from '../shared/reading';
+import { destinationOf, settingsReader, stretchOf } from '../shared/reading';
 import { readMessage, readSystemBlock, readTool } from './read-blocks';
 
 /** Claude Code's first system block. It varies from request to request, and Anthropic's own API strips it. */
@@ -56,8 +56,7 @@ function systemStretch(body: Body, stripsBilling: boolean): Stretch {
 /** Recorders filter headers, so a missing beta header means "none" only beside the version header. */
 function betasOf({ fields }: Body, headers: Endpoint['headers']): string[] | undefined {
   const header = headers?.['anthropic-beta'];
-  // InvokeModel takes its betas in the body, so there none can be hidden.
-  const onInvokeModel = asString(fields.anthropic_version)?.startsWith('bedrock');
+  const onInvokeModel = takesBetasInBody(asString(fields.anthropic_version));
   const inBody = fields.anthropic_beta ?? fields.betas ?? (onInvokeModel ? [] : undefined);
   if (!inBody && header === undefined && !/^\d/.test(headers?.['anthropic-version'] ?? '')) return undefined;
   const names = [...asArray(inBody).flatMap((name) => asString(name) ?? []), ...(header ?? '').split(',')];
@@ -70,16 +69,12 @@ function threadHead({ tools, system }: Head, earlier: Head): Head {
   return { tools: tools.blocks.length ? tools : earlier.tools, system: system.blocks.length ? system : earlier.system };
 }
 
-export function read(body: Body, { url, headers, model: modelInUrl }: Endpoint): Prompt {
+export function read(body: Body, endpoint: Endpoint): Prompt {
   const { fields } = body;
-  const { model, modelPointer } = modelOf(body, modelInUrl);
-  const host = hostOf(url);
-  // These vendors answer to Claude's names with models of their own.
-  const onClaude = host.endsWith('anthropic.com') || (/claude/i.test(model) && !/deepseek|moonshot/.test(host));
-  // A router that takes `vendor/model` rewrites requests, so Anthropic may never see what it would refuse.
-  const firstParty = onClaude && !model.startsWith('anthropic/');
+  const destination = destinationOf(body, endpoint);
+  const onClaude = destination.firstParty || destination.facts.family === 'claude';
   const history = historySection(stretchOf(body, 'messages', messageItem));
-  const betas = betasOf(body, headers);
+  const betas = betasOf(body, endpoint.headers);
   const thread = asObject(fields.thread);
   const settings: Setting[] = readSettings(body, onClaude);
   if (betas) {
@@ -102,20 +97,18 @@ export function read(body: Body, { url, headers, model: modelInUrl }: Endpoint):
     certain: onClaude,
     optional: true,
   });
-  const cache = onClaude ? claudeCache(model) : unknownCache(model);
-  if (fields.cache_control) cache.automaticMarker = { ttl: asString(valueAt(fields.cache_control, 'ttl')) };
+  const cache: CacheRules = {
+    ...destination.cacheTerms,
+    order: ['tools', 'system', 'history'],
+    automaticMarker: fields.cache_control ? { ttl: asString(valueAt(fields.cache_control, 'ttl')) } : undefined,
+    messageEndsCount: false,
+  };
   return {
-    format: 'anthropic',
-    provider: 'anthropic',
-    model,
-    modelPointer,
-    firstParty,
-    url,
+    ...destination,
     betas,
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
-    // An unknown host may be a proxy in front of Anthropic; the cloud platforms and other vendors read the block.
-    system: sharedSection([systemStretch(body, onClaude && !/amazonaws|\.aws$|googleapis|azure/.test(host))]),
+    system: sharedSection([systemStretch(body, onClaude && destination.host.quirks.stripsBillingLine === true)]),
     history,
     settings,
     cache,

@@ -1,5 +1,4 @@
 import { type JsonObject, textOf } from '../../json/value';
-import { claudeModel } from '../../providers/models/claude';
 import type { Call, Definition, ModelPart, PlannedRequest, ResultsTurn, ToolEntry } from '../../resolver/conversation';
 import type { Renderer } from '../format';
 import { MAX_TOKENS, thinkingSetting } from '../shared/claude';
@@ -62,21 +61,21 @@ export const render: Renderer = {
 
   envelope(request) {
     const { resolution, needs, system } = request;
-    const { model } = resolution.target;
-    const facts = claudeModel(model);
+    const { model, facts, baseUrl, route } = resolution.target;
+    const { versionInBody } = route;
     const delta = resolution.profile.tool_availability_delta;
     // A model that binds thinking to its prefix would refuse the request after a deliberate change.
-    const binds = needs.thinking && facts !== undefined && facts.binding !== 'none';
+    const binds = needs.thinking && facts.thinkingBinding !== 'none';
     const block_binding = binds ? { prefix_mismatch_behavior: 'drop_block' } : undefined;
     const betas = [
       needs.additions && delta && (delta === 'with_definitions' ? BETAS.inlineTools : BETAS.toolChanges),
       binds && BETAS.thinkingBinding,
     ].filter(Boolean);
     return {
-      url: 'https://api.anthropic.com/v1/messages',
+      url: versionInBody ? `${baseUrl}/models/${model}:rawPredict` : `${baseUrl}/messages`,
       headers: { 'anthropic-version': '2023-06-01', ...(betas.length ? { 'anthropic-beta': betas.join(',') } : {}) },
       body: {
-        model,
+        ...(versionInBody ? { anthropic_version: versionInBody } : { model }),
         max_tokens: MAX_TOKENS,
         // At the top level the marker follows the conversation, with no change to earlier bytes.
         cache_control: { type: 'ephemeral' },

@@ -2,11 +2,10 @@
 // (2026-11-01), its list of errors, and @ai-sdk/anthropic 4.0.129.
 
 import { asObject } from '../../json/value';
-import { claudeModel } from '../../providers/models/claude';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Check, Hit } from '../shared/checks';
-import { hostOf, typeOf } from '../shared/reading';
+import { typeOf } from '../shared/reading';
 import { BETAS } from './betas';
 
 /** Either unlocks some of the edits that `context_management` lists. */
@@ -74,24 +73,22 @@ function missingBetas(prompt: Prompt, from: number): Hit[] {
 }
 
 function unsupportedOnModel(prompt: Prompt, from: number): Hit[] {
-  const { model, body, history, tools, url } = prompt;
-  const facts = claudeModel(model);
+  const { model, facts, body, history, tools } = prompt;
   const hits: Hit[] = [];
-  if (!facts) return hits;
+  if (facts.family !== 'claude') return hits;
   const refuse = (pointer: string | undefined, what: string, uncertain = false): void => {
     if (pointer) hits.push({ pointer, message: `${model} does not take ${what}.`, uncertain });
   };
-  const { version, toolChanges } = facts;
+  const { toolChanges } = facts;
   const { fields } = body;
   if (toolChanges === 'none') refuse(findSystemBlock(prompt, from, changesTool), 'tool changes');
   if (toolChanges === 'reference')
     refuse(findSystemBlock(prompt, from, definesTool), 'a tool_addition by definition', true);
-  // Sonnet 5 was seen to answer 200 and ignore the message.
-  if (!facts.systemRole)
+  if (facts.systemRole !== 'yes')
     refuse(
       findSystemBlock(prompt, from, (block) => !changesTool(block)),
       'a system message inside messages',
-      version >= 500,
+      facts.systemRole === 'ignored',
     );
   const search = facts.toolSearch ? -1 : tools.blocks.findIndex((tool) => tool.search || tool.deferred);
   if (search >= 0) refuse(tools.pointer(search), 'tool search or defer_loading');
@@ -108,11 +105,12 @@ function unsupportedOnModel(prompt: Prompt, from: number): Hit[] {
     last?.role === 'model' &&
     last.kind === 'text' &&
     last.item.blocks.every(({ kind }) => kind === 'text' || kind === 'thinking');
-  if (prefill && version >= 406)
+  if (prefill && !facts.prefill)
     refuse(history.pointer(history.blocks.length - 1), 'a prefilled assistant message', fields.compaction != null);
-  if (thinking === 'enabled' && version >= 407) refuse('/thinking/type', 'thinking of type "enabled"');
-  if (thinking === 'adaptive' && version <= 405) refuse('/thinking/type', 'adaptive thinking');
-  if (fields.cache_control != null && version <= 406 && hostOf(url).startsWith('bedrock-runtime'))
+  if (thinking === 'enabled' && !facts.budgetedThinking) refuse('/thinking/type', 'thinking of type "enabled"');
+  if (thinking === 'adaptive' && !facts.adaptiveThinking) refuse('/thinking/type', 'adaptive thinking');
+  const onInvokeModel = /\/invoke\b/.test(prompt.url ?? '');
+  if (fields.cache_control != null && onInvokeModel && !facts.topLevelMarkerOnBedrock)
     refuse('/cache_control', 'a top-level cache_control on Bedrock');
   return hits;
 }

@@ -1,12 +1,11 @@
 // Thinking blocks that an edit makes invalid. Sources: @ai-sdk/anthropic 4.0.129 and Anthropic's list of errors.
 
 import { valueAt } from '../../json/value';
-import { claudeModel } from '../../providers/models/claude';
 import type { Problem, Prompt } from '../../wire/prompt';
 import type { Edit } from '../shared/checks';
 
 export function thinkingAfterEdit(
-  { history, model, body, firstParty }: Prompt,
+  { history, model, facts, body, firstParty }: Prompt,
   { firstBlock, replaced }: Edit,
 ): Problem | undefined {
   const { blocks } = history;
@@ -26,7 +25,7 @@ export function thinkingAfterEdit(
       certain: firstParty,
     };
   }
-  const binding = claudeModel(model)?.binding ?? 'none';
+  const binding = facts.thinkingBinding;
   if (binding === 'none' || valueAt(body.fields.thinking, 'block_binding', 'prefix_mismatch_behavior') === 'drop_block')
     return undefined;
   const accounts = binding === 'always' ? '' : ' Accounts created before 2026-08-31 may be exempt.';

@@ -1,7 +1,6 @@
 // Anthropic's 400 rules for `tools`. Sources: its pages on tool search and structured outputs (2026-08-22).
 
 import { asNumber, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
-import { claudeModel } from '../../providers/models/claude';
 import { partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
@@ -14,8 +13,7 @@ const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'm
 const MOST_DEFERRED = 10_000;
 
 /** The limits are unconfirmed from 5.6 on. */
-const strictLimitsKnown = ({ firstParty, model }: Prompt): boolean =>
-  firstParty && (claudeModel(model)?.version ?? 0) < 506;
+const strictLimitsKnown = ({ firstParty, facts }: Prompt): boolean => firstParty && facts.strictLimitsKnown;
 
 function isRecursive(root: MaybeJson): boolean {
   const references = [...subschemas(root, '#')].flatMap(({ schema, pointer }) =>
@@ -97,8 +95,8 @@ export const toolListChecks: Check<Section>[] = [
     cause: 'all-tools-deferred',
     fix: 'Keep at least one tool, such as the search tool, without defer_loading.',
     // Under the inline-tools beta such a list is described as accepted.
-    certain: ({ firstParty, betas, model }) =>
-      firstParty && (betas ? !betas.includes(BETAS.inlineTools) : !claudeModel(model)?.systemRole),
+    certain: ({ firstParty, betas, facts }) =>
+      firstParty && (betas ? !betas.includes(BETAS.inlineTools) : facts.systemRole !== 'yes'),
     find: ({ blocks }) =>
       blocks.length > 0 &&
       blocks.every(({ deferred }) => deferred) && { pointer: '/tools', message: 'Every tool is deferred.' },

@@ -4,16 +4,8 @@ import type { Body } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import {
-  allowedTools,
-  isOpenAi,
-  openAiCache,
-  openAiSettings,
-  readContent,
-  resultContent,
-  roleOf,
-} from '../shared/openai';
-import { hostOf, modelOf, orWhole, splitOpening, stretchOf, toolContent } from '../shared/reading';
+import { allowedTools, openAiCache, openAiSettings, readContent, resultContent, roleOf } from '../shared/openai';
+import { destinationOf, orWhole, splitOpening, stretchOf, toolContent } from '../shared/reading';
 import { markersOn, plainContent, tidy, unless } from '../shared/tidy';
 
 const REASONING_KEYS = ['reasoning_content', 'reasoning', 'reasoning_details'];
@@ -127,23 +119,17 @@ const readSettings = openAiSettings(
   ],
 );
 
-export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
-  const { model, modelPointer } = modelOf(body, modelInUrl);
-  const firstParty = isOpenAi(url, model);
+export function read(body: Body, endpoint: Endpoint): Prompt {
+  const destination = destinationOf(body, endpoint);
   const [opening, rest] = splitOpening(stretchOf(body, 'messages', messageItem));
   return {
-    format: 'chat',
-    provider: /moonshot|kimi/.test(hostOf(url) || model) ? 'moonshot' : 'openai-chat',
-    model,
-    modelPointer,
-    firstParty,
-    url,
+    ...destination,
     body,
     tools: sharedSection([stretchOf(body, 'functions', toolItem), stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([opening]),
     history: historySection(rest),
-    settings: readSettings(body, model, firstParty),
-    cache: openAiCache(body, model),
+    settings: readSettings(body, destination),
+    cache: openAiCache(body, destination),
     allowedTools: allowedTools(body),
   };
 }

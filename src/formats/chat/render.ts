@@ -1,5 +1,4 @@
 import { type JsonObject, stringify, textOf } from '../../json/value';
-import { openAiModel } from '../../providers/models/openai';
 import type { Definition, PlannedRequest } from '../../resolver/conversation';
 import type { Renderer } from '../format';
 import { nativeEntry, nonEmpty } from '../shared/rendering';
@@ -14,11 +13,11 @@ export const render: Renderer = {
   historyKey: 'messages',
 
   envelope(request) {
-    const { provider, model } = request.resolution.target;
+    const { baseUrl, model, facts, firstParty } = request.resolution.target;
     const tools = nonEmpty(request.tools.map(({ tool }) => definition(tool, request)));
-    const needsNoEffort = tools && openAiModel(model)?.chatTools === 'effort-none';
+    const needsNoEffort = tools && firstParty && facts.chatTools === 'effort-none';
     return {
-      url: `https://${provider === 'moonshot' ? 'api.moonshot.ai' : 'api.openai.com'}/v1/chat/completions`,
+      url: `${baseUrl}/chat/completions`,
       headers: {},
       body: { model, reasoning_effort: needsNoEffort ? 'none' : undefined, tools },
       opening: request.system ? [{ role: 'system', content: request.system }] : [],
@@ -37,8 +36,9 @@ export const render: Renderer = {
           type: 'function',
           function: { name, arguments: stringify(args) },
         }));
-      // OpenAI returns no reasoning here; Kimi does, and wants it back.
-      const reasoning_content = request.resolution.target.provider === 'moonshot' ? textOfKind('thinking') : undefined;
+      const reasoning_content = request.resolution.target.host.quirks.reasoningContent
+        ? textOfKind('thinking')
+        : undefined;
       return [
         { role: 'assistant', reasoning_content, content: textOfKind('text') ?? null, tool_calls: nonEmpty(calls) },
       ];

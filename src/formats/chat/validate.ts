@@ -2,33 +2,28 @@
 // github.com/openai/openai-openapi/issues/541, and errors reported in public issues.
 
 import { asArray, valueAt } from '../../json/value';
-import { geminiModel } from '../../providers/models/gemini';
-import { kimiModel } from '../../providers/models/kimi';
-import { openAiModel } from '../../providers/models/openai';
 import { type Block, partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { always, type Checks, type Hit, never } from '../shared/checks';
 import { adjacentPairing, duplicateTool, toolName } from '../shared/common-checks';
 import { demandsPairing, strictOutput, strictSchema } from '../shared/openai';
-import { hostOf } from '../shared/reading';
 
-const onKimi = ({ provider }: Prompt): boolean => provider === 'moonshot';
+const takesMessageTools = ({ host }: Prompt): boolean => host.quirks.messageTools === true;
 
-function toolsWithReasoning({ model, tools, body, firstParty }: Prompt): Hit | false {
+function toolsWithReasoning({ model, facts, tools, body, firstParty }: Prompt): Hit | false {
   if (!firstParty || !tools.blocks.length) return false;
   const effort = body.fields.reasoning_effort;
-  const facts = openAiModel(model);
   const refused = {
     'any-effort': false,
     'no-effort': effort != null && effort !== 'none',
+    'likely-no-effort': effort != null && effort !== 'none',
     'effort-none': effort !== 'none',
     unsupported: true,
   };
-  // Between 5.4 and 5.6 the rule is inferred.
-  const uncertain = facts?.version === 505;
+  const uncertain = facts.chatTools === 'likely-no-effort';
   const message = `${model} takes no function tools on Chat Completions while it reasons.`;
   return (
-    refused[facts?.chatTools ?? 'any-effort'] && {
+    refused[facts.chatTools] && {
       pointer: effort ? '/reasoning_effort' : '/tools',
       message,
       uncertain,
@@ -36,12 +31,11 @@ function toolsWithReasoning({ model, tools, body, firstParty }: Prompt): Hit | f
   );
 }
 
-function callsWithoutReasoning({ url, model, body, history }: Prompt, from: number): Hit[] {
+function callsWithoutReasoning({ host, facts, body, history }: Prompt, from: number): Hit[] {
   const mode = valueAt(body.fields.thinking, 'type');
-  if (mode === 'disabled' || !hostOf(url).includes('deepseek')) return [];
-  const thinks = mode === 'enabled' || model.includes('reasoner');
-  // The V4 models seem to think unless told not to.
-  if (!thinks && !/deepseek-v[4-9]/.test(model)) return [];
+  if (mode === 'disabled' || host.quirks.reasoningContent !== 'required') return [];
+  const thinks = mode === 'enabled' || facts.thinksByDefault === 'yes';
+  if (!thinks && facts.thinksByDefault === 'no') return [];
   const { blocks } = history;
   const hits: Hit[] = [];
   // Some DeepSeek models want it only for the turn under way.
@@ -56,17 +50,16 @@ function callsWithoutReasoning({ url, model, body, history }: Prompt, from: numb
   return hits;
 }
 
-/** Gemini's rule holds on its Chat Completions endpoint too: discuss.ai.google.dev/t/109823. */
-function unsignedCalls({ url, model, history }: Prompt, from: number): Hit[] {
+function unsignedCalls({ host, facts, history }: Prompt, from: number): Hit[] {
   const hits: Hit[] = [];
-  const version = hostOf(url).endsWith('googleapis.com') ? (geminiModel(model)?.version ?? 0) : 0;
-  for (let index = history.blocks.length - 1; version >= 300 && index >= from; index--) {
+  const signs = host.quirks.signsChatCalls && facts.signedCalls !== 'no';
+  for (let index = history.blocks.length - 1; signs && index >= from; index--) {
     const block = history.blocks[index] as Block;
     if (block.role === 'user' && block.kind !== 'result') break;
     if (block.path !== '/tool_calls/0' || valueAt(partOf(block).value, 'extra_content', 'google', 'thought_signature'))
       continue;
     const message = `The call ${block.callId} to ${block.name} has no thought_signature.`;
-    hits.unshift({ pointer: history.pointer(index), message, uncertain: version >= 400 });
+    hits.unshift({ pointer: history.pointer(index), message, uncertain: facts.signedCalls === 'likely' });
   }
   return hits;
 }
@@ -78,7 +71,7 @@ export const checks: Checks = {
     {
       cause: 'tools-message-shape',
       fix: 'Send {"role": "system", "tools": [...]} with at least one tool and no content key.',
-      certain: onKimi,
+      certain: takesMessageTools,
       find(message) {
         if (message.tools == null) return undefined;
         const malformed = 'content' in message || message.role !== 'system' || !asArray(message.tools).length;
@@ -114,10 +107,11 @@ export const checks: Checks = {
     {
       cause: 'unsupported-on-model',
       fix: 'Use Kimi K3 or later, or put the tool in tools.',
-      certain: onKimi,
-      find: ({ history, model }) =>
+      certain: takesMessageTools,
+      find: ({ history, model, facts }) =>
         history.changes.length > 0 &&
-        kimiModel(model)?.messageTools === false && {
+        facts.family === 'kimi' &&
+        facts.toolChanges === 'none' && {
           pointer: history.pointer(history.changes[0] as number),
           message: `${model} takes no message with tools.`,
         },

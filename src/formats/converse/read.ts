@@ -4,13 +4,8 @@ import type { Body } from '../../wire/body';
 import type { Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import { claudeCache, unknownCache } from '../shared/claude';
-import { modelOf, readSetting, settingsReader, stretchOf, textPart, toolContent } from '../shared/reading';
+import { destinationOf, readSetting, settingsReader, stretchOf, textPart, toolContent } from '../shared/reading';
 import { plainContent, tidy, unless } from '../shared/tidy';
-
-export function takesCachePoints(model: string): boolean {
-  return /claude|nova/i.test(model);
-}
 
 /** A `cachePoint` is an element of its own, and marks what comes before it. */
 function readList(
@@ -123,21 +118,16 @@ function toolChoiceOf(config: Item): Setting {
   return setting;
 }
 
-export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
-  const { model, modelPointer } = modelOf(body, modelInUrl);
+export function read(body: Body, endpoint: Endpoint): Prompt {
+  const destination = destinationOf(body, endpoint);
   const config = stretchOf(body, 'toolConfig', toolConfigItem);
   return {
-    format: 'converse',
-    provider: 'bedrock',
-    model,
-    modelPointer,
-    firstParty: true,
-    url,
+    ...destination,
     body,
     tools: sharedSection([config]),
     system: sharedSection([stretchOf(body, 'system', systemItem)]),
     history: historySection(stretchOf(body, 'messages', messageItem)),
     settings: [...readSettings(body, true), ...config.items.map(toolChoiceOf)],
-    cache: takesCachePoints(model) ? claudeCache(model) : unknownCache(model),
+    cache: { ...destination.cacheTerms, order: ['tools', 'system', 'history'], messageEndsCount: false },
   };
 }

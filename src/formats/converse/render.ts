@@ -1,13 +1,11 @@
 import { asArray, type JsonObject, textOf } from '../../json/value';
-import { claudeModel } from '../../providers/models/claude';
 import type { Call, Definition, ModelPart, PlannedRequest } from '../../resolver/conversation';
 import type { Renderer } from '../format';
 import { MAX_TOKENS, thinkingSetting } from '../shared/claude';
 import { nativeEntry, signatureFor } from '../shared/rendering';
-import { takesCachePoints } from './read';
 
 function cachePoints({ resolution }: PlannedRequest): JsonObject[] {
-  return takesCachePoints(resolution.target.model) ? [{ cachePoint: { type: 'default' } }] : [];
+  return resolution.target.cacheTerms.writes === 'at-markers' ? [{ cachePoint: { type: 'default' } }] : [];
 }
 
 function definition(tool: Definition, request: PlannedRequest): JsonObject {
@@ -20,7 +18,7 @@ function modelBlocks(part: ModelPart, request: PlannedRequest): JsonObject[] {
   if (part.kind === 'call')
     return [{ toolUse: { toolUseId: `tooluse_${part.id}`, name: part.name, input: part.args } }];
   if (part.kind === 'text') return [{ text: part.text }];
-  if (part.kind !== 'thinking' || !claudeModel(request.resolution.target.model)) return [];
+  if (part.kind !== 'thinking' || request.resolution.target.facts.family !== 'claude') return [];
   return [{ reasoningContent: { reasoningText: { text: part.text, signature: signatureFor(part.id) } } }];
 }
 
@@ -32,16 +30,15 @@ export const render: Renderer = {
   historyKey: 'messages',
 
   envelope(request) {
-    const { model } = request.resolution.target;
-    const claude = claudeModel(model);
+    const { model, facts, baseUrl } = request.resolution.target;
     const tools = request.tools.map(({ tool }) => definition(tool, request));
     return {
-      url: `https://bedrock-runtime.us-east-1.amazonaws.com/model/${encodeURIComponent(model)}/converse`,
+      url: `${baseUrl}/model/${encodeURIComponent(model)}/converse`,
       headers: {},
       body: {
         inferenceConfig: { maxTokens: MAX_TOKENS },
         additionalModelRequestFields:
-          claude && request.needs.thinking ? { thinking: thinkingSetting(claude) } : undefined,
+          facts.family === 'claude' && request.needs.thinking ? { thinking: thinkingSetting(facts) } : undefined,
         toolConfig: tools.length ? { tools } : undefined,
         system: request.system ? [{ text: request.system }, ...cachePoints(request)] : undefined,
       },

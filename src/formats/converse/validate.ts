@@ -2,13 +2,12 @@
 // caching, pydantic-ai's Bedrock model, and errors reported in public issues.
 
 import { asArray, asObject, type JsonObject } from '../../json/value';
-import { claudeModel } from '../../providers/models/claude';
 import type { Prompt } from '../../wire/prompt';
 import { type Check, type Checks, type Hit, never } from '../shared/checks';
 import { adjacentPairing, duplicateTool, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
 
 const blocksIn = (message: JsonObject): JsonObject[] => asArray(message.content).map(asObject);
-const onClaude = ({ model }: Prompt): boolean => /claude/i.test(model);
+const onClaude = ({ facts }: Prompt): boolean => facts.family === 'claude';
 const pairing = adjacentPairing({ mergesModelTurns: true, resultsComeFirst: false });
 
 function eachBlock(
@@ -61,14 +60,14 @@ export const checks: Checks = {
     {
       cause: 'result-not-alone',
       fix: 'Send the attachment in a user turn of its own.',
-      applies: onClaude,
+      applies: ({ facts }) => facts.refusedBesideResult === 'attachments',
       certain: never,
       find: resultBeside(({ document, video }) => Boolean(document ?? video)),
     },
     {
       cause: 'result-not-alone',
       fix: 'Send the other content in a user turn of its own.',
-      applies: ({ model }) => /llama|mistral/i.test(model),
+      applies: ({ facts }) => facts.refusedBesideResult === 'anything',
       certain: never,
       find: resultBeside(({ toolResult, cachePoint }) => !toolResult && !cachePoint),
     },
@@ -90,7 +89,7 @@ export const checks: Checks = {
       find: (prompt, from) =>
         (pairing.find(prompt, from) as Hit[]).map((hit) => ({
           ...hit,
-          uncertain: hit.uncertain || (!hit.cause && !onClaude(prompt)),
+          uncertain: hit.uncertain || (!hit.cause && !prompt.facts.demandsResults),
         })),
     },
     unknownToolReference,
@@ -99,9 +98,9 @@ export const checks: Checks = {
       cause: 'unsupported-on-model',
       fix: 'Leave ttl out.',
       certain: never,
-      find({ tools, system, history, model }) {
+      find({ tools, system, history, model, facts }) {
         const marker = [...tools.markers, ...system.markers, ...history.markers].find(({ ttl }) => ttl);
-        const shortOnly = marker && (claudeModel(model)?.version ?? 405) < 405;
+        const shortOnly = marker && !facts.markerLifetimes;
         return shortOnly && { pointer: marker.path, message: `${model} takes no ttl on a cachePoint.` };
       },
     },

@@ -8,14 +8,12 @@ import {
   type MaybeJson,
   pointerSegment,
 } from '../../json/value';
-import { geminiModel } from '../../providers/models/gemini';
-import { bytesPerToken } from '../../providers/tokens';
 import { itemReader, type Part, type Reading, type Role } from '../../wire/block';
 import { type Body, memberValue } from '../../wire/body';
 import type { Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import { modelOf, orWhole, readSetting, stretchOf, textPart, toolContent } from '../shared/reading';
+import { destinationOf, orWhole, readSetting, stretchOf, textPart, toolContent } from '../shared/reading';
 import { tidy } from '../shared/tidy';
 
 // The API takes each field in camelCase or in snake_case.
@@ -91,27 +89,21 @@ function readSettings(body: Body): Setting[] {
   ];
 }
 
-export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
-  const { model, modelPointer } = modelOf(body, modelInUrl);
+export function read(body: Body, endpoint: Endpoint): Prompt {
+  const destination = destinationOf(body, endpoint);
   const calling = field(memberValue(body, spelling(body, 'toolConfig')), 'functionCallingConfig');
   const allowed = asArray(field(calling, 'allowedFunctionNames')).flatMap((name) => asString(name) ?? []);
   return {
-    format: 'gemini',
-    provider: 'google',
-    model,
-    modelPointer,
-    firstParty: true,
-    url,
+    ...destination,
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([stretchOf(body, spelling(body, 'systemInstruction'), systemItem)]),
     history: historySection(stretchOf(body, 'contents', contentItem)),
     settings: readSettings(body),
     cache: {
+      ...destination.cacheTerms,
       order: ['system', 'tools', 'history'],
-      markersOnly: false,
-      minimumTokens: body.fields[spelling(body, 'cachedContent')] ? undefined : geminiModel(model)?.minimumTokens,
-      bytesPerToken: bytesPerToken(model),
+      minimumTokens: body.fields[spelling(body, 'cachedContent')] ? undefined : destination.cacheTerms.minimumTokens,
       messageEndsCount: false,
     },
     allowedTools: allowed.length ? allowed : undefined,

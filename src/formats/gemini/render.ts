@@ -1,5 +1,4 @@
 import { isObject, type JsonObject } from '../../json/value';
-import { geminiModel } from '../../providers/models/gemini';
 import type { Call, ModelTurn, PlannedRequest } from '../../resolver/conversation';
 import type { Renderer } from '../format';
 import { nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
@@ -8,7 +7,8 @@ import { nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
 const UNSIGNED = 'skip_thought_signature_validator';
 
 function modelParts({ parts, foreign }: ModelTurn, request: PlannedRequest): JsonObject[] {
-  const signs = (geminiModel(request.resolution.target.model)?.version ?? 300) >= 300;
+  const { family, signedCalls } = request.resolution.target.facts;
+  const signs = !family || signedCalls !== 'no';
   const firstCall = parts.find(({ kind }) => kind === 'call');
   return parts
     .filter((part) => part.kind !== 'server-search')
@@ -35,7 +35,7 @@ export const render: Renderer = {
       .map(({ name, description, parameters }) => ({ name, description, parametersJsonSchema: parameters }));
     const natives = tools.filter(({ native }) => native).map((tool) => nativeEntry(tool, request));
     return {
-      url: `https://generativelanguage.googleapis.com/v1beta/models/${encodeURIComponent(model)}:generateContent`,
+      url: `${request.resolution.target.baseUrl}/models/${encodeURIComponent(model)}:generateContent`,
       headers: {},
       body: {
         systemInstruction: request.system ? { parts: [{ text: request.system }] } : undefined,

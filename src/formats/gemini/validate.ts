@@ -1,11 +1,9 @@
 // What generateContent answers with 400. Sources: Google's pages on thought signatures and function calling
 // (2026-08-22), @google/genai 3.12.0, and github.com/google-gemini/gemini-cli/issues/3814.
-import { geminiModel } from '../../providers/models/gemini';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { type Checks, type Hit, never } from '../shared/checks';
 import { duplicateTool, toolName } from '../shared/common-checks';
-import { hostOf } from '../shared/reading';
 import { spelling } from './read';
 
 interface Turn {
@@ -60,9 +58,8 @@ function unpaired(prompt: Prompt): Hit[] {
   });
 }
 
-function unsignedCalls({ history, model }: Prompt): Hit[] {
-  const version = geminiModel(model)?.version ?? 0;
-  if (version < 300) return [];
+function unsignedCalls({ history, facts }: Prompt): Hit[] {
+  if (facts.signedCalls === 'no') return [];
   const { blocks } = history;
   // A picture or a voice message opens a turn too, unless it only accompanies a function response.
   const turnStart = blocks.findLastIndex(
@@ -72,7 +69,12 @@ function unsignedCalls({ history, model }: Prompt): Hit[] {
     const call = blocks[firstCall];
     if (!call || firstCall < turnStart || call.attributed) return [];
     const message = `The call to ${call.name} has no thoughtSignature.`;
-    return { pointer: history.pointer(firstCall), message, identity: call.key, uncertain: version >= 400 };
+    return {
+      pointer: history.pointer(firstCall),
+      message,
+      identity: call.key,
+      uncertain: facts.signedCalls === 'likely',
+    };
   });
 }
 
@@ -80,10 +82,9 @@ export const checks: Checks = {
   tool: [],
   toolList: [
     toolName(/^[A-Za-z_][\w.:-]{0,127}$/, 'a letter or _, then up to 127 letters, digits, _ . : or -'),
-    // Vertex's guide is stricter than the API's types.
     {
       ...toolName(/^([^:]{0,64}|.{129,})$/s, 'on Vertex, 64 characters at most and no colon'),
-      applies: ({ url }) => hostOf(url).includes('aiplatform'),
+      applies: ({ host }) => host.quirks.shortToolNames === true,
       certain: never,
     },
     { ...duplicateTool, certain: never },

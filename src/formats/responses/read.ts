@@ -4,17 +4,8 @@ import type { Body } from '../../wire/body';
 import type { Head, Prompt } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import {
-  allowedTools,
-  isAzure,
-  isOpenAi,
-  openAiCache,
-  openAiSettings,
-  readContent,
-  resultContent,
-  roleOf,
-} from '../shared/openai';
-import { modelOf, orWhole, splitOpening, stretchOf, textPart, typeOf } from '../shared/reading';
+import { allowedTools, openAiCache, openAiSettings, readContent, resultContent, roleOf } from '../shared/openai';
+import { destinationOf, orWhole, splitOpening, stretchOf, textPart, typeOf } from '../shared/reading';
 import { markersOn, plainContent, tidyWith } from '../shared/tidy';
 import { configurationEvents, definitions, readTool } from './read-tools';
 
@@ -108,28 +99,22 @@ function heldHead({ tools, system }: Head, earlier: Head): Head {
   return { tools, system: sharedSection([...system.stretches.slice(0, 1), ...earlier.system.stretches.slice(1)]) };
 }
 
-export function read(body: Body, { url, model: modelInUrl }: Endpoint): Prompt {
+export function read(body: Body, endpoint: Endpoint): Prompt {
   const { fields } = body;
-  const { model, modelPointer } = modelOf(body, modelInUrl);
-  const firstParty = isOpenAi(url, model);
+  const destination = destinationOf(body, endpoint);
   const previousResponse = asString(fields.previous_response_id) || undefined;
   const conversation = asString(asObject(fields.conversation).id ?? fields.conversation) || undefined;
   const held = previousResponse || conversation ? { previousResponse, conversation, head: heldHead } : undefined;
   const input = stretchOf(body, 'input', inputItem);
   const [opening, rest] = held ? [{ ...input, items: [] }, input] : splitOpening(input);
   return {
-    format: 'responses',
-    provider: isAzure(url) ? 'azure' : firstParty ? 'openai' : 'openai-compatible',
-    model,
-    modelPointer,
-    firstParty,
-    url,
+    ...destination,
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([stretchOf(body, 'instructions', instructionsItem), opening]),
     history: historySection(rest),
-    settings: readSettings(body, model, firstParty),
-    cache: openAiCache(body, model),
+    settings: readSettings(body, destination),
+    cache: openAiCache(body, destination),
     held,
     storesAnswer: fields.store !== false,
     allowedTools: allowedTools(body),

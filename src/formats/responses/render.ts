@@ -1,16 +1,9 @@
 import { type JsonObject, stringify, textOf } from '../../json/value';
-import { openAiModel } from '../../providers/models/openai';
 import type { Call, Definition, ModelPart, PlannedRequest, ToolEntry } from '../../resolver/conversation';
 import type { Renderer } from '../format';
 import { nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
 
-const URLS: Record<string, string> = {
-  openai: 'https://api.openai.com/v1/responses',
-  azure: 'https://example.openai.azure.com/openai/v1/responses',
-  'openai-compatible': 'https://gateway.example/v1/responses',
-};
-
-const reasons = ({ resolution }: PlannedRequest): boolean => openAiModel(resolution.target.model)?.reasons ?? true;
+const reasons = ({ resolution }: PlannedRequest): boolean => resolution.target.facts.reasons;
 
 function definition(tool: Definition, deferred: boolean, request: PlannedRequest): JsonObject {
   if (tool.native) return nativeEntry(tool, request);
@@ -88,7 +81,7 @@ export const render: Renderer = {
   historyKey: 'input',
 
   envelope(request) {
-    const { provider, model } = request.resolution.target;
+    const { baseUrl, model } = request.resolution.target;
     const body = {
       model,
       store: false,
@@ -96,7 +89,7 @@ export const render: Renderer = {
       tools: nonEmpty(request.tools.map((entry) => toolEntry(entry, request))),
       instructions: request.system || undefined,
     };
-    return { url: URLS[provider] as string, headers: {}, body };
+    return { url: `${baseUrl}/responses`, headers: {}, body };
   },
 
   turn(turn, request) {

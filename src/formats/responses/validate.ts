@@ -2,7 +2,6 @@
 // search and structured outputs, and errors reported in public issues.
 
 import { asArray, asObject, asString, type JsonObject, type MaybeJson, stringify, valueAt } from '../../json/value';
-import { openAiModel } from '../../providers/models/openai';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
@@ -242,9 +241,9 @@ export const checks: Checks = {
       cause: 'unsupported-on-model',
       fix: 'Use prompt_cache_options.ttl.',
       certain: never,
-      find: ({ body, model }) =>
+      find: ({ body, model, facts }) =>
         body.fields.prompt_cache_retention != null &&
-        (openAiModel(model)?.version ?? 0) >= 600 && {
+        !facts.cacheRetention && {
           pointer: '/prompt_cache_retention',
           message: `${model} does not take prompt_cache_retention.`,
         },

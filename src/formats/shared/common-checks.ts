@@ -1,4 +1,5 @@
 // 400 rules that several formats share.
+import { addIfNew } from '../../support/collections';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
@@ -25,7 +26,7 @@ export const duplicateTool: Check<Section> = {
     const seen = new Set<string>();
     return hitsIn(tools, ({ name, type }) => {
       if (!name || type === 'hosted' || type === 'mcp_toolset') return false;
-      return seen.size === seen.add(name).size && `Two tools are named ${name}.`;
+      return !addIfNew(seen, name) && `Two tools are named ${name}.`;
     });
   },
 };

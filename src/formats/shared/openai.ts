@@ -1,28 +1,15 @@
 // What Responses and Chat Completions have in common. Source: OpenAI's prompt caching guide and openai 7.83.0.
 
 import { asArray, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
-import { claudeModel } from '../../providers/models/claude';
-import { kimiModel } from '../../providers/models/kimi';
-import { openAiModel } from '../../providers/models/openai';
-import { bytesPerToken } from '../../providers/tokens';
+import { isRouted } from '../../providers/models';
 import type { Marker, Part, Reading, Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import { secondsOf } from '../../wire/lifetime';
-import type { CacheRules, Prompt, Setting } from '../../wire/prompt';
+import type { CacheRules, Destination, Prompt, Setting } from '../../wire/prompt';
 import type { Check, Hit } from './checks';
-import { hostOf, type SettingRule, settingsReader, textPart } from './reading';
+import { type SettingRule, settingsReader, textPart } from './reading';
 import { isOpenObject, optionalProperties, subschemas } from './schema-walk';
 import { blocksOf, markersOn, tidy } from './tidy';
-
-export function isAzure(url: string | undefined): boolean {
-  return /\.azure\.com(:\d+)?$/.test(hostOf(url));
-}
-
-/** Azure also serves other vendors' models, and its deployment names are free-form. */
-export function isOpenAi(url: string | undefined, model: string): boolean {
-  const host = hostOf(url);
-  return /(^|\.)api\.openai\.com(:\d+)?$/.test(host) || ((!host || isAzure(url)) && openAiModel(model) !== undefined);
-}
 
 export function roleOf(role: MaybeJson): Role {
   return role === 'assistant' ? 'model' : role === 'system' || role === 'developer' ? 'system' : 'user';
@@ -56,7 +43,7 @@ export function resultContent(content: MaybeJson): MaybeJson {
 export function openAiSettings(
   pointers: { format: string; verbosity: string; effort: string },
   others: SettingRule[],
-): (body: Body, model: string, firstParty: boolean) => Setting[] {
+): (body: Body, destination: Destination) => Setting[] {
   const whole = { loses: 'tools', certain: true } as const;
   const readRendered = settingsReader([
     { ...whole, pointer: '/parallel_tool_calls', defaults: ['true'] },
@@ -69,30 +56,25 @@ export function openAiSettings(
     { ...whole, pointer: '/prompt_cache_key' },
     ...others,
   ]);
-  return (body, model, firstParty) => {
+  return (body, { model, facts, firstParty }) => {
     // What the model reads changes behind a proxy too. A router that takes `vendor/model` translates settings.
-    const rendered = firstParty || (openAiModel(model) !== undefined && !model.includes('/'));
+    const rendered = firstParty || (facts.family === 'gpt' && !isRouted(model));
     return readRendered(body, rendered).concat(readRest(body, firstParty));
   };
 }
 
-const HALF_HOUR = 1800;
-
-export function openAiCache({ fields }: Body, model: string): CacheRules {
-  const facts = openAiModel(model);
-  // Through a gateway, Claude still caches only what is marked.
-  const claude = claudeModel(model);
+export function openAiCache({ fields }: Body, { cacheTerms }: Destination): CacheRules {
   const options = asObject(fields.prompt_cache_options);
   // `in_memory` lasts 5 to 10 idle minutes as a rule, and an hour at most.
   const retention = fields.prompt_cache_retention === 'in_memory' ? '1h' : fields.prompt_cache_retention;
   return {
+    ...cacheTerms,
     order: ['tools', 'system', 'history'],
-    markersOnly: claude !== undefined || options.mode === 'explicit',
+    writes: options.mode === 'explicit' ? 'at-markers' : cacheTerms.writes,
     automaticMarker: fields.cache_control ? { ttl: asString(valueAt(fields.cache_control, 'ttl')) } : undefined,
-    lifetime: secondsOf(options.ttl) ?? secondsOf(retention) ?? (facts?.breakpoints ? HALF_HOUR : claude && 300),
-    minimumTokens: facts ? 1024 : (claude ?? kimiModel(model))?.minimumTokens,
-    bytesPerToken: bytesPerToken(model),
-    messageEndsCount: !claude,
+    lifetime: secondsOf(options.ttl) ?? secondsOf(retention) ?? cacheTerms.lifetime,
+    // A model that caches at markers is behind a gateway, which translates and merges the messages.
+    messageEndsCount: cacheTerms.writes !== 'at-markers',
   };
 }
 
@@ -127,7 +109,7 @@ function strictSchemaFault(root: MaybeJson, pointer: string): Hit | undefined {
 const STRICT_SCHEMA = {
   cause: 'strict-schema',
   fix: 'Close every object and require every property (make optional ones nullable), or set strict to false.',
-  applies: ({ firstParty, url }: Prompt): boolean => firstParty || isAzure(url),
+  applies: ({ host }: Prompt): boolean => host.quirks.strictSchemas === true,
 };
 
 function strictFaultAt(root: MaybeJson, path: string[], schemaKey: string): Hit | undefined {
@@ -147,8 +129,6 @@ export function strictOutput(...path: string[]): Check<Prompt> {
 }
 
 /** Local servers and small hosts render an unpaired call or result without complaint. */
-export function demandsPairing({ url, model }: Prompt): boolean {
-  const host = hostOf(url);
-  const hosted = /(openai\.com|azure\.com|deepseek\.com|moonshot\.(ai|cn)|\.x\.ai|openrouter\.ai)(:\d+)?$/.test(host);
-  return !host || hosted || (openAiModel(model) ?? claudeModel(model) ?? kimiModel(model)) !== undefined;
+export function demandsPairing({ url, host, facts }: Prompt): boolean {
+  return !url || host.quirks.demandsPairing === true || facts.demandsResults;
 }

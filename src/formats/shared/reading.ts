@@ -1,13 +1,16 @@
 // Steps that every format's reader takes.
 
 import { asObject, asString, type Json, type MaybeJson, pointerKeys, stringify, valueAt } from '../../json/value';
+import { homeOf, hostAt, serviceOf } from '../../providers';
+import type { FormatName } from '../../providers/format-names';
 import { remembering } from '../../support/remember';
 import type { Item, Part, Reading } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Piece } from '../../wire/pieces';
-import type { SectionName, Setting } from '../../wire/prompt';
+import type { Destination, SectionName, Setting } from '../../wire/prompt';
 import type { Stretch } from '../../wire/section';
 import { sharedLength } from '../../wire/trails';
+import type { Endpoint } from '../format';
 import { tidy } from './tidy';
 
 type ItemReader = (piece: Piece) => Item;
@@ -59,12 +62,6 @@ export function toolContent(name: MaybeJson, description: MaybeJson, parameters:
   return { name, description: description ?? undefined, parameters: parameters ?? undefined };
 }
 
-const hostIn = remembering((url) => /^\w+:\/\/([^/?]*)/.exec(url)?.[1]?.toLowerCase() ?? '');
-
-export function hostOf(url: string | undefined): string {
-  return hostIn(url ?? '');
-}
-
 export interface SettingRule {
   pointer: string;
   loses: SectionName;
@@ -100,10 +97,19 @@ export function settingsReader(rules: SettingRule[]): (body: Body, documented: b
   };
 }
 
-export function modelOf(body: Body, modelInUrl: string | undefined): { model: string; modelPointer: string } {
-  const inBody = asString(body.fields.model);
-  if (modelInUrl) return { model: modelInUrl, modelPointer: '' };
-  return { model: inBody ?? asString(body.fields.modelId) ?? '', modelPointer: inBody ? '/model' : '' };
+/** A log names few URLs and models, and repeats them on every line. */
+const serviceAt = remembering((url) =>
+  remembering((model) =>
+    remembering((format) =>
+      serviceOf(url.includes('//') ? hostAt(url) : homeOf(format as FormatName, model), format as FormatName, model),
+    ),
+  ),
+);
+
+export function destinationOf({ fields }: Body, { format, url, model: inUrl }: Endpoint): Destination {
+  const inBody = inUrl ? undefined : asString(fields.model);
+  const model = inUrl || (inBody ?? asString(fields.modelId) ?? '');
+  return { ...serviceAt(url ?? '')(model)(format), url, modelPointer: inBody ? '/model' : '' };
 }
 
 export function typeOf(value: MaybeJson): string | undefined {

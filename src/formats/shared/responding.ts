@@ -3,7 +3,7 @@
 import type { JsonObject } from '../../json/value';
 import type { ModelPart, PlannedRequest } from '../../resolver/conversation';
 import { profileOf } from '../../resolver/profile';
-import type { Provider, Target } from '../../scenario/scenario';
+import type { Target } from '../../scenario/scenario';
 import type { Prompt } from '../../wire/prompt';
 import type { Renderer } from '../format';
 
@@ -49,13 +49,12 @@ export function withoutThinking(reply: Reply): Reply {
 
 /** A turn in a response has the shape that it has in a history, so the renderer writes it. */
 export function renderReply(render: Renderer, { parts, algorithm = 'bm25' }: Reply, prompt: Prompt): JsonObject[] {
-  const { format, provider, model } = prompt;
-  const target: Target = { label: model, provider: provider as Provider, model, overrides: {}, settings: {} };
+  const target: Target = { ...prompt, label: prompt.model, baseUrl: '', overrides: {}, settings: {} };
   const request: PlannedRequest = {
     step: 0,
     resolution: {
       target,
-      format,
+      format: prompt.format,
       algorithm,
       profile: profileOf(target),
       search: 'server',

@@ -1,74 +1,58 @@
-// Sources: Anthropic's pages on prompt caching, tool search and mid-conversation system messages (2026-08-22 and
-// 2026-11-01), the types of @anthropic-ai/sdk 1.25.0, and the model catalog of @ai-sdk/anthropic 4.0.129.
-import { remembering } from '../../support/remember';
+import { MARKER_TERMS } from '../cache-terms';
+import type { Family, ModelRow } from './facts';
 
-import { versionOf } from './version';
+const KEEPS_THINKING: ModelRow = { cache: { stripsThinking: false } };
+/** The models from mid-2026 on, for which no page says whether they take tool changes. */
+const NEWEST: ModelRow = {
+  cache: { minimumTokens: 512 },
+  systemRole: 'yes',
+  toolChanges: 'unconfirmed',
+  thinkingBinding: 'newer-accounts',
+  forcedToolChoice: false,
+};
 
-export interface ClaudeModel {
-  version: number;
-  minimumTokens: number;
-  toolSearch: boolean;
-  /** Takes `role: "system"` inside `messages`. */
-  systemRole: boolean;
-  /** `tool_addition` and `tool_removal`: not at all, by reference, or by definition too. */
-  toolChanges: 'none' | 'unconfirmed' | 'reference' | 'definition';
-  /** Thinking blocks are tied to the prefix before them: on every account, or on newer accounts only. */
-  binding: 'none' | 'newer-accounts' | 'always';
-  forcedToolChoice: boolean;
-  stripsThinking: boolean;
-}
+export const claude: Family = {
+  name: 'claude',
+  ids: [
+    /claude-(?<line>opus|sonnet|haiku|fable|mythos)-(?<major>\d{1,2})(?:[-.](?<minor>\d{1,2}))?(?!\d)/i,
+    /claude-(?<major>\d)(?:[-.](?<minor>\d))?-(?<line>opus|sonnet|haiku)/i,
+  ],
+  source:
+    "Anthropic's pages on prompt caching, tool search and mid-conversation system messages (2026-08-22 and 2026-11-01), @anthropic-ai/sdk 1.25.0 and @ai-sdk/anthropic 4.0.129",
+  rows: [
+    {
+      cache: { ...MARKER_TERMS, keyedOnImages: true, stripsThinking: true },
+      adaptiveThinking: false,
+      topLevelMarkerOnBedrock: false,
+      markerLifetimes: false,
+      refusedBesideResult: 'attachments',
+      demandsResults: true,
+    },
+    { since: '4.5', toolSearch: true, markerLifetimes: true },
+    { since: '4.6', adaptiveThinking: true, prefill: false },
+    { since: '4.7', budgetedThinking: false, topLevelMarkerOnBedrock: true },
+    { since: '5', ...KEEPS_THINKING, systemRole: 'ignored' },
+    { since: '5.6', strictLimitsKnown: false },
 
-type Row = [
-  family: string,
-  since: number,
-  minimumTokens: number,
-  toolChanges: ClaudeModel['toolChanges'],
-  binding: ClaudeModel['binding'],
-  forcedToolChoice: boolean,
-];
+    { line: 'opus', since: '4.5', cache: { minimumTokens: 4096, stripsThinking: false } },
+    { line: 'opus', since: '4.7', cache: { minimumTokens: 2048 } },
+    { line: 'opus', since: '4.8', cache: { minimumTokens: 1024 }, systemRole: 'yes', toolChanges: 'reference' },
+    { line: 'opus', since: '5', cache: { minimumTokens: 512 } },
+    { line: 'opus', since: '5.5', ...NEWEST, toolChanges: 'definition' },
+    { line: 'opus', since: '5.6', toolChanges: 'unconfirmed' },
 
-/** Newest first within a family. A model takes the first row that it is not older than. */
-const ROWS: Row[] = [
-  ['opus', 506, 512, 'unconfirmed', 'newer-accounts', false],
-  ['opus', 505, 512, 'definition', 'newer-accounts', false],
-  ['opus', 500, 512, 'reference', 'none', true],
-  ['opus', 408, 1024, 'reference', 'none', true],
-  ['opus', 407, 2048, 'none', 'none', true],
-  ['opus', 405, 4096, 'none', 'none', true],
-  ['opus', 0, 1024, 'none', 'none', true],
-  ['sonnet', 505, 512, 'unconfirmed', 'newer-accounts', false],
-  ['sonnet', 0, 1024, 'none', 'none', true],
-  ['haiku', 505, 512, 'unconfirmed', 'newer-accounts', true],
-  ['haiku', 405, 4096, 'none', 'none', true],
-  ['haiku', 0, 2048, 'none', 'none', true],
-  ['fable', 502, 512, 'unconfirmed', 'always', false],
-  ['fable', 501, 512, 'unconfirmed', 'newer-accounts', false],
-  ['fable', 0, 512, 'reference', 'none', true],
-  ['mythos', 501, 512, 'unconfirmed', 'always', false],
-  ['mythos', 0, 512, 'unconfirmed', 'none', true],
-];
+    { line: 'sonnet', since: '4.6', ...KEEPS_THINKING },
+    { line: 'sonnet', since: '5.5', ...NEWEST },
 
-const KEEPS_THINKING_SINCE: Record<string, number> = { opus: 405, sonnet: 406, haiku: 500 };
+    { line: 'haiku', cache: { minimumTokens: 2048 } },
+    { line: 'haiku', since: '4.5', cache: { minimumTokens: 4096 } },
+    { line: 'haiku', since: '5.5', ...NEWEST, forcedToolChoice: true },
 
-/** Reads `claude-opus-4-8`, `claude-3-5-haiku-20241022`, `anthropic/claude-sonnet-4.6` and Bedrock ids. */
-export const claudeModel: (id: string) => ClaudeModel | undefined = remembering((id) => {
-  const found = (
-    /claude-(?<family>[a-z]+)-(?<major>\d{1,2})(?:[-.](?<minor>\d{1,2}))?(?!\d)/i.exec(id) ??
-    /claude-(?<major>\d)(?:[-.](?<minor>\d))?-(?<family>[a-z]+)/i.exec(id)
-  )?.groups;
-  const family = found?.family?.toLowerCase() ?? '';
-  const version = versionOf(found?.major ?? 0, found?.minor);
-  const row = ROWS.find(([name, since]) => name === family && version >= since);
-  if (!row) return undefined;
-  const [, , minimumTokens, toolChanges, binding, forcedToolChoice] = row;
-  return {
-    version,
-    minimumTokens,
-    toolSearch: version >= 405,
-    systemRole: toolChanges !== 'none',
-    toolChanges,
-    binding,
-    forcedToolChoice,
-    stripsThinking: version < (KEEPS_THINKING_SINCE[family] ?? 0),
-  };
-});
+    { line: 'fable', cache: { minimumTokens: 512 }, systemRole: 'yes', toolChanges: 'reference' },
+    { line: 'fable', since: '5.1', ...NEWEST },
+    { line: 'fable', since: '5.2', thinkingBinding: 'always' },
+
+    { line: 'mythos', cache: { minimumTokens: 512 }, systemRole: 'yes', toolChanges: 'unconfirmed' },
+    { line: 'mythos', since: '5.1', ...NEWEST, thinkingBinding: 'always' },
+  ],
+};

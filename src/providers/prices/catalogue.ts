@@ -20,6 +20,7 @@ const CATALOGUES: Record<string, string> = {
   google: 'google',
   bedrock: 'aws',
   moonshot: 'moonshotai',
+  vertex: 'google',
 };
 
 function catalogueOf(provider: string, name: string): string | undefined {

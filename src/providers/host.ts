@@ -1,0 +1,67 @@
+// A host is who serves a request, and a format is the shape of its body. This is what a row of `HOSTS` holds.
+import type { JsonObject } from '../json/value';
+import type { CacheTerms } from './cache-terms';
+import type { FormatName } from './format-names';
+import type { FamilyName } from './models/facts';
+
+/** One format on one host. */
+export interface Route {
+  /** The URL up to the format's own path, as a client library takes it. */
+  baseUrl: string;
+  /** The name before the colon in a target, if it is not the host's own. */
+  provider?: string;
+  /** The family that the route is meant for. Other models get the safest profile there. */
+  family?: FamilyName;
+  /** The format's 400 rules are known to hold: for every model, or only for the route's family. */
+  vendorRules?: 'always' | 'for-family';
+  /** Whether a tool can be added in the history. By default it cannot. */
+  addsTools?: 'always' | 'per-model';
+  /** Passes tool search and deferral on, to the models that have them. */
+  toolSearch?: boolean;
+  /** The entries of the tools that the host runs itself, by the name that a scenario gives them. */
+  nativeTools?: Record<string, JsonObject>;
+  /** Claude's body names the API version here, and the URL names the model. */
+  versionInBody?: string;
+  /** Where the profile comes from, if not from the host's source. */
+  source?: string;
+}
+
+/** Ways in which a host differs from the general rules of its formats. */
+export interface Quirks {
+  /** Answers to other vendors' model names with models of this family. */
+  onlyFamily?: FamilyName;
+  /** Strips Claude Code's billing line from the system text. */
+  stripsBillingLine?: boolean;
+  /** Refuses a call without its result. Local servers and small hosts render one without complaint. */
+  demandsPairing?: boolean;
+  /** Holds strict schemas to OpenAI's rules, whatever the model is called. */
+  strictSchemas?: boolean;
+  /** Returns `reasoning_content` on Chat Completions. `required`: a tool-calling turn must bring it back. */
+  reasoningContent?: 'replayed' | 'required';
+  /** Takes a Chat Completions message that carries `tools`. */
+  messageTools?: boolean;
+  /** Demands Gemini's thought signatures on Chat Completions too: discuss.ai.google.dev/t/109823. */
+  signsChatCalls?: boolean;
+  /** Its guide allows tool names of 64 characters at most, with no colon. */
+  shortToolNames?: boolean;
+}
+
+export interface Host {
+  name: string;
+  /** Matches the host name of a URL. */
+  address?: RegExp;
+  /** Marks of a request that was logged without its address: a model family, a style of model id, or a format. */
+  homeFor?: { family?: FamilyName; ids?: RegExp; format?: FormatName };
+  /** A target that names no format gets the first. */
+  routes: Partial<Record<FormatName, Route>>;
+  /** Such a target gets the route for its model's family instead, if there is one. */
+  formatFollowsModel?: boolean;
+  /** Terms for any model, which a model's own override, and then terms for one family. */
+  cache?: Partial<Record<'any' | FamilyName, Partial<CacheTerms>>>;
+  /** The provider's id in @pydantic/genai-prices. */
+  prices?: string;
+  /** What client libraries read: each base URL with the path that they expect in it, and the keys. */
+  variables: { baseUrls: Record<string, string>; keys: string[] };
+  quirks: Quirks;
+  source: string;
+}

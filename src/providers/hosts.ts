@@ -1,0 +1,234 @@
+// A row for each host. host.ts says what the fields mean.
+import { MARKER_TERMS } from './cache-terms';
+import type { Host, Route } from './host';
+
+const OPENAI_TOOLS = {
+  web_search: { type: 'web_search' },
+  code_execution: { type: 'code_interpreter', container: { type: 'auto' } },
+};
+const CLAUDE_TOOLS = {
+  web_search: { type: 'web_search_20250305', name: 'web_search' },
+  code_execution: { type: 'code_execution_20250825', name: 'code_execution' },
+};
+const GEMINI_TOOLS = { web_search: { googleSearch: {} }, code_execution: { codeExecution: {} } };
+
+/** What a format offers wherever its vendor's own models are behind it. */
+const GPT: Partial<Route> = { family: 'gpt', toolSearch: true, nativeTools: OPENAI_TOOLS };
+const CLAUDE: Partial<Route> = {
+  family: 'claude',
+  vendorRules: 'for-family',
+  addsTools: 'per-model',
+  toolSearch: true,
+  nativeTools: CLAUDE_TOOLS,
+  source: "Anthropic's pages on tool search and on mid-conversation system messages (2026-11-01)",
+};
+const GEMINI: Partial<Route> = {
+  vendorRules: 'always',
+  nativeTools: GEMINI_TOOLS,
+  source: '@google/genai 3.12.0: generateContent has no deferral, search or addition',
+};
+const NO_DEFERRAL_ON_CHAT = 'openai 7.83.0: Chat Completions has no deferral, search or addition';
+
+const VERTEX = 'https://aiplatform.googleapis.com/v1/projects/example/locations/global/publishers';
+
+/** Any address that no row matches. A vendor's own format is taken for a proxy in front of that vendor. */
+export const UNKNOWN_HOST: Host = {
+  name: 'openai-compatible',
+  routes: {
+    responses: { ...GPT, baseUrl: 'https://gateway.example/v1' },
+    chat: { baseUrl: 'https://gateway.example/v1', provider: 'openai-chat', source: NO_DEFERRAL_ON_CHAT },
+    anthropic: { ...CLAUDE, baseUrl: 'https://gateway.example/v1', provider: 'anthropic' },
+    gemini: { ...GEMINI, baseUrl: 'https://gateway.example/v1beta', provider: 'google' },
+    converse: { baseUrl: 'https://gateway.example', provider: 'bedrock', vendorRules: 'always' },
+  },
+  variables: { baseUrls: {}, keys: [] },
+  quirks: { stripsBillingLine: true },
+  source: "OpenAI's tool search guide; additional_tools is unconfirmed on other hosts",
+};
+
+export const HOSTS: Host[] = [
+  {
+    name: 'openai',
+    address: /(^|\.)api\.openai\.com$/,
+    homeFor: { family: 'gpt' },
+    routes: {
+      responses: { ...GPT, baseUrl: 'https://api.openai.com/v1', vendorRules: 'always', addsTools: 'always' },
+      chat: {
+        baseUrl: 'https://api.openai.com/v1',
+        provider: 'openai-chat',
+        vendorRules: 'always',
+        source: NO_DEFERRAL_ON_CHAT,
+      },
+    },
+    prices: 'openai',
+    variables: { baseUrls: { OPENAI_BASE_URL: '/v1', OPENAI_API_BASE: '/v1' }, keys: ['OPENAI_API_KEY'] },
+    quirks: { demandsPairing: true, strictSchemas: true },
+    source: "OpenAI's tool search guide; pydantic-ai saw additional_tools work from gpt-4o-mini to gpt-5.6",
+  },
+  {
+    name: 'azure',
+    address: /\.azure\.com$/,
+    // Azure also serves other vendors' models, and its deployment names are free-form.
+    routes: {
+      responses: {
+        ...GPT,
+        baseUrl: 'https://example.openai.azure.com/openai/v1',
+        vendorRules: 'for-family',
+        addsTools: 'always',
+      },
+      chat: { baseUrl: 'https://example.openai.azure.com/openai/v1', family: 'gpt', vendorRules: 'for-family' },
+      anthropic: { ...CLAUDE, baseUrl: 'https://example.services.ai.azure.com/anthropic/v1' },
+    },
+    prices: 'azure',
+    variables: { baseUrls: { AZURE_OPENAI_ENDPOINT: '' }, keys: ['AZURE_OPENAI_API_KEY', 'AZURE_API_KEY'] },
+    quirks: { demandsPairing: true, strictSchemas: true },
+    source: "Azure's tool search page (2026-07-15)",
+  },
+  {
+    name: 'anthropic',
+    address: /(^|\.)anthropic\.com$/,
+    homeFor: { family: 'claude' },
+    routes: {
+      anthropic: { ...CLAUDE, baseUrl: 'https://api.anthropic.com/v1', vendorRules: 'always' },
+    },
+    cache: { any: MARKER_TERMS },
+    prices: 'anthropic',
+    variables: {
+      baseUrls: { ANTHROPIC_BASE_URL: '', ANTHROPIC_API_URL: '', ANTHROPIC_API_BASE: '' },
+      keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+    },
+    quirks: { stripsBillingLine: true, demandsPairing: true },
+    source: "Anthropic's page on prompt caching (2026-08-22) and @anthropic-ai/sdk 1.25.0",
+  },
+  {
+    name: 'google',
+    address: /^generativelanguage\.googleapis\.com$/,
+    homeFor: { family: 'gemini', format: 'gemini' },
+    routes: {
+      gemini: { ...GEMINI, baseUrl: 'https://generativelanguage.googleapis.com/v1beta' },
+      chat: { baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai' },
+    },
+    prices: 'google',
+    variables: {
+      baseUrls: { GOOGLE_GEMINI_BASE_URL: '' },
+      keys: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY'],
+    },
+    quirks: { signsChatCalls: true },
+    source: '@google/genai 3.12.0',
+  },
+  {
+    name: 'vertex',
+    address: /(^|-)aiplatform\.(\w+\.rep\.)?googleapis\.com$/,
+    homeFor: { ids: /@\d{8}$/ },
+    formatFollowsModel: true,
+    routes: {
+      gemini: { ...GEMINI, baseUrl: `${VERTEX}/google` },
+      anthropic: { ...CLAUDE, baseUrl: `${VERTEX}/anthropic`, versionInBody: 'vertex-2023-10-16' },
+    },
+    prices: 'google',
+    variables: {
+      baseUrls: { GOOGLE_VERTEX_BASE_URL: '', ANTHROPIC_VERTEX_BASE_URL: '/v1' },
+      keys: ['GOOGLE_VERTEX_API_KEY'],
+    },
+    quirks: { signsChatCalls: true, shortToolNames: true },
+    source: "Google's pages on Claude and on context caching in Vertex AI (2026-08-22)",
+  },
+  {
+    name: 'bedrock',
+    address: /^bedrock[\w-]*\..*(amazonaws\.com|api\.aws)$/,
+    homeFor: { ids: /(^|\.)(anthropic|amazon)\.|^arn:aws/, format: 'converse' },
+    routes: {
+      converse: { baseUrl: 'https://bedrock-runtime.us-east-1.amazonaws.com', vendorRules: 'always' },
+      anthropic: { ...CLAUDE, baseUrl: 'https://bedrock-mantle.us-east-1.api.aws/anthropic/v1' },
+      responses: { baseUrl: 'https://bedrock-mantle.us-east-1.api.aws/openai/v1' },
+    },
+    prices: 'aws',
+    variables: {
+      baseUrls: { AWS_ENDPOINT_URL_BEDROCK_RUNTIME: '', ANTHROPIC_BEDROCK_BASE_URL: '', AWS_BEDROCK_BASE_URL: '' },
+      keys: ['AWS_ACCESS_KEY_ID', 'AWS_SECRET_ACCESS_KEY', 'AWS_BEARER_TOKEN_BEDROCK'],
+    },
+    quirks: {},
+    source: '@aws-sdk/client-bedrock-runtime 3.1199.0: Converse cannot defer a tool',
+  },
+  {
+    name: 'moonshot',
+    address: /(^|\.)(moonshot\.(ai|cn)|kimi\.(com|ai))$/,
+    homeFor: { family: 'kimi' },
+    routes: {
+      chat: {
+        baseUrl: 'https://api.moonshot.ai/v1',
+        family: 'kimi',
+        addsTools: 'per-model',
+        nativeTools: { web_search: { type: 'builtin_function', function: { name: '$web_search' } } },
+      },
+    },
+    prices: 'moonshotai',
+    variables: { baseUrls: { MOONSHOT_API_BASE: '/v1' }, keys: ['MOONSHOT_API_KEY', 'KIMI_API_KEY'] },
+    quirks: { onlyFamily: 'kimi', demandsPairing: true, reasoningContent: 'replayed', messageTools: true },
+    source: '@ai-sdk/moonshotai 3.0.98: K3 and later take a message with tools',
+  },
+  {
+    name: 'openrouter',
+    address: /(^|\.)openrouter\.ai$/,
+    routes: {
+      chat: { baseUrl: 'https://openrouter.ai/api/v1' },
+      responses: { baseUrl: 'https://openrouter.ai/api/v1' },
+    },
+    cache: { any: { oftenMisses: true }, qwen: MARKER_TERMS },
+    prices: 'openrouter',
+    variables: { baseUrls: { OPENROUTER_BASE_URL: '/v1', OPENROUTER_API_BASE: '/v1' }, keys: ['OPENROUTER_API_KEY'] },
+    quirks: { demandsPairing: true, stripsBillingLine: true },
+    source: "OpenRouter's guide to prompt caching (OpenRouterTeam/docs c26125a)",
+  },
+  {
+    name: 'deepseek',
+    address: /(^|\.)deepseek\.com$/,
+    routes: { chat: { baseUrl: 'https://api.deepseek.com' }, responses: { baseUrl: 'https://api.deepseek.com' } },
+    cache: { any: { minimumTokens: 128, step: 128 } },
+    prices: 'deepseek',
+    variables: { baseUrls: { DEEPSEEK_BASE_URL: '', DEEPSEEK_API_BASE: '' }, keys: ['DEEPSEEK_API_KEY'] },
+    quirks: { onlyFamily: 'deepseek', demandsPairing: true, reasoningContent: 'required' },
+    source: "DeepSeek's guide to its context cache; the step is from public recordings",
+  },
+  {
+    name: 'xai',
+    address: /(^|\.)x\.ai$/,
+    routes: { chat: { baseUrl: 'https://api.x.ai/v1' }, responses: { baseUrl: 'https://api.x.ai/v1' } },
+    cache: { any: { step: 64 } },
+    prices: 'x-ai',
+    variables: { baseUrls: { XAI_BASE_URL: '/v1', XAI_API_BASE: '/v1' }, keys: ['XAI_API_KEY'] },
+    quirks: { demandsPairing: true },
+    source: "xAI's page on prompt caching; the step is from public recordings",
+  },
+  {
+    name: 'mistral',
+    address: /(^|\.)mistral\.ai$/,
+    routes: { chat: { baseUrl: 'https://api.mistral.ai/v1' } },
+    cache: { any: { minimumTokens: 64, step: 16, oftenMisses: true } },
+    prices: 'mistral',
+    variables: { baseUrls: { MISTRAL_BASE_URL: '/v1', MISTRAL_API_BASE: '/v1' }, keys: ['MISTRAL_API_KEY'] },
+    quirks: {},
+    source:
+      "Mistral's page on prompt caching (mistralai/platform-docs-public 222f4ba9); the step is from public recordings",
+  },
+  {
+    name: 'groq',
+    address: /(^|\.)groq\.com$/,
+    routes: { chat: { baseUrl: 'https://api.groq.com/openai/v1' } },
+    cache: { any: { step: 256, lifetime: 7200, oftenMisses: true } },
+    prices: 'groq',
+    variables: { baseUrls: { GROQ_BASE_URL: '', GROQ_API_BASE: '/openai/v1' }, keys: ['GROQ_API_KEY'] },
+    quirks: {},
+    source: "Groq's page on prompt caching; the step is from public recordings",
+  },
+  {
+    name: 'qwen',
+    address: /^dashscope[\w-]*\.aliyuncs\.com$/,
+    routes: { chat: { baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1' } },
+    cache: { any: { minimumTokens: 1024 } },
+    variables: { baseUrls: { DASHSCOPE_API_BASE: '/v1' }, keys: ['DASHSCOPE_API_KEY', 'ALIBABA_API_KEY'] },
+    quirks: {},
+    source: "Alibaba Cloud's page on the context cache",
+  },
+  UNKNOWN_HOST,
+];

@@ -1,0 +1,18 @@
+import type { Family } from './facts';
+
+export const gpt: Family = {
+  name: 'gpt',
+  ids: [/(?:^|[/.:])(?:chat)?gpt-(?<major>\d)(?:\.(?<minor>\d+))?/i, /(?:^|\/)(?<line>o)\d/i],
+  source: "OpenAI's guides to prompt caching and tool search, openai 7.83.0 and @ai-sdk/openai 4.0.145",
+  rows: [
+    { cache: { minimumTokens: 1024, step: 128, oftenMisses: true }, reasons: false, demandsResults: true },
+    { line: 'o', reasons: true },
+    { since: '5', reasons: true },
+    { since: '5.4', toolSearch: true, chatTools: 'no-effort' },
+    { since: '5.5', chatTools: 'likely-no-effort' },
+    { since: '5.6', cache: { writes: 'at-message-ends', step: 1, lifetime: 1800 }, chatTools: 'effort-none' },
+    { since: '6', cacheRetention: false },
+    // These have no effort "none", which Chat Completions demands beside tools.
+    { ids: /gpt-(6|6\.2|6\.3)-astra|gpt-6\.[12]-sol/i, chatTools: 'unsupported' },
+  ],
+};

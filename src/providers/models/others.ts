@@ -1,0 +1,44 @@
+// The families of which only a few facts are known.
+import { MARKER_TERMS } from '../cache-terms';
+import type { Family } from './facts';
+
+export const OTHER_FAMILIES: Family[] = [
+  {
+    name: 'kimi',
+    ids: [/kimi-k(?<major>\d+)(?:\.(?<minor>\d+))?/i],
+    source: "@ai-sdk/moonshotai 3.0.98 and Kimi's page on context caching",
+    rows: [
+      { cache: { minimumTokens: 256 }, demandsResults: true },
+      { since: '3', toolChanges: 'definition' },
+    ],
+  },
+  {
+    name: 'deepseek',
+    ids: [/deepseek-(?:v(?<major>\d+))?/i],
+    source: "DeepSeek's guide to thinking mode, and public recordings",
+    rows: [
+      { since: '4', thinksByDefault: 'likely' },
+      { ids: /reasoner/i, thinksByDefault: 'yes' },
+    ],
+  },
+  {
+    name: 'nova',
+    ids: [/\bnova-(?:(?<major>\d)-)?/i],
+    source: "Bedrock's page on prompt caching",
+    rows: [{ cache: MARKER_TERMS }],
+  },
+  { name: 'grok', ids: [/\bgrok-(?<major>\d+)?/i], source: "xAI's page on prompt caching", rows: [] },
+  { name: 'qwen', ids: [/\bqwen(?<major>\d+)?/i], source: "Alibaba Cloud's page on the context cache", rows: [] },
+  {
+    name: 'mistral',
+    ids: [/\b(?:mistral|ministral|magistral|codestral|devstral|pixtral)/i],
+    source: "pydantic-ai's Bedrock model",
+    rows: [{ refusedBesideResult: 'anything' }],
+  },
+  {
+    name: 'llama',
+    ids: [/llama/i],
+    source: "pydantic-ai's Bedrock model",
+    rows: [{ refusedBesideResult: 'anything' }],
+  },
+];
