@@ -38,6 +38,7 @@ export interface CheckerOptions {
 const RESTART_REASONS = {
   switch: 'A switch of model starts the cache afresh.',
   compact: 'Compaction replaces the history.',
+  handoff: 'Another agent takes over, with its own tools and system text.',
 };
 
 function excuse(rule: RuleId, { restart }: CheckedRequest): Partial<Draft> {

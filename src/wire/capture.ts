@@ -2,7 +2,7 @@ import type { Json } from '../json/value';
 import type { Body } from './body';
 
 /** Why a scripted request starts the cache afresh on purpose. */
-export type Restart = 'switch' | 'compact';
+export type Restart = 'switch' | 'compact' | 'handoff';
 
 /** One request as it went over the wire, with what its recorder knew about it. */
 export interface Capture {
@@ -18,7 +18,12 @@ export interface Capture {
   time?: number;
   /** A JSON value, or the raw bytes of a body or stream. A function, where getting them takes work. */
   response?: Json | (() => Buffer | undefined);
+  /** The HTTP status of the response. */
+  status?: number;
+  /** Requests with a `step` and the same label follow one another, whatever they hold. */
   conversation?: string;
+  /** Under `run`: the entry of `scripts` that answered, if not the main agent's steps. */
+  script?: string;
   /** The scenario and target that the request was made for. */
   source?: string;
   target?: string;

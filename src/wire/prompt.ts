@@ -79,6 +79,16 @@ export interface Answer {
   usage?: Usage;
   /** The model's turn, read only where the server holds it for later requests. */
   blocks: Block[];
+  /** The request was refused or failed, so it cached nothing. `invalid`: the provider blamed the request itself. */
+  failure?: { invalid: boolean; message?: string };
+  /** Of the written tokens, those for the longer lifetime that the host offers. */
+  longWrittenTokens?: number;
+  /** The provider's own diagnosis of a miss, such as `tools_changed`. */
+  missReason?: string;
+  /** The provider that a router sent the request to. */
+  upstream?: string;
+  /** An edit that the server made to the history, such as `clear_tool_uses_20250919`. */
+  serverEdit?: string;
 }
 
 /** A reason for the provider to answer 400. */
