@@ -17,7 +17,7 @@ const common = {
   target: 'node20.19',
   format: 'cjs',
   mainFields: ['module', 'main'],
-  external: ['js-yaml', '#scenario-schema'],
+  external: ['js-yaml'],
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
 };

@@ -12,10 +12,3 @@ export const JSON_SCHEMAS: Record<string, object> = {
   },
   'report.schema.json': { title: 'wirecheck report', ...z.toJSONSchema(reportSchema, { target: 'draft-7' }) },
 };
-
-/** The scenario's again, for compiling: with no prose, and with each shape written once. */
-export const SCENARIO_CHECK: object = z.toJSONSchema(scenarioSchema(), {
-  target: 'draft-7',
-  reused: 'ref',
-  metadata: z.registry(),
-});

@@ -1,5 +1,4 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import fitsSchema from '#scenario-check';
 import { asArray, type JsonObject, valueAt } from '../json/value';
 import { InputError, type Place } from '../support/input-error';
 import { LIMITS } from '../support/limits';
@@ -7,7 +6,7 @@ import { formatNumber } from '../support/text';
 import { JsonDocument } from './document';
 import { checkReferences } from './references';
 import { DEFAULT_LOADER, DEFAULT_SEARCH_TOOL, type Path, type Scenario, type Target } from './scenario';
-import type { ScenarioFile, WrittenTarget } from './schema';
+import { type ScenarioFile, scenarioSchema, type WrittenTarget } from './schema';
 import { checkScript } from './script';
 import { checkSettings } from './settings';
 import { shapeError } from './shape-errors';
@@ -26,9 +25,6 @@ function checkStepCount(document: JsonDocument): void {
 }
 
 function checkShape(document: JsonDocument): void {
-  if (fitsSchema(document.value)) return;
-  // The validator that can say what is wrong is slow to load, so only a faulty file waits for it.
-  const { scenarioSchema }: typeof import('./schema') = require('#scenario-schema');
   const issues = scenarioSchema().safeParse(document.value).error?.issues;
   if (issues) throw shapeError(issues, document);
 }

@@ -1,5 +1,4 @@
-// The scenario file, defined once. The types, the JSON Schema for editors and the check compiled from it all come
-// from here, and so do the messages for a file that fails that check.
+// The scenario file, defined once. Its types, its validation and the JSON Schema for editors all come from here.
 
 import * as z from 'zod/mini';
 import { FORMAT_NAMES } from '../providers/format-names';
@@ -24,7 +23,7 @@ function optional<Type extends z.ZodMiniType>(type: Type, description: string): 
   return described;
 }
 
-/** A function, since building it takes longer than most checks. Its return type is what the types below are read from. */
+/** A function, so that a command that reads no scenario never builds it. */
 export function scenarioSchema() {
   const words = z.string().check(z.minLength(1));
   const object = z.record(z.string(), z.unknown());
