@@ -4,7 +4,7 @@ import { parseJson } from '../json/parse';
 import { JsonError } from '../json/spans';
 import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson, stringify } from '../json/value';
 import { safeUrl } from '../wire/credentials';
-import { type Entry, headersOf, RecordingError, timeOf } from './entry';
+import { type Entry, headersOf, RecordingError, statusOf, timeOf } from './entry';
 import { gunzipBody } from './gzip';
 import type { Window } from './window';
 import { Binary, loadYaml, type YamlDocument } from './yaml';
@@ -31,6 +31,7 @@ function captureOf(interaction: MaybeJson, line: number | undefined, restore: (t
     headers: headersOf(request.headers),
     time: timeOf(recorded_at),
     response: isObject(response) ? () => bodyOf(response, restore) : undefined,
+    status: statusOf(response),
     line,
   };
 }

@@ -1,5 +1,5 @@
 import { asArray, asNumber, asObject, asString, isObject, type MaybeJson } from '../json/value';
-import type { Capture } from '../wire/capture';
+import type { Capture, Restart } from '../wire/capture';
 import { safeHeaders } from '../wire/credentials';
 
 /** One entry of a recording: a request, or the reason why it cannot be read. */
@@ -29,6 +29,22 @@ export function headersOf(written: MaybeJson): Capture['headers'] {
     ? Object.entries(written)
     : asArray(written).map((pair) => (Array.isArray(pair) ? pair : [asObject(pair).name, asObject(pair).value]));
   return safeHeaders(pairs.map(([name, value]) => [asString(name) ?? '', [value].flat().map(asString).join(',')]));
+}
+
+const RESTARTS: Record<Restart, true> = { switch: true, compact: true, handoff: true };
+
+export function restartOf(written: MaybeJson): Restart | undefined {
+  return typeof written === 'string' && Object.hasOwn(RESTARTS, written) ? (written as Restart) : undefined;
+}
+
+/** The HTTP status that an object names: as a number, as digits, or as VCR's `{code, message}`. */
+export function statusOf(holder: MaybeJson): number | undefined {
+  const { status, status_code, statusCode, code } = asObject(holder);
+  const written = isObject(status)
+    ? (status.code ?? status.status_code)
+    : (status_code ?? statusCode ?? status ?? code);
+  const number = asNumber(written) ?? Number(asString(written));
+  return number >= 100 && number < 600 ? number : undefined;
 }
 
 /** An ISO 8601 or HTTP date, or a count of seconds or milliseconds since the epoch. */

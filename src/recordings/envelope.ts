@@ -16,7 +16,7 @@ import { type Body, readBodyAt } from '../wire/body';
 import type { Capture } from '../wire/capture';
 import { safeUrl } from '../wire/credentials';
 import type { PieceStore } from '../wire/pieces';
-import { headersOf, timeOf } from './entry';
+import { headersOf, restartOf, statusOf, timeOf } from './entry';
 import { gunzipBody } from './gzip';
 
 /** HAR content. Polly writes base64 as a JSON array of chunks. */
@@ -50,10 +50,12 @@ function describe(capture: Capture, fields: JsonObject, response: Json | undefin
     time: capture.time ?? timeOf(fields.startedDateTime ?? fields.time ?? fields.timestamp),
     response: capture.response ?? (asObject(harContent).text === undefined ? response : () => harBytes(harContent)),
     conversation: capture.conversation ?? (conversation == null ? undefined : textOf(conversation)),
+    status: capture.status ?? statusOf(fields) ?? statusOf(response),
+    script: capture.script ?? asString(fields.script),
     source: capture.source ?? asString(fields.source),
     target,
     step: capture.step ?? (target !== undefined && Number.isInteger(step) ? step : undefined),
-    restart: capture.restart ?? (restart === 'switch' || restart === 'compact' ? restart : undefined),
+    restart: capture.restart ?? restartOf(restart),
     line: undefined,
   };
 }

@@ -30,13 +30,19 @@ const REQUEST_LIKE =
 export interface Recording {
   entries: AsyncIterable<Entry>;
   looksLikeTraffic: boolean;
+  /** A cassette, a HAR file or a snapshot is a session of its own. Logs given together are one stream. */
+  staysApart: boolean;
 }
 
 export async function openRecording(source: ByteSource, store: PieceStore): Promise<Recording> {
   const window = await Window.open(source);
   const head = window.bytes.toString('latin1', 0, 2 ** 16);
   const reader = CONTAINERS.find(([pattern]) => pattern.test(head))?.[1] ?? (/\S/.test(head) ? refuse : readJsonLines);
-  return { entries: reader(window, store), looksLikeTraffic: REQUEST_LIKE.test(head.replaceAll('\0', '')) };
+  return {
+    entries: reader(window, store),
+    looksLikeTraffic: REQUEST_LIKE.test(head.replaceAll('\0', '')),
+    staysApart: reader !== readJsonLines && reader !== readJsonValues,
+  };
 }
 
 // biome-ignore lint/correctness/useYield: a reader like the others, which fails on its first entry

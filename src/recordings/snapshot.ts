@@ -5,7 +5,7 @@ import { tryParseJson } from '../json/parse';
 import { asNumber, asObject, asString, type JsonObject } from '../json/value';
 import { LIMITS } from '../support/limits';
 import type { Capture } from '../wire/capture';
-import { type Entry, headersOf, RecordingError } from './entry';
+import { type Entry, headersOf, RecordingError, restartOf } from './entry';
 import type { Window } from './window';
 
 export const SNAPSHOT_VERSION = 1;
@@ -57,7 +57,7 @@ class SnapshotReader {
   private finish(): Capture | undefined {
     if (!this.request) return undefined;
     const { scenario, target, url, headers } = this.envelope;
-    const { step, restart, response } = this.request;
+    const { step, restart, script, conversation, status, response } = this.request;
     if (this.blocks.reduce((size, { length }) => size + length, 0) > LIMITS.entryBytes) {
       throw new RecordingError('this request is larger than the limit', this.requestLine);
     }
@@ -68,7 +68,10 @@ class SnapshotReader {
       url: asString(url),
       headers: headersOf(headers),
       step: asNumber(step),
-      restart: restart === 'switch' || restart === 'compact' ? restart : undefined,
+      restart: restartOf(restart),
+      script: asString(script),
+      conversation: asString(conversation),
+      status: asNumber(status),
       response,
       line: this.requestLine,
     };
