@@ -1,40 +1,49 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { calcPrice, findProvider } from '@pydantic/genai-prices';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import table from '#price-table';
-import { NEWEST } from '../../scripts/price-table.mjs';
-import { priceBreaks } from '../../src/check/costs';
+import { FREE_WRITES, NEWEST } from '../../scripts/price-table.mjs';
+import { priceFor } from '../../src/check/prices';
+import { type Service, serviceNamed, serviceOf } from '../../src/providers';
+import { HOSTS, UNKNOWN_HOST } from '../../src/providers/hosts';
 import { formatReport } from '../../src/report';
 import type { Price } from '../../src/scenario/schema';
 import { checked, finding, recording, report, run, SCENARIO } from '../report/samples';
 import { folderWith, ROOT, wirecheck } from '../support/cli';
 
-const TOKENS = 1000;
+const HOUR = 3600;
 
-async function costOf(model: string, prices?: Record<string, Price>) {
-  const broken = finding({ lost: { tokens: TOKENS, share: 1 } });
-  await priceBreaks([{ requests: [{ request: 2, model }], findings: [broken] }], prices);
-  return broken.cost;
+function priceOf(target: string, prices?: Record<string, Price>) {
+  const [provider = '', ...name] = target.split(':');
+  return priceFor(serviceNamed(provider, name.join(':')) as Service, prices);
 }
 
-/** What the package says that 1,000 requests cost more when their tokens are written to the cache than when read. */
-function packageCost(name: string, providerId: string) {
-  const price = (kind: string) =>
-    calcPrice({ input_tokens: TOKENS, [kind]: TOKENS }, name, { providerId, timestamp: NEWEST });
-  const [written, read] = [price('cache_write_tokens'), price('cache_read_tokens')];
-  if (!written || read?.model_price.cache_read_mtok === undefined) return undefined;
-  return { dollars: 1000 * Math.max(0, written.input_price - read.input_price), id: read.model.id };
-}
-
-async function expectAgreement(provider: string, providerId: string, name: string) {
-  const [ours, theirs] = [await costOf(`${provider}:${name}`), packageCost(name, providerId)];
-  expect(ours?.priced_as, name).toBe(theirs?.id);
-  if (theirs) expect(ours?.usd_per_1000_conversations, name).toBeCloseTo(theirs.dollars, 4);
+function expectAgreement(provider: string, providerId: string, name: string) {
+  const ours = priceOf(`${provider}:${name}`);
+  for (const tokens of [1000, 200_000, 200_001, 900_000]) {
+    const bill = (...kinds: string[]) =>
+      calcPrice(Object.fromEntries(['input_tokens', ...kinds].map((kind) => [kind, tokens])), name, {
+        providerId,
+        timestamp: NEWEST,
+      });
+    const perMillion = (...kinds: string[]) => ((bill(...kinds)?.input_price ?? 0) / tokens) * 1e6;
+    const theirs = bill();
+    expect(ours?.priced_as, name).toBe(theirs?.model_price.cache_read_mtok === undefined ? undefined : theirs.model.id);
+    if (!ours) return undefined;
+    const { input, read, write } = ours.ratesAt(tokens);
+    expect(input, name).toBeCloseTo(perMillion(), 4);
+    expect(read, name).toBeCloseTo(perMillion('cache_read_tokens'), 4);
+    expect(write(undefined), name).toBeCloseTo(FREE_WRITES.test(name) ? input : perMillion('cache_write_tokens'), 4);
+  }
   return ours;
 }
 
 describe('the table', () => {
+  test('has the catalogue of every host that names one', () => {
+    expect(new Set(Object.keys(table))).toEqual(new Set(HOSTS.flatMap(({ prices }) => prices ?? [])));
+  });
+
   test.each([
     ['openai', 'openai', 50],
     ['azure', 'azure', 50],
@@ -42,14 +51,17 @@ describe('the table', () => {
     ['google', 'google', 30],
     ['bedrock', 'aws', 50],
     ['moonshot', 'moonshotai', 5],
-  ])('agrees with calcPrice on every %s model', async (provider, providerId, atLeast) => {
+    ['openrouter', 'openrouter', 50],
+    ['deepseek', 'deepseek', 3],
+    ['xai', 'x-ai', 10],
+    ['mistral', 'mistral', 1],
+    ['groq', 'groq', 1],
+  ])('agrees with calcPrice on every %s model', (provider, providerId, atLeast) => {
     const listed: string[] = JSON.parse(table[providerId]).flatMap(([, names]) => names);
     const ids = findProvider({ providerId })?.models.map(({ id }) => id.replace(/^regional\./, 'us.')) ?? [];
-    // In Anthropic's format, an @ means Vertex AI.
-    const names = [...listed, ...ids].filter((name) => provider !== 'anthropic' || !name.includes('@'));
-    let priced = 0;
-    for (const name of names) if (await expectAgreement(provider, providerId, name)) priced++;
-    expect(priced).toBeGreaterThan(atLeast);
+    // An @ and a date mean Vertex AI.
+    const names = [...listed, ...ids].filter((name) => providerId === 'google' || !name.includes('@'));
+    expect(names.filter((name) => expectAgreement(provider, providerId, name)).length).toBeGreaterThan(atLeast);
   });
 
   test.each([
@@ -65,8 +77,11 @@ describe('the table', () => {
     ['bedrock', 'aws', 'global.anthropic.claude-opus-4-8-v1:0'],
     ['bedrock', 'aws', 'us.amazon.nova-micro-v1:0'],
     ['google', 'google', 'gemini-2.5-flash'],
-  ])('prices %s as %s does for %s', async (provider, providerId, name) => {
-    expect(await expectAgreement(provider, providerId, name)).toBeDefined();
+    ['vertex', 'google', 'claude-sonnet-4-5@20250929'],
+    ['openrouter', 'openrouter', 'anthropic/claude-sonnet-4.6'],
+    ['xai', 'x-ai', 'grok-4'],
+  ])('prices %s as %s does for %s', (provider, providerId, name) => {
+    expect(expectAgreement(provider, providerId, name)).toBeDefined();
   });
 
   test.each([
@@ -79,28 +94,45 @@ describe('the table', () => {
     'openai-compatible:gpt-5',
     'openai-chat:anthropic/claude-sonnet-4.6',
     'openai:constructor',
-  ])("gives %s no other model's price", async (model) => {
-    expect(await costOf(model)).toBeUndefined();
+  ])("gives %s no other model's price", (model) => {
+    expect(priceOf(model)).toBeUndefined();
   });
+});
+
+test('an unknown host has no price, whatever its format and model', () => {
+  expect(priceOf('anthropic:claude-sonnet-4-6')).toBeDefined();
+  expect(priceFor(serviceOf(UNKNOWN_HOST, 'anthropic', 'claude-sonnet-4-6'))).toBeUndefined();
+});
+
+test.each([
+  ['anthropic:claude-sonnet-4-6', 300, 1.25],
+  ['anthropic:claude-sonnet-4-6', HOUR, 2],
+  ['openrouter:anthropic/claude-sonnet-4.6', HOUR, 2],
+  ['openai:gpt-5.6', HOUR / 2, 1.25],
+  ['openai:gpt-5.6', 12 * HOUR, 2.5],
+  ['openai:gpt-5.4', 24 * HOUR, 1],
+  ['openrouter:google/gemini-2.5-pro', undefined, 1],
+])('on %s a write for %s seconds costs %d times the input price', (target, seconds, times) => {
+  const rates = priceOf(target)?.ratesAt(1000);
+  expect(rates?.write(seconds)).toBeCloseTo(times * (rates?.input as number));
 });
 
 describe("the scenario's prices", () => {
   const price = (input: number): Price => ({ input, cache_read: 1 });
 
-  test('win over the table, by exact key and then in order', async () => {
+  test('win over the table, by exact key and then in order', () => {
     const prices = { 'openai:*': price(3), '*': price(4), 'gpt-5': price(5) };
-    expect(await costOf('openai:gpt-5', prices)).toEqual({
-      usd_per_1000_conversations: 4,
-      source: 'scenario',
-      priced_as: 'gpt-5',
-    });
-    expect((await costOf('openai:gpt-5-mini', prices))?.priced_as).toBe('openai:*');
-    expect((await costOf('google:gemini-2.5-pro', { 'openai:*': price(3) }))?.source).toBe('catalogue');
+    expect(priceOf('openai:gpt-5', prices)).toMatchObject({ source: 'scenario', priced_as: 'gpt-5' });
+    expect(priceOf('openai:gpt-5-mini', prices)?.priced_as).toBe('openai:*');
+    expect(priceOf('openai-chat:gpt-5-mini', prices)?.priced_as).toBe('*');
+    expect(priceOf('google:gemini-2.5-pro', { 'openai:*': price(3) })?.source).toBe('catalogue');
   });
 
-  test('use the write price where there is one, and never give a negative cost', async () => {
-    expect((await costOf('a:b', { '*': { ...price(3), cache_write: 7 } }))?.usd_per_1000_conversations).toBe(6);
-    expect((await costOf('a:b', { '*': price(0) }))?.usd_per_1000_conversations).toBe(0);
+  test('have a surcharge for writes only if they state one', () => {
+    const writes = (written: Price) =>
+      [300, HOUR].map((seconds) => priceOf('anthropic:claude-opus-4-8', { '*': written })?.ratesAt(1).write(seconds));
+    expect(writes(price(4))).toEqual([4, 4]);
+    expect(writes({ ...price(4), cache_write: 5 })).toEqual([5, 8]);
   });
 
   test('reach the report of a simulation', () => {
@@ -128,17 +160,6 @@ test('a model with no known price shows tokens only', async () => {
   const text = formatReport(await checked(recording(['One.', 'Two.'], 'home-made')));
   expect(text).toContain('billed in full again');
   expect(text).not.toContain('$');
-});
-
-test('the table is loaded only for a break', async () => {
-  const load = vi.fn(() => ({ default: table }));
-  vi.resetModules();
-  vi.doMock('#price-table', load);
-  const { check } = await import('../../src/api/check');
-  await check({ name: 'clean.jsonl', content: recording(['One.', 'One.']) });
-  expect(load).not.toHaveBeenCalled();
-  await check({ name: 'broken.jsonl', content: recording(['One.', 'Two.']) });
-  expect(load).toHaveBeenCalledOnce();
 });
 
 test('the package itself is never loaded', () => {
