@@ -67,7 +67,7 @@ function missingBetas(prompt: Prompt, from: number): Hit[] {
     if (!pointer || betas.some((beta) => sent.includes(beta))) return;
     // A later date of the same beta, or the thread's first request, may unlock it.
     const uncertain = held !== undefined || betas.some((beta) => sent.some((it) => it.startsWith(beta.slice(0, -10))));
-    hits.push({ pointer, message: `${feature} needs the beta ${betas[0]}.`, uncertain });
+    hits.push({ pointer, subject: feature, message: `${feature} needs the beta ${betas[0]}.`, uncertain });
   });
   return hits;
 }
@@ -77,7 +77,7 @@ function unsupportedOnModel(prompt: Prompt, from: number): Hit[] {
   const hits: Hit[] = [];
   if (facts.family !== 'claude') return hits;
   const refuse = (pointer: string | undefined, what: string, uncertain = false): void => {
-    if (pointer) hits.push({ pointer, message: `${model} does not take ${what}.`, uncertain });
+    if (pointer) hits.push({ pointer, subject: what, message: `${model} does not take ${what}.`, uncertain });
   };
   const { toolChanges } = facts;
   const { fields } = body;

@@ -1,8 +1,8 @@
 // Thinking blocks that an edit makes invalid. Sources: @ai-sdk/anthropic 4.0.129 and Anthropic's list of errors.
 
 import { valueAt } from '../../json/value';
-import type { Problem, Prompt } from '../../wire/prompt';
-import type { Edit } from '../shared/checks';
+import type { Prompt } from '../../wire/prompt';
+import type { Edit, Problem } from '../shared/checks';
 
 export function thinkingAfterEdit(
   { history, model, facts, body, firstParty }: Prompt,
@@ -13,7 +13,7 @@ export function thinkingAfterEdit(
   const thinking = blocks[index];
   // The server's own compaction replaces the messages before it, and keeps later thinking valid.
   if (!thinking || blocks[firstBlock]?.type === 'compaction') return undefined;
-  const place = { pointer: history.pointer(index), identity: `thinking ${thinking.key}` };
+  const place = { subject: 'thinking', pointer: history.pointer(index), identity: `thinking ${thinking.key}` };
   const inLatestTurn = thinking.item === blocks.findLast(({ role }) => role === 'model')?.item;
   if (inLatestTurn && index === firstBlock && replaced?.itemId && replaced.itemId === thinking.itemId) {
     const message = 'The thinking of the latest assistant turn was altered.';

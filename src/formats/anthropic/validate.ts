@@ -8,13 +8,14 @@ import type { Prompt } from '../../wire/prompt';
 import { type Check, type Checks, type Hit, never } from '../shared/checks';
 import { adjacentPairing, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
 import { typeOf } from '../shared/reading';
+import type { RefusalCause } from '../shared/refusal-causes';
 import { definesTool, featureChecks } from './validate-features';
 import { thinkingAfterEdit } from './validate-thinking';
 import { markedDeferredTool, strictOutput, toolChecks, toolListChecks } from './validate-tools';
 
 /** A check of each content block of a message. */
 function eachBlock(
-  cause: string,
+  cause: RefusalCause,
   fix: string,
   describe: (block: JsonObject, message: JsonObject) => string | false | undefined,
 ): Check<JsonObject> {
@@ -80,7 +81,7 @@ function misplacedContent({ history, held }: Prompt, from: number): Hit[] {
   const unresolved = new Set<string | undefined>();
   let previous: Block | undefined;
   let systemStart = -1;
-  const hit = (index: number, message: string, cause?: string): number =>
+  const hit = (index: number, message: string, cause?: RefusalCause): number =>
     hits.push({ pointer: history.pointer(index), message, cause, identity: blocks[index]?.key });
 
   for (let index = from; index < blocks.length; index++) {
@@ -124,6 +125,7 @@ function faultyDefinitions({ tools, history }: Prompt, from: number): Hit[] {
     if (declared && family(type) !== family(declared.type)) {
       hits.push({
         pointer: history.pointer(index),
+        subject: event.name,
         message: `The definition of ${event.name} reuses the name of a tool of another type.`,
       });
     }

@@ -6,7 +6,7 @@ import { type Block, partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { always, type Checks, type Hit, never } from '../shared/checks';
 import { adjacentPairing, duplicateTool, toolName } from '../shared/common-checks';
-import { demandsPairing, strictOutput, strictSchema } from '../shared/openai';
+import { demandsPairing, strictOutput, strictSchema } from '../shared/openai-checks';
 
 const takesMessageTools = ({ host }: Prompt): boolean => host.quirks.messageTools === true;
 
@@ -41,11 +41,11 @@ function callsWithoutReasoning({ host, facts, body, history }: Prompt, from: num
   // Some DeepSeek models want it only for the turn under way.
   let uncertain = !thinks;
   for (let index = blocks.length - 1; index >= from; index--) {
-    const { role, kind, path, attributed, callId } = blocks[index] as Block;
+    const { role, kind, path, attributed, callId, name } = blocks[index] as Block;
     uncertain ||= role === 'user' && kind !== 'result';
     if (path !== '/tool_calls/0' || attributed) continue;
     const message = `The turn with the call ${callId} has no reasoning_content.`;
-    hits.unshift({ pointer: history.pointer(index), message, uncertain });
+    hits.unshift({ pointer: history.pointer(index), message, subject: name, uncertain });
   }
   return hits;
 }
@@ -59,7 +59,12 @@ function unsignedCalls({ host, facts, history }: Prompt, from: number): Hit[] {
     if (block.path !== '/tool_calls/0' || valueAt(partOf(block).value, 'extra_content', 'google', 'thought_signature'))
       continue;
     const message = `The call ${block.callId} to ${block.name} has no thought_signature.`;
-    hits.unshift({ pointer: history.pointer(index), message, uncertain: facts.signedCalls === 'likely' });
+    hits.unshift({
+      pointer: history.pointer(index),
+      message,
+      subject: block.name,
+      uncertain: facts.signedCalls === 'likely',
+    });
   }
   return hits;
 }

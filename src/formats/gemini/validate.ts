@@ -1,9 +1,11 @@
 // What generateContent answers with 400. Sources: Google's pages on thought signatures and function calling
 // (2026-08-22), @google/genai 3.12.0, and github.com/google-gemini/gemini-cli/issues/3814.
+
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { type Checks, type Hit, never } from '../shared/checks';
 import { duplicateTool, toolName } from '../shared/common-checks';
+import type { RefusalCause } from '../shared/refusal-causes';
 import { spelling } from './read';
 
 interface Turn {
@@ -39,7 +41,7 @@ function unpaired(prompt: Prompt): Hit[] {
   return turns.flatMap(({ start, calls, results, fromModel }, index): Hit | [] => {
     const previous = turns[index - 1];
     const expected = previous?.calls ?? 0;
-    const hit = (cause: string, message: string): Hit => ({
+    const hit = (cause: RefusalCause, message: string): Hit => ({
       cause,
       pointer: history.pointer(start),
       message,
@@ -72,6 +74,7 @@ function unsignedCalls({ history, facts }: Prompt): Hit[] {
     return {
       pointer: history.pointer(firstCall),
       message,
+      subject: call.name,
       identity: call.key,
       uncertain: facts.signedCalls === 'likely',
     };

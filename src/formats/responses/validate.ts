@@ -7,7 +7,8 @@ import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import { type Check, type Checks, type Hit, never } from '../shared/checks';
 import { duplicateTool, hitsIn, invalidName, toolName } from '../shared/common-checks';
-import { demandsPairing, strictOutput, strictSchema } from '../shared/openai';
+import { demandsPairing, strictOutput, strictSchema } from '../shared/openai-checks';
+import type { RefusalCause } from '../shared/refusal-causes';
 import { tidy } from '../shared/tidy';
 
 /** Unlike in the other formats, an output may come anywhere after its call. */
@@ -39,6 +40,7 @@ function unpaired({ history, held }: Prompt, from: number): Hit[] {
     );
     hits.push({
       pointer: history.pointer(index),
+      subject: blocks[index]?.name,
       message: `The call ${callId} to ${blocks[index]?.name} has no output.`,
       uncertain,
     });
@@ -83,7 +85,7 @@ function misplacedItems({ history, body, held }: Prompt, from: number): Hit[] {
     const block = blocks[index] as Block;
     if (block.kind === 'text' || block.kind === 'call' || block.kind === 'result') continue;
     const next = blocks[index + 1];
-    const hit = (cause: string, message: string, uncertain?: boolean): number =>
+    const hit = (cause: RefusalCause, message: string, uncertain?: boolean): number =>
       hits.push({ cause, pointer: history.pointer(index), message, uncertain, identity: block.key });
     if (block.kind === 'thinking' && block.itemId && next?.role !== 'model' && next?.type !== 'compaction' && !held) {
       hit('orphan-reasoning', `The reasoning item ${block.itemId} lacks the item that followed it.`);
@@ -116,9 +118,11 @@ function onHeldTools(check: Check<JsonObject>): Check<JsonObject> {
     !Array.isArray(tools)
       ? []
       : tools.flatMap((tool, index) =>
-          [check.find(asObject(tool), 0) || [], find(asObject(tool))]
-            .flat()
-            .map((hit) => ({ ...hit, pointer: `/tools/${index}${hit.pointer}` })),
+          [check.find(asObject(tool), 0) || [], find(asObject(tool))].flat().map((hit) => ({
+            subject: asString(asObject(tool).name),
+            ...hit,
+            pointer: `/tools/${index}${hit.pointer}`,
+          })),
         );
   return { ...check, find };
 }

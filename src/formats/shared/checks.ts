@@ -2,15 +2,30 @@
 
 import { asObject, type JsonObject } from '../../json/value';
 import type { Block, Item } from '../../wire/block';
-import type { Problem, Prompt } from '../../wire/prompt';
+import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
+import type { RefusalCause } from './refusal-causes';
+
+/** A reason for the provider to answer 400. */
+export interface Problem {
+  cause: RefusalCause;
+  subject: string;
+  pointer: string;
+  message: string;
+  fix: string;
+  certain: boolean;
+  /** Equal in later requests that merely carry the problem along. */
+  identity: string;
+}
 
 export interface Hit {
-  /** From the subject that was checked: the body, or one tool or message. */
+  /** From what was checked: the body, or one tool or message. */
   pointer: string;
   message: string;
   /** Overrides the check's own cause. */
-  cause?: string;
+  cause?: RefusalCause;
+  /** The tool or field at fault, never a call id. By default the tool that was checked, or the pointer's last key. */
+  subject?: string;
   uncertain?: boolean;
   /** What stays the same when the place moves. Defaults to the message. */
   identity?: string;
@@ -18,11 +33,11 @@ export interface Hit {
 
 type Hits = Hit | Hit[] | undefined | false;
 
-export interface Check<Subject> {
-  cause: string;
+export interface Check<Checked> {
+  cause: RefusalCause;
   fix: string;
   /** In a request, history before `from` was found as it is in the request before, so a check may skip it. */
-  find(subject: Subject, from: number): Hits;
+  find(checked: Checked, from: number): Hits;
   /** Whether the rule is known for this host and model. If not, it warns. By default, on the vendor's own service. */
   certain?(prompt: Prompt): boolean;
   applies?(prompt: Prompt): boolean;
@@ -49,10 +64,10 @@ export const never = (): boolean => false;
 
 type Found = [check: Omit<Check<never>, 'find'>, hit: Hit];
 
-function run<Subject>(checks: Check<Subject>[], subject: Subject, from: number, found: Found[]): Found[] {
+function run<Checked>(checks: Check<Checked>[], checked: Checked, from: number, found: Found[]): Found[] {
   for (let i = 0; i < checks.length; i++) {
-    const check = checks[i] as Check<Subject>;
-    const hits = check.find(subject, from);
+    const check = checks[i] as Check<Checked>;
+    const hits = check.find(checked, from);
     if (!hits) continue;
     if (!Array.isArray(hits)) found.push([check, hits]);
     else if (hits.length) for (const hit of hits) found.push([check, hit]);
@@ -77,9 +92,21 @@ function runOnItems(checks: Check<JsonObject>[], section: Section, firstBlock: n
     const hits = item.piece.parsed === undefined ? once(item, judge) : judge();
     if (hits.length)
       for (const [check, hit] of hits)
-        found.push([check, { ...hit, identity: key + hit.pointer, pointer: section.pointer(index, hit.pointer) }]);
+        found.push([
+          check,
+          {
+            subject: item.blocks[0]?.kind === 'tool' ? item.blocks[0].name : undefined,
+            ...hit,
+            identity: key + hit.pointer,
+            pointer: section.pointer(index, hit.pointer),
+          },
+        ]);
   }
   return found;
+}
+
+function lastKeyOf(pointer: string): string {
+  return pointer.split('/').findLast((key) => !/^\d*$/.test(key)) ?? 'request';
 }
 
 /** History blocks before `firstNew` were judged with an earlier request. Whole turns before `from` are unchanged. */
@@ -89,8 +116,9 @@ export function findProblems(checks: Checks, prompt: Prompt, firstNew: number, f
   runOnItems(checks.message, history, firstNew, found);
   return run(checks.request, prompt, from, found)
     .filter(([check]) => check.applies?.(prompt) ?? true)
-    .map(([check, { pointer, message, cause = check.cause, uncertain, identity = message }]) => ({
+    .map(([check, { pointer, message, cause = check.cause, subject, uncertain, identity = message }]) => ({
       cause,
+      subject: subject ?? lastKeyOf(pointer),
       pointer,
       message,
       fix: check.fix,

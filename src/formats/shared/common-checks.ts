@@ -1,9 +1,11 @@
 // 400 rules that several formats share.
+
 import { addIfNew } from '../../support/collections';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import type { Check, Hit } from './checks';
+import type { RefusalCause } from './refusal-causes';
 
 /** A hit for each block that `describe` has something to say about. */
 export function hitsIn(
@@ -14,7 +16,7 @@ export function hitsIn(
   const hits: Hit[] = [];
   for (let index = from; index < section.blocks.length; index++) {
     const message = describe(section.blocks[index] as Block, index);
-    if (message) hits.push({ pointer: section.pointer(index), message });
+    if (message) hits.push({ pointer: section.pointer(index), message, subject: section.blocks[index]?.name });
   }
   return hits;
 }
@@ -62,8 +64,8 @@ export function adjacentPairing({ mergesModelTurns, resultsComeFirst }: PairingR
       let open: number[] = [];
       let interrupted = false;
       let modelSpoke = false;
-      const hit = (index: number, message: string, cause?: string, uncertain?: boolean): number =>
-        hits.push({ pointer: history.pointer(index), message, cause, uncertain });
+      const hit = (index: number, message: string, cause?: RefusalCause, uncertain?: boolean): number =>
+        hits.push({ pointer: history.pointer(index), message, cause, uncertain, subject: blocks[index]?.name });
       const close = (): void => {
         if (!open.length) return;
         for (const index of open)
@@ -117,6 +119,7 @@ export const unknownToolReference: Check<Prompt> = {
         if (group || known.has(name)) continue;
         hits.push({
           pointer: history.pointer(index, path),
+          subject: name,
           message: `The history refers to ${name}, which is not declared.`,
         });
       }
@@ -136,6 +139,11 @@ export const tooManyMarkers: Check<Prompt> = {
     if (count <= MOST_MARKERS) return undefined;
     const markers = [...tools.markers, ...system.markers, ...history.markers];
     const message = `The request has ${count} cache markers; the limit is ${MOST_MARKERS}.`;
-    return { pointer: markers[MOST_MARKERS]?.path ?? '/cache_control', message, identity: 'markers' };
+    return {
+      pointer: markers[MOST_MARKERS]?.path ?? '/cache_control',
+      message,
+      subject: 'markers',
+      identity: 'markers',
+    };
   },
 };
