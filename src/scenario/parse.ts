@@ -5,13 +5,13 @@ import { LIMITS } from '../support/limits';
 import { formatNumber } from '../support/text';
 import { JsonDocument } from './document';
 import { checkReferences } from './references';
-import { DEFAULT_LOADER, DEFAULT_SEARCH_TOOL, type Path, type Scenario, type Target } from './scenario';
-import { type ScenarioFile, scenarioSchema, type WrittenTarget } from './schema';
+import { DEFAULT_LOADER, DEFAULT_SEARCH_TOOL, locateInScript, type Path, type Scenario, scenarioFor } from './scenario';
+import { type ScenarioFile, scenarioSchema } from './schema';
 import { checkScript } from './script';
 import { checkSettings } from './settings';
 import { shapeError } from './shape-errors';
 import { readStep } from './steps';
-import { findTargets, parseTarget } from './target';
+import { parseTarget, switchTarget } from './target';
 import { readTools } from './tools';
 
 export type ReadFile = (path: string) => Uint8Array;
@@ -29,6 +29,14 @@ function checkShape(document: JsonDocument): void {
   if (issues) throw shapeError(issues, document);
 }
 
+function readMask(pattern: string, place: () => Place): RegExp {
+  try {
+    return new RegExp(pattern, 'g');
+  } catch (error) {
+    throw new InputError(`${(error as Error).message}.`, place());
+  }
+}
+
 /** Reads and checks a scenario. Imports come through `readFile`, so they can come from a git ref too. */
 export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadFile): Scenario {
   const document = new JsonDocument(source, bytes);
@@ -38,7 +46,7 @@ export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadF
   const locate = (path: Path): Place => document.locate(path);
   const imports: string[] = [];
 
-  function importFile(written: string, path: Path): JsonDocument {
+  function importFile(written: string, place: () => Place): JsonDocument {
     const from = written.replaceAll('\\', '/');
     const imported = isAbsolute(from) ? from : join(dirname(source), from);
     imports.push(imported);
@@ -46,17 +54,26 @@ export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadF
     try {
       content = readFile(imported);
     } catch (error) {
-      throw new InputError(`Cannot import ${(error as Error).message}`, locate(path));
+      throw new InputError(`Cannot import ${(error as Error).message}`, place());
     }
     return new JsonDocument(imported, content);
   }
 
   const targets = (file.targets ?? []).map((target, index) => parseTarget(target, ['targets', index], locate));
-  function switchTarget(written: WrittenTarget, path: Path): Target {
-    if (typeof written !== 'string') return parseTarget(written, path, locate);
-    const [target, another] = findTargets(targets, written, path, locate);
-    if (another) throw new InputError(`"${written}" matches several targets. Name one.`, locate(path));
-    return target as Target;
+
+  /** What the main agent and each script have their own of. */
+  function readAgent(
+    { capabilities = [], steps = [] }: Pick<ScenarioFile, 'capabilities' | 'steps'>,
+    locate: Scenario['locate'],
+  ): Pick<Scenario, 'capabilities' | 'steps'> {
+    return {
+      capabilities: capabilities.map((capability, index) => ({
+        ...capability,
+        tools: readTools(capability.tools, ['capabilities', index, 'tools'], locate, importFile),
+        settings: (capability.settings ?? {}) as JsonObject,
+      })),
+      steps: steps.map((step, index) => readStep(step, index, (to, path) => switchTarget(targets, to, path, locate))),
+    };
   }
 
   const scenario: Scenario = {
@@ -64,23 +81,28 @@ export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadF
     imports,
     targets,
     instructions: file.instructions ?? '',
-    tools: readTools(file.tools, ['tools'], document, importFile),
-    capabilities: (file.capabilities ?? []).map((capability, index) => ({
-      ...capability,
-      tools: readTools(capability.tools, ['capabilities', index, 'tools'], document, importFile),
-      settings: (capability.settings ?? {}) as JsonObject,
-    })),
+    tools: readTools(file.tools, ['tools'], locate, importFile),
+    ...readAgent(file, locate),
     toolSearch: file.tool_search ?? 'auto',
     loader: { ...DEFAULT_LOADER, ...file.loader },
     searchTool: { ...DEFAULT_SEARCH_TOOL, ...file.search_tool },
-    steps: (file.steps ?? []).map((step, index) => readStep(step, index, switchTarget)),
+    scripts: (file.scripts ?? []).map((script, index) => ({
+      ...script,
+      ...readAgent(script, locateInScript(locate, index)),
+    })),
+    command: file.command,
+    commandFolder: dirname(source),
+    repeat: file.repeat,
+    masks: (file.snapshot?.mask ?? []).map((mask, index) => readMask(mask, () => locate(['snapshot', 'mask', index]))),
     expect: file.expect ?? [],
     allow: file.allow ?? [],
     prices: file.prices ?? {},
     locate,
   };
-  checkReferences(scenario);
-  checkSettings(scenario);
-  checkScript(scenario, 'agent');
+  for (const agent of [scenario, ...scenario.scripts.map(({ name }) => scenarioFor(scenario, name))]) {
+    checkReferences(agent);
+    checkSettings(agent);
+    checkScript(agent, 'agent');
+  }
   return scenario;
 }

@@ -72,12 +72,23 @@ export function checkReferences(scenario: Scenario): void {
     'tools are named',
     allTools(scenario).map(({ name, path }) => [name, path]),
   );
+  checkUnique(
+    scenario,
+    'scripts are named',
+    scenario.scripts.map(({ name }, i) => [name, ['scripts', i, 'name']]),
+  );
+  for (const [i, { match }] of scenario.scripts.entries()) {
+    if (!Object.keys(match).length)
+      throw scenarioError(scenario, ['scripts', i, 'match'], 'Say what to match: "system", "user", "tool" or "model".');
+  }
+  if (scenario.command?.[0] === '') throw scenarioError(scenario, ['command', 0], 'Name the program to start.');
   const searchable = capabilities.flatMap(({ tools }) => tools).find((tool) => tool.searchable);
   if (searchable) {
     const reason = `${searchable.name} is gated by its capability, so it cannot be searchable. Remove "defer_loading".`;
     throw scenarioError(scenario, searchable.path, reason);
   }
   for (const [i, expectation] of scenario.expect.entries()) checkExpectation(scenario, expectation, ['expect', i]);
+  if (scenario.script) return;
   for (const [i, { step }] of scenario.allow.entries()) checkStep(scenario, step, ['allow', i, 'step']);
 }
 
@@ -94,10 +105,25 @@ function checkTargetGlobs(scenario: Scenario, globs: string[], labels: string[],
   );
 }
 
+/** Refuses what only a real agent can play. */
+function checkNeedsNoAgent(scenario: Scenario): void {
+  const handoff = scenario.steps.findIndex(({ kind }) => kind === 'handoff');
+  if (handoff >= 0) {
+    const reason = 'simulate does not know the agent that takes over. Use run, or "update" to change the system text.';
+    throw scenarioError(scenario, ['steps', handoff, 'handoff'], reason);
+  }
+  const searched = scenario.capabilities.findIndex(({ reveal }) => reveal === 'search');
+  if (searched >= 0) {
+    const reason = 'simulate reveals the tools of a capability when it loads. Remove "reveal", or use run.';
+    throw scenarioError(scenario, ['capabilities', searched, 'reveal'], reason);
+  }
+}
+
 /** What `simulate` needs beyond `check` and `run`, since no agent supplies the tools or the model. */
 export function checkSelfContained(scenario: Scenario, labels: string[]): void {
   if (!labels.length) throw scenarioError(scenario, [], 'No targets. List some under "targets", or pass --target.');
   if (!scenario.steps.length) throw scenarioError(scenario, [], 'No steps. Start "steps" with {"user": "…"}.');
+  checkNeedsNoAgent(scenario);
   const builtIn = new Map<string, string>();
   if (scenario.capabilities.length) builtIn.set(scenario.loader.name, 'loader');
   if (scenario.tools.some((tool) => tool.searchable)) builtIn.set(scenario.searchTool.name, 'search_tool');

@@ -3,7 +3,7 @@
 import type { Json, JsonObject } from '../json/value';
 import type { Service } from '../providers';
 import type { Place } from '../support/input-error';
-import type { Allowance, Expectation, Price, ProfileOverrides } from './schema';
+import type { Allowance, Expectation, Price, ProfileOverrides, ScriptMatch } from './schema';
 
 export type Path = (string | number)[];
 
@@ -35,6 +35,8 @@ export interface Capability {
   description?: string;
   instructions?: string;
   tools: Tool[];
+  /** With `search`, a load only lets a search find its tools. */
+  reveal?: 'load' | 'search';
   settings: JsonObject;
 }
 
@@ -45,7 +47,7 @@ export interface BuiltInTool {
 }
 
 export type Action = { path: Path } & (
-  | { kind: 'call'; name: string; args: JsonObject; result: Json; reveals: string[] }
+  | { kind: 'call'; name: string; args: JsonObject; result: Json; reveals: string[]; expectResult?: string }
   | { kind: 'load'; id: string }
   | { kind: 'search'; query: string; finds: string[] }
 );
@@ -71,7 +73,17 @@ export type Step =
   | (StepBase & { kind: 'user'; text: string })
   | (StepBase & { kind: 'switch'; target: Target })
   | (StepBase & { kind: 'compact'; summary: string })
+  | (StepBase & { kind: 'handoff'; agent: string })
   | (StepBase & { kind: 'update'; instructions?: string; settings: JsonObject });
+
+/** What the model says to another agent of the same command. Its steps may open with the model's. */
+export interface Script {
+  name: string;
+  /** A request must meet every part that is given. */
+  match: ScriptMatch;
+  steps: Step[];
+  capabilities: Capability[];
+}
 
 export interface Scenario {
   source: string;
@@ -85,6 +97,15 @@ export interface Scenario {
   loader: BuiltInTool;
   searchTool: BuiltInTool;
   steps: Step[];
+  scripts: Script[];
+  /** Set by `scenarioFor`: the script whose steps and capabilities these are. */
+  script?: string;
+  /** What `run` starts, from the folder `commandFolder`: that of the file which names it. */
+  command?: string[];
+  commandFolder: string;
+  repeat?: number;
+  /** Text that a snapshot leaves out. Each has the flag `g`. */
+  masks: RegExp[];
   expect: Expectation[];
   allow: Allowance[];
   prices: Record<string, Price>;
@@ -105,4 +126,26 @@ export const DEFAULT_SEARCH_TOOL: BuiltInTool = {
 
 export function findStep({ steps }: Pick<Scenario, 'steps'>, reference: string | number): Step | undefined {
   return typeof reference === 'number' ? steps[reference - 1] : steps.find(({ name }) => name === reference);
+}
+
+export function locateInScript(locate: Scenario['locate'], index: number): Scenario['locate'] {
+  return (path) => locate(path[0] === 'steps' || path[0] === 'capabilities' ? ['scripts', index, ...path] : path);
+}
+
+/** The scenario as it binds the agent of one script. Any other name, or none, means the main agent. */
+export function scenarioFor(scenario: Scenario, scriptName: string | undefined): Scenario {
+  const index = scenario.scripts.findIndex(({ name }) => name === scriptName);
+  const script = scenario.scripts[index];
+  if (!script) return scenario;
+  return {
+    ...scenario,
+    script: script.name,
+    steps: script.steps,
+    capabilities: script.capabilities,
+    instructions: '',
+    tools: [],
+    scripts: [],
+    expect: [],
+    locate: locateInScript(scenario.locate, index),
+  };
 }

@@ -94,6 +94,7 @@ export function scenarioSchema() {
     description: optional(z.string(), 'Shown in the catalogue in the system text.'),
     instructions: optional(z.string(), "Returned as the loader's result."),
     tools: optional(z.array(tool), 'Hidden until the capability loads, and never searchable.'),
+    reveal: optional(z.enum(['load', 'search']), 'With "search", a load only lets a search find the tools.'),
     settings,
   });
 
@@ -101,6 +102,7 @@ export function scenarioSchema() {
     call: words,
     args: z.optional(object),
     result: optional(z.unknown(), 'A string is sent as it is, anything else as compact JSON.'),
+    expect_result: optional(words, "Under run: text that the tool's real result must hold."),
     reveals: optional(z.array(words), 'Searchable tools that this result reveals.'),
   };
   const load = { load: words };
@@ -119,7 +121,21 @@ export function scenarioSchema() {
     strict({ switch: target, ...named }),
     strict({ compact: words, ...named }),
     strict({ update: strict({ instructions: z.optional(z.string()), settings }), ...named }),
+    strict({ handoff: words, ...named }),
   ]);
+  const steps = z.array(step).check(z.maxLength(LIMITS.steps));
+
+  const script = strict({
+    name: words,
+    match: strict({
+      system: optional(words, 'Text that the system text holds.'),
+      user: optional(words, 'Text that a user message holds.'),
+      tool: optional(words, 'A tool that the request offers; * matches anything.'),
+      model: optional(words, "The request's model; * matches anything."),
+    }),
+    steps,
+    capabilities: z.optional(z.array(capability)),
+  });
 
   const appearance = z.nullable(strict({ step: z.optional(stepReference), channel: z.optional(z.enum(CHANNELS)) }));
 
@@ -159,7 +175,13 @@ export function scenarioSchema() {
     tool_search: z.optional(z.enum(['auto', 'client', 'bm25', 'regex'])),
     loader: optional(builtIn, 'The tool that loads a capability.'),
     search_tool: optional(builtIn, 'The function that searches for tools.'),
-    steps: z.optional(z.array(step).check(z.maxLength(LIMITS.steps))),
+    steps: z.optional(steps),
+    scripts: optional(z.array(script), 'Under run: steps for sub-agents and side calls. The first match plays.'),
+    command: optional(z.array(z.string()).check(z.minLength(1)), "What run starts, from this file's folder."),
+    repeat: optional(z.int().check(z.minimum(1)), 'How many times run starts the command.'),
+    snapshot: z.optional(
+      strict({ mask: optional(z.array(words), 'Regular expressions for text that a snapshot leaves out.') }),
+    ),
     expect: z.optional(z.array(expectation)),
     allow: optional(z.array(allowance), 'Findings that are accepted, each with its reason.'),
     prices: optional(z.record(z.string(), price), 'US dollars per million tokens, by model; * matches anything.'),
@@ -167,7 +189,9 @@ export function scenarioSchema() {
 }
 
 export type ScenarioFile = z.infer<ReturnType<typeof scenarioSchema>>;
-type EntryOf<Key extends 'targets' | 'tools' | 'steps' | 'expect' | 'allow'> = NonNullable<ScenarioFile[Key]>[number];
+type EntryOf<Key extends 'targets' | 'tools' | 'steps' | 'expect' | 'allow' | 'scripts' | 'capabilities'> = NonNullable<
+  ScenarioFile[Key]
+>[number];
 export type WrittenTarget = EntryOf<'targets'>;
 export type WrittenTool = EntryOf<'tools'>;
 export type WrittenStep = EntryOf<'steps'>;
@@ -176,3 +200,5 @@ export type ProfileOverrides = NonNullable<Exclude<WrittenTarget, string>['profi
 export type Expectation = EntryOf<'expect'>;
 export type Allowance = EntryOf<'allow'>;
 export type Price = NonNullable<ScenarioFile['prices']>[string];
+export type WrittenCapability = EntryOf<'capabilities'>;
+export type ScriptMatch = EntryOf<'scripts'>['match'];

@@ -11,12 +11,12 @@ export function capabilityOf({ capabilities }: Pick<Scenario, 'capabilities'>, t
 }
 
 function checkTurns(scenario: Scenario): void {
-  let waitsFor: 'user' | 'model' | 'either' = 'user';
+  let waitsFor: 'user' | 'model' | 'either' = scenario.script ? 'either' : 'user';
   let previous: Step | undefined;
   let unsent: Step | undefined;
   for (const step of scenario.steps) {
     const fail = (reason: string): Error => scenarioError(scenario, ['steps', step.position - 1], reason);
-    if (!previous && step.kind !== 'user') throw fail('The first step must be {"user": "…"}.');
+    if (!previous && !scenario.script && step.kind !== 'user') throw fail('The first step must be {"user": "…"}.');
     if (step.kind === 'user' && waitsFor === 'model') {
       throw fail(`The model has not answered step ${previous?.position}. Add a {"say": "…"} step before this one.`);
     }
@@ -26,7 +26,7 @@ function checkTurns(scenario: Scenario): void {
       );
     }
     if (step.kind === 'compact') waitsFor = 'either';
-    const reconfigures = step.kind === 'switch' || step.kind === 'update';
+    const reconfigures = step.kind === 'switch' || step.kind === 'update' || step.kind === 'handoff';
     unsent = reconfigures && waitsFor === 'user' ? (unsent ?? step) : undefined;
     if (step.kind !== 'user' && step.kind !== 'model') continue;
     waitsFor = step.kind === 'model' && !step.actions.length ? 'user' : 'model';
@@ -46,8 +46,10 @@ export function checkScript(scenario: Scenario, owner: ToolOwner): void {
   const found = new Set<string>();
   const fail = (path: Path, reason: string): Error => scenarioError(scenario, path, reason);
   const ungated = new Set(scenario.tools.map(({ name }) => name));
+  /** The gates are the first agent's, so they no longer hold once another has taken over. */
+  let handedOff = false;
   const gateOf = (name: string): Capability | undefined =>
-    ungated.has(name) ? undefined : capabilityOf(scenario, name);
+    handedOff || ungated.has(name) ? undefined : capabilityOf(scenario, name);
 
   function checkKnown(name: string, path: Path): void {
     if (owner === 'scenario' && !tools.has(name))
@@ -56,6 +58,10 @@ export function checkScript(scenario: Scenario, owner: ToolOwner): void {
 
   function checkFindable(name: string, path: Path): void {
     const gate = gateOf(name);
+    if (gate?.reveal === 'search') {
+      if (loaded.has(gate.id)) return;
+      throw fail(path, `${name} is still gated. Add {"load": "${gate.id}"} before this step.`);
+    }
     if (gate) throw fail(path, `${name} is gated, so only a load reveals it. Use {"load": "${gate.id}"}.`);
     checkKnown(name, path);
     if (owner === 'scenario' && !tools.get(name)?.searchable) {
@@ -94,6 +100,7 @@ export function checkScript(scenario: Scenario, owner: ToolOwner): void {
       loaded.clear();
       found.clear();
     }
+    if (step.kind === 'handoff') handedOff = true;
     if (step.kind !== 'model') continue;
     step.actions.forEach(checkAction);
     for (const action of step.actions) {

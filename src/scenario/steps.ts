@@ -10,7 +10,8 @@ function readAction(written: WrittenAction, path: Path): Action {
     kind: 'call',
     name: written.call,
     args: (written.args ?? {}) as JsonObject,
-    result: (written.result === undefined ? 'OK' : written.result) as Json,
+    result: (written.result === undefined ? (written.expect_result ?? 'OK') : written.result) as Json,
+    expectResult: written.expect_result,
     reveals: [...new Set(written.reveals)],
     path,
   };
@@ -29,6 +30,8 @@ export function readStep(
   const base = { position: index + 1, name: written.name };
   if ('user' in written) return { ...base, kind: 'user', label: 'user', text: written.user };
   if ('compact' in written) return { ...base, kind: 'compact', label: 'compact', summary: written.compact };
+  if ('handoff' in written)
+    return { ...base, kind: 'handoff', label: `handoff ${written.handoff}`, agent: written.handoff };
   if ('switch' in written) {
     const target = readTarget(written.switch, [...path, 'switch']);
     return { ...base, kind: 'switch', label: `switch ${target.label}`, target };

@@ -76,3 +76,16 @@ export function pickTargets(targets: Target[], names: readonly string[] = []): T
   const picked = names.flatMap((name) => findTargets(targets, name));
   return [...new Map(picked.map((target) => [target.label, target])).values()];
 }
+
+/** The one target that a `switch` step names or spells out. */
+export function switchTarget(
+  targets: Target[],
+  written: WrittenTarget,
+  path: Path,
+  locate: (path: Path) => Place,
+): Target {
+  if (typeof written !== 'string') return parseTarget(written, path, locate);
+  const [target, another] = findTargets(targets, written, path, locate);
+  if (another) throw new InputError(`"${written}" matches several targets. Name one.`, locate(path));
+  return target as Target;
+}

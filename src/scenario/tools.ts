@@ -3,7 +3,7 @@
 import { asObject, asString, isObject, type Json, type JsonObject, valueAt } from '../json/value';
 import { InputError, type Place } from '../support/input-error';
 import type { JsonDocument } from './document';
-import type { Path, Tool } from './scenario';
+import type { Path, Scenario, Tool } from './scenario';
 import type { WrittenTool } from './schema';
 import { providerNamed, unknownProvider } from './target';
 
@@ -33,11 +33,11 @@ function definedTool(definition: JsonObject, path: Path, place: () => Place): To
   };
 }
 
-function nativeDefinitions(written: JsonObject, path: Path, document: JsonDocument): JsonObject {
+function nativeDefinitions(written: JsonObject, path: Path, locate: Scenario['locate']): JsonObject {
   return Object.fromEntries(
     Object.entries(written).map(([key, entry]) => {
       const provider = providerNamed(key);
-      if (!provider) throw new InputError(unknownProvider(key), document.locate([...path, 'definitions', key]));
+      if (!provider) throw new InputError(unknownProvider(key), locate([...path, 'definitions', key]));
       return [provider, entry];
     }),
   );
@@ -57,19 +57,22 @@ export function toolsInDocument(document: JsonDocument, path: Path): Tool[] {
 export function readTools(
   entries: WrittenTool[] | undefined,
   base: Path,
-  document: JsonDocument,
-  importFile: (from: string, path: Path) => JsonDocument,
+  locate: Scenario['locate'],
+  importFile: (from: string, place: () => Place) => JsonDocument,
 ): Tool[] {
   return (entries ?? []).flatMap((entry, index): Tool | Tool[] => {
     const path = [...base, index];
     const plain = { parameters: NO_PARAMETERS, searchable: false, path };
     if (typeof entry === 'string') return { ...plain, name: entry, bare: true };
     if ('native' in entry) {
-      const native = nativeDefinitions((entry.definitions ?? {}) as JsonObject, path, document);
+      const native = nativeDefinitions((entry.definitions ?? {}) as JsonObject, path, locate);
       return { ...plain, name: entry.native, native };
     }
-    if (!('from' in entry)) return definedTool(entry as JsonObject, path, () => document.locate(path));
-    const imported = toolsInDocument(importFile(entry.from, [...path, 'from']), path);
+    if (!('from' in entry)) return definedTool(entry as JsonObject, path, () => locate(path));
+    const imported = toolsInDocument(
+      importFile(entry.from, () => locate([...path, 'from'])),
+      path,
+    );
     return imported.map((tool) => ({ ...tool, searchable: entry.defer_loading ?? tool.searchable }));
   });
 }

@@ -32,7 +32,7 @@ const CASES: Record<string, [change: object, at: string, reason: string][]> = {
     [steps({ cal: 'get_order' }), '"cal"', 'Unknown key "cal". Did you mean "call"?'],
     [steps({ call: 'get_order', arg: {} }), '"arg"', 'Unknown key "arg". Did you mean "args"?'],
     [steps({ call: 'get_order', load: 'refunds' }), '"load"', '"load" cannot go with "call". Give each an entry of its own.'],
-    [steps({ text: 'Hm.' }), '{"text"', 'Expected one of the keys user, say, call, load, search, parallel, switch, compact, update.'],
+    [steps({ text: 'Hm.' }), '{"text"', 'Expected one of the keys user, say, call, load, search, parallel, switch, compact, update, handoff.'],
     [steps({ search: 'x', finds: 'y' }), '"finds":"y"', '"finds" must be a list.'],
     [steps({ parallel: [] }), '"parallel"', '"parallel" is empty.'],
     [{ tool_search: 'bm-25' }, '"tool_search"', '"tool_search" cannot be "bm-25". Did you mean "bm25"?'],
