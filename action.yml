@@ -32,7 +32,7 @@ runs:
     - name: Build wirecheck
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: test -f dist/cli-all.js || npm ci --include=dev --ignore-scripts=false --no-audit --no-fund
+      run: test -f dist/cli.js || npm ci --include=dev --ignore-scripts=false --no-audit --no-fund
 
     - name: Run wirecheck
       id: gate

@@ -3,14 +3,18 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
-import bundleCli from './bundle-cli.mjs';
 import writePriceTable from './price-table.mjs';
 import writeSchemas from './schemas.mjs';
 
 const require = createRequire(import.meta.url);
 
-// One CommonJS file starts in about half the time of the same code as modules. What only some commands need
-// stays outside it, and is required on first use.
+/** Each becomes dist/NAME.js, which "exports" or "imports" in package.json points to. */
+const ENTRIES = {
+  index: 'src/index.ts',
+};
+
+// One CommonJS file starts in about half the time of the same code as modules. A module that is reached only through
+// import() or require() is still run only on first use.
 const common = {
   bundle: true,
   platform: 'node',
@@ -22,15 +26,22 @@ const common = {
   logLevel: 'warning',
 };
 
+async function bundleCommandLine() {
+  // bin/wirecheck.js compiles the file as a script, and calls the function that it holds.
+  const wrapper = { banner: { js: '(function (require) {' }, footer: { js: '})' } };
+  await build({ ...common, ...wrapper, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', minify: true });
+  execFileSync(process.execPath, ['scripts/warm-bytecode.mjs'], { env: {} });
+}
+
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await Promise.all([writePriceTable(), writeSchemas(common)]);
 await Promise.all([
-  bundleCli(common),
-  build({ ...common, entryPoints: ['src/index.ts'], outdir: 'dist' }),
+  build({ ...common, entryPoints: ENTRIES, outdir: 'dist' }),
   // Not bundled: vitest loads only as a module, and the library is beside it.
   build({ entryPoints: ['src/vitest.mts'], outfile: 'dist/vitest.mjs', format: 'esm', target: common.target }),
 ]);
+await bundleCommandLine();
 
 const compiler = join(dirname(require.resolve('typescript/package.json')), 'bin/tsc');
 execFileSync(process.execPath, [compiler, '--noCheck'], { stdio: 'inherit' });

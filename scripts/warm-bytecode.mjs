@@ -1,24 +1,35 @@
-// V8 compiles a function on its first call. Running a command first puts what it needs in the cache, and leaves out
-// the rest, which would only make the cache slower to load.
-import { readFileSync, writeFileSync } from 'node:fs';
+// Writes the bytecode that bin/wirecheck.js starts from. V8 compiles a function on its first call, so the common
+// commands are run first: that puts what they need in the cache.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { CLI_BUNDLES } from './cli-bundles.mjs';
 
-const [bundle, name] = process.argv.slice(2);
-const script = new Script(readFileSync(bundle, 'latin1'));
+const BUNDLE = 'dist/cli.js';
+const TARGETS = ['*', 'openai-chat:gpt-5', 'bedrock:claude-sonnet-4-6'].map((target) => `--target=${target}`);
+
+const scratch = mkdtempSync(join(tmpdir(), 'wirecheck-build-'));
+const sampleLog = join(scratch, 'sample.jsonl');
+const commands = [
+  ['simulate', 'fixtures/mixed-corpus.scenario.json', ...TARGETS, '--emit', sampleLog],
+  ['simulate', 'fixtures/lazy-advertisement.scenario.json'],
+  ['check', 'fixtures', sampleLog],
+];
+
+const script = new Script(readFileSync(BUNDLE, 'utf8'));
 const start = script.runInThisContext();
-const commands = [...CLI_BUNDLES[name].warmUp];
 
-// The commands share this process.
+// The commands share this process, and each starts when the one before has nothing left to do.
 process.exit = () => {};
 process.on('beforeExit', () => {
   const command = commands.shift();
   if (command) {
-    process.argv = [process.execPath, bundle, ...command];
+    process.argv = [process.execPath, BUNDLE, ...command];
     setImmediate(start, createRequire(import.meta.url));
   } else {
-    writeFileSync(`${bundle}.cache`, script.createCachedData());
+    writeFileSync(`${BUNDLE}.cache`, script.createCachedData());
+    rmSync(scratch, { recursive: true });
     process.exitCode = 0;
   }
 });

@@ -120,23 +120,7 @@ export function readMember<T>(
   const end = endOfString(bytes, start);
   const colon = skipSpace(bytes, end);
   if (bytes[colon] !== COLON) throw unexpected(bytes, colon, '":"');
-  return visit(keyOf(bytes, start, end), skipSpace(bytes, colon + 1), start);
-}
-
-const recentKeys: string[] = new Array(256).fill('');
-
-/** The same few keys open every request, and knowing one again is cheaper than decoding it. */
-function keyOf(bytes: Buffer, start: number, end: number): string {
-  const length = end - start - 2;
-  const slot = (length * 31 + (bytes[start + 1] as number) * 7 + (bytes[end - 2] as number)) & 255;
-  const recent = recentKeys[slot] as string;
-  let same = 0;
-  while (same < recent.length && recent.charCodeAt(same) === bytes[start + 1 + same]) same++;
-  if (same === length && recent.length === length) return recent;
-  const key = parseSpan(bytes, start, end) as string;
-  // Only a key with no escape and no other script is its own bytes.
-  if (key.length === length && length < 64) recentKeys[slot] = key;
-  return key;
+  return visit(parseSpan(bytes, start, end) as string, skipSpace(bytes, colon + 1), start);
 }
 
 export function eachMember(

@@ -163,5 +163,5 @@ test('a model with no known price shows tokens only', async () => {
 });
 
 test('the package itself is never loaded', () => {
-  expect(readFileSync(join(ROOT, 'dist/cli-all.js'), 'utf8')).not.toMatch(/calcPrice|require\("@pydantic/);
+  expect(readFileSync(join(ROOT, 'dist/cli.js'), 'utf8')).not.toMatch(/calcPrice|require\("@pydantic/);
 });

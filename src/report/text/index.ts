@@ -1,4 +1,4 @@
-import type { ChalkInstance } from 'chalk';
+import { Chalk, type ChalkInstance } from 'chalk';
 import type { Report, Unreadable } from '../../check/report';
 import { describePlace } from '../../support/input-error';
 import { bySource, findingsOf } from '../groups';
@@ -14,14 +14,6 @@ import { runDetails, runTable } from './runs';
 const MOST_QUIET_RUNS = 40;
 const MOST_RUNS = 100;
 const MOST_UNREADABLE = 10;
-
-/** Every style of this leaves text as it is, which spares a plain report the loading of chalk. */
-const PLAIN = new Proxy(String, { get: (): ChalkInstance => PLAIN }) as unknown as ChalkInstance;
-
-function colors(): ChalkInstance {
-  const { Chalk }: typeof import('chalk') = require('chalk');
-  return new Chalk({ level: 1 });
-}
 
 function checkLines({ runs }: Report, style: ChalkInstance, verbose: boolean): string[] {
   return bySource(runs).flatMap(([title, group]) => {
@@ -49,7 +41,7 @@ function unreadableLines(unreadable: Unreadable[], style: ChalkInstance, verbose
 }
 
 export function textReport(report: AnyReport, { color = false, verbose = false }: ReportOptions): string {
-  const style = color ? colors() : PLAIN;
+  const style = new Chalk({ level: color ? 1 : 0 });
   const lines = 'changes' in report ? diffLines(report, style, verbose) : checkLines(report, style, verbose);
   const summary = wrap(summarise(report), 0, 2).map((line) => style.bold[report.ok ? 'green' : 'red'](line));
   return `${[...lines, ...unreadableLines(report.unreadable, style, verbose), ...summary].join('\n')}\n`;

@@ -3,31 +3,54 @@ import { visible, withoutCommand } from '../wording';
 
 export const WIDTH = 100;
 
-/** Chinese, Japanese, Korean and emoji take two columns. */
-const WIDE =
-  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{1faff}\u{20000}-\u{3fffd}]/gu;
+/** ASCII and the report's own marks, which take one column each. Most reports hold nothing else. */
+const ONE_COLUMN_EACH = /^[ -~…·→✓✗×○●]*$/;
 
 export function widthOf(text: string): number {
-  return text.replace(WIDE, '..').length;
+  if (ONE_COLUMN_EACH.test(text)) return text.length;
+  // Its Unicode tables take longer to load than a small check takes.
+  const { default: stringWidth }: typeof import('string-width') = require('string-width');
+  return stringWidth(text);
 }
 
-/** The longest start of `text` that fits. */
+/** More UTF-16 units than one column of real text holds, even a joined emoji. It bounds the work on a huge text. */
+const MOST_UNITS_PER_COLUMN = 8;
+
+/** What a reader takes for single characters: a letter keeps its accents, and an emoji its parts. */
+function charactersOf(text: string): string[] {
+  return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+}
+
+/** As many of the first characters as fit, and at least one. */
+function fitting(characters: string[], width: number): string[] {
+  let used = 0;
+  for (const [index, character] of characters.entries()) {
+    used += widthOf(character);
+    if (used > width) return characters.slice(0, index || 1);
+  }
+  return characters;
+}
+
 function head(text: string, width: number): string {
-  let end = Math.min(text.length, width);
-  while (end > 1 && widthOf(text.slice(0, end)) > width) end--;
-  return text.slice(0, /[\ud800-\udbff]/.test(text[end - 1] ?? '') ? end - 1 : end);
+  if (ONE_COLUMN_EACH.test(text.slice(0, width + 1))) return text.slice(0, width);
+  return fitting(charactersOf(text.slice(0, (width + 1) * MOST_UNITS_PER_COLUMN)), width).join('');
+}
+
+function tail(text: string, width: number): string {
+  if (ONE_COLUMN_EACH.test(text)) return text.slice(-width);
+  const characters = charactersOf(text.slice(-(width + 1) * MOST_UNITS_PER_COLUMN));
+  return fitting(characters.reverse(), width).reverse().join('');
 }
 
 export function clip(text: string, width: number): string {
   const shown = visible(text);
-  return widthOf(shown) <= width ? shown : `${head(shown, width - 1)}…`;
+  return head(shown, width) === shown ? shown : `${head(shown, width - 1)}…`;
 }
 
 /** Keeps the end, which tells one path from another. */
 export function clipStart(text: string, width: number): string {
   const shown = visible(text);
-  const reversed = (it: string): string => [...it].reverse().join('');
-  return widthOf(shown) <= width ? shown : `…${reversed(head(reversed(shown), width - 1))}`;
+  return tail(shown, width) === shown ? shown : `…${tail(shown, width - 1)}`;
 }
 
 export function wrap(text: string, indent: number, hanging = 0): string[] {
@@ -35,9 +58,9 @@ export function wrap(text: string, indent: number, hanging = 0): string[] {
   for (let rest = visible(text); rest; ) {
     const margin = indent + (lines.length ? hanging : 0);
     rest = withoutCommand(rest);
-    const fitting = head(rest, WIDTH - margin);
-    const space = fitting === rest ? -1 : rest.lastIndexOf(' ', fitting.length);
-    const line = space > 0 ? rest.slice(0, space) : fitting;
+    const start = head(rest, WIDTH - margin);
+    const space = start === rest ? -1 : rest.lastIndexOf(' ', start.length);
+    const line = space > 0 ? rest.slice(0, space) : start;
     lines.push(' '.repeat(margin) + line.trimEnd());
     rest = rest.slice(line.length).trimStart();
   }
