@@ -5,7 +5,7 @@ import type { FormatName } from '../providers/format-names';
 import type { PlannedRequest, Turn } from '../resolver/conversation';
 import type { PieceReader } from '../wire/block';
 import type { Body } from '../wire/body';
-import type { Prompt, Usage } from '../wire/prompt';
+import type { Answer, Prompt } from '../wire/prompt';
 import type { Checks } from './shared/checks';
 
 /** Where a request went, as far as its URL and body show. */
@@ -35,8 +35,8 @@ export interface Renderer {
 }
 
 export interface AnswerReader {
-  /** Reads one JSON response, or one event of a stream. Later figures replace earlier ones. */
-  usage(event: JsonObject): Partial<Usage>;
+  /** `events` is one JSON response, or the events of a stream. */
+  cacheReport(events: JsonObject[]): Pick<Answer, 'usage' | 'longWrittenTokens' | 'missReason' | 'serverEdit'>;
   /** For a format whose server can hold the history: the response's id and the model's turn. */
   turn?(events: JsonObject[]): { id?: string; items: Json[]; reader: PieceReader };
 }

@@ -4,7 +4,17 @@ import { parseJson } from '../json/parse';
 import { isObject, type Json, type JsonObject, objectOf, stringify } from '../json/value';
 import { remembering } from '../support/remember';
 
-const KEPT_HEADERS = new Set(['anthropic-beta', 'anthropic-version', 'content-type', 'user-agent']);
+const KEPT_HEADERS = new Set([
+  'anthropic-beta',
+  'anthropic-version',
+  'content-type',
+  'user-agent',
+  // These choose the server, and so the cache: at OpenRouter, xAI, Fireworks and OpenAI's Codex service.
+  'x-session-id',
+  'x-grok-conv-id',
+  'x-session-affinity',
+  'session_id',
+]);
 const KEPT_PARAMETERS = /^(alt|api-version|beta)=[\w.-]*$/;
 const HIDDEN = '[hidden]';
 

@@ -63,7 +63,7 @@ test.each([
   ['Converse', onConverse, json(converseAnswer)],
   ['a Converse stream', onConverse, eventStream([{ role: 'assistant' }, converseAnswer])],
 ])('%s: the whole prompt and its cached part', async (_, request, response) => {
-  expect(await usageOf(request, response)).toEqual([{ input_tokens: 100, cached_tokens: 70 }]);
+  expect(await usageOf(request, response)).toMatchObject([{ input_tokens: 100, cached_tokens: 70 }]);
 });
 
 test.each([

@@ -1,6 +1,10 @@
+// Source: @anthropic-ai/sdk 1.25.0.
+
 import { tryParseJson } from '../../json/parse';
-import { asArray, asNumber, asObject, asString, type JsonObject } from '../../json/value';
+import { asArray, asObject, asString, type JsonObject, valueAt } from '../../json/value';
 import type { AnswerReader } from '../format';
+import { typeOf } from '../shared/reading';
+import { latestCount, latestText, membersOf, summedUsage } from '../shared/usage';
 import { readMessage } from './read-blocks';
 
 const messageIn = (event: JsonObject): JsonObject => asObject(event.message ?? event);
@@ -21,16 +25,32 @@ function streamedContent(events: JsonObject[]): JsonObject[] {
   );
 }
 
+/** These two say that there was nothing to compare the request with. */
+const NO_DIAGNOSIS = ['previous_message_not_found', 'unavailable'];
+
+function serverEditIn(message: JsonObject): string | undefined {
+  const [edit] = asArray(valueAt(message, 'context_management', 'applied_edits'));
+  const compacted = asArray(valueAt(message, 'usage', 'iterations')).some((it) => typeOf(it) === 'compaction');
+  const dropped = asArray(message.input_transformations)
+    .map(typeOf)
+    .find((type) => type?.endsWith('_dropped'));
+  return typeOf(edit) ?? (compacted ? 'compaction' : dropped);
+}
+
 export const answer: AnswerReader = {
-  usage(event) {
-    const usage = asObject(messageIn(event).usage);
-    const cached_tokens = asNumber(usage.cache_read_input_tokens);
-    const uncached = asNumber(usage.input_tokens);
-    // Here `input_tokens` leaves out what was read from or written to the cache.
-    const written = asNumber(usage.cache_creation_input_tokens) ?? 0;
+  cacheReport(events) {
+    const messages = events.map(messageIn);
+    const usages = membersOf(messages, 'usage');
+    const diagnosis = latestText(messages, ['diagnostics', 'cache_miss_reason', 'type']);
     return {
-      input_tokens: uncached === undefined ? undefined : uncached + written + (cached_tokens ?? 0),
-      cached_tokens,
+      usage: summedUsage(
+        latestCount(usages, ['input_tokens']),
+        latestCount(usages, ['cache_read_input_tokens']),
+        latestCount(usages, ['cache_creation_input_tokens']),
+      ),
+      longWrittenTokens: latestCount(usages, ['cache_creation', 'ephemeral_1h_input_tokens']),
+      missReason: diagnosis && NO_DIAGNOSIS.includes(diagnosis) ? undefined : diagnosis,
+      serverEdit: messages.map(serverEditIn).find(Boolean),
     };
   },
 

@@ -1,16 +1,22 @@
-import { asNumber, asObject } from '../../json/value';
+// Source: @aws-sdk/client-bedrock-runtime 3.1199.0.
+
+import { asArray, asNumber, asObject } from '../../json/value';
 import type { AnswerReader } from '../format';
+import { latestCount, membersOf, summedUsage } from '../shared/usage';
 
 export const answer: AnswerReader = {
-  usage(event) {
-    const usage = asObject(event.usage);
-    const uncached = asNumber(usage.inputTokens);
-    const cached_tokens = asNumber(usage.cacheReadInputTokens);
-    // `inputTokens` leaves out both cache counts.
-    const written = asNumber(usage.cacheWriteInputTokens) ?? 0;
+  cacheReport(events) {
+    // The SDKs give a stream's last event as `{metadata: {usage}}`.
+    const usages = membersOf([...events, ...membersOf(events, 'metadata')], 'usage');
+    const writes = asArray(usages.at(-1)?.cacheDetails).map(asObject);
     return {
-      input_tokens: uncached === undefined ? undefined : uncached + written + (cached_tokens ?? 0),
-      cached_tokens,
+      // Nova's InvokeModel responses end these names in `TokenCount`.
+      usage: summedUsage(
+        latestCount(usages, ['inputTokens']),
+        latestCount(usages, ['cacheReadInputTokens'], ['cacheReadInputTokenCount']),
+        latestCount(usages, ['cacheWriteInputTokens'], ['cacheWriteInputTokenCount']),
+      ),
+      longWrittenTokens: asNumber(writes.find(({ ttl }) => ttl === '1h')?.inputTokens),
     };
   },
 };

@@ -1,11 +1,14 @@
-import { asNumber, asObject } from '../../json/value';
+// Source: @google/genai 3.12.0. The Python library logs the same fields in snake_case.
+
 import type { AnswerReader } from '../format';
+import { latestCount, membersOf, usageOf } from '../shared/usage';
 
 export const answer: AnswerReader = {
-  usage(event) {
-    const usage = asObject(event.usageMetadata);
-    const input_tokens = asNumber(usage.promptTokenCount);
+  cacheReport(events) {
+    const usages = [...membersOf(events, 'usageMetadata'), ...membersOf(events, 'usage_metadata')];
+    const input = latestCount(usages, ['promptTokenCount'], ['prompt_token_count']);
     // Gemini leaves a count of zero out.
-    return { input_tokens, cached_tokens: asNumber(usage.cachedContentTokenCount) ?? (input_tokens && 0) };
+    const cached = latestCount(usages, ['cachedContentTokenCount'], ['cached_content_token_count']) ?? 0;
+    return { usage: usageOf(input, cached) };
   },
 };
