@@ -9,5 +9,5 @@ export interface RunOptions extends CheckingOptions, RecordingOptions, LaunchOpt
 /** Runs a real agent against a scripted provider on loopback, and checks what it sent. Its tools really run. */
 export async function run(scenario: ScenarioInput, command: string[], options: RunOptions = {}): Promise<Report> {
   const scripted = new ScriptedRun(scenario, options);
-  return scripted.report(launch(command, (incoming) => scripted.answer(incoming), options));
+  return scripted.report(launch(command, (incoming) => scripted.answer(incoming), options, scripted.targetHosts));
 }

@@ -7,6 +7,7 @@ import { errorResponse, type Incoming, type Outgoing } from '../agent/transport/
 import { conclude } from '../check/conclude';
 import type { Report } from '../check/report';
 import { type Ending, unfinishedRun } from '../check/rules/script-mismatch';
+import type { Host } from '../providers/host';
 import { scenarioError } from '../scenario/references';
 import type { Scenario } from '../scenario/scenario';
 import { Recorder } from '../snapshots/recorder';
@@ -16,6 +17,7 @@ import type { CheckingOptions, RecordingOptions } from '../sources/options';
 export class ScriptedRun {
   /** The text of each `user` step. */
   readonly userTurns: string[];
+  readonly targetHosts: Host[];
   private readonly scenario: Scenario;
   private readonly provider: ScriptedProvider;
   private readonly recorder: Recorder;
@@ -32,6 +34,7 @@ export class ScriptedRun {
     if (!scenario.steps.length) throw scenarioError(scenario, [], 'No steps. Start "steps" with {"user": "…"}.');
     this.scenario = scenario;
     this.userTurns = scenario.steps.flatMap((step) => (step.kind === 'user' ? step.text : []));
+    this.targetHosts = scenario.targets.map(({ host }) => host);
     this.provider = new ScriptedProvider(scenario);
     this.recorder = new Recorder([scenario], options);
     this.judge = new Judge(scenario, options.bytes, (capture) => this.recorder.add(capture));

@@ -46,6 +46,21 @@ export interface Quirks {
   shortToolNames?: boolean;
 }
 
+/** What client libraries read from the environment. */
+export interface Variables {
+  /** Each base URL, with the path that clients expect in it. */
+  baseUrls: Record<string, string>;
+  keys: string[];
+  /** Most agents use such a host, so `run` gives it a dummy key unasked. */
+  common?: boolean;
+  /** A user who has set a variable of such a name means to use this host. */
+  askedForBy?: RegExp;
+  /** Programs choose this host when they find its base URL set. */
+  chosenByBaseUrl?: boolean;
+  /** What else a client needs before it sends anything, with a value that will do. */
+  required?: Record<string, string>;
+}
+
 export interface Host {
   name: string;
   /** Matches the host name of a URL. */
@@ -60,8 +75,9 @@ export interface Host {
   cache?: Partial<Record<'any' | FamilyName, Partial<CacheTerms>>>;
   /** The provider's id in @pydantic/genai-prices. */
   prices?: string;
-  /** What client libraries read: each base URL with the path that they expect in it, and the keys. */
-  variables: { baseUrls: Record<string, string>; keys: string[] };
+  variables: Variables;
+  /** The ends of paths that show by themselves that a request was meant for this host, and the URL before them. */
+  ownPaths?: { end: RegExp; base: string };
   quirks: Quirks;
   source: string;
 }

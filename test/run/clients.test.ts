@@ -8,9 +8,9 @@ import { stepsIn } from './support';
 const cwd = join(import.meta.dirname, 'agents');
 const TRANSCRIPT = ['> get_order 7', '> get_customer Åsa', '> track P7', '> In Tromsø 🚚', '> Any time.'];
 
-function play(command: string[], env: Record<string, string>) {
+function play(command: string[], env: Record<string, string>, flags: string[] = []) {
   const emit = join(folderWith(), 'sent.jsonl');
-  const args = ['run', 'desk.scenario.json', '--format', 'json', '--emit', emit, '--', ...command];
+  const args = ['run', 'desk.scenario.json', '--format', 'json', '--emit', emit, ...flags, '--', ...command];
   const { status, stdout, stderr } = wirecheck(args, { cwd, env });
   expect(stderr.split(/\r?\n/).filter((line) => line.startsWith('> '))).toEqual(TRANSCRIPT);
   expect(status, stdout).toBe(0);
@@ -62,7 +62,8 @@ for (const [STREAM, mode] of [
   ['1', 'streamed'],
 ]) {
   test.each(CLIENTS)(`%s plays the script, ${mode}`, (program, target, search, url, replayed) => {
-    const { run, entries } = play([process.execPath, ...program.split(' ')], { STREAM });
+    const flags = ['--provider', target.split(':')[0]];
+    const { run, entries } = play([process.execPath, ...program.split(' ')], { STREAM }, flags);
     expect(run).toMatchObject({ target, search });
     expect(run.requests.map(({ against }) => against)).toEqual([null, 1, 2, 3]);
     expect(entries[0].url.slice(0, url.length)).toBe(url);

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { BedrockRuntimeClient, InvokeModelWithResponseStreamCommand } from '@aws-sdk/client-bedrock-runtime';
 import { expect, onTestFinished, test } from 'vitest';
-import { providerUrl } from '../../src/agent/transport/routes';
+import { providerUrl } from '../../src/agent/transport/addresses';
 import { listen } from '../../src/agent/transport/server';
 import { ScriptedRun } from '../../src/api/scripted-run';
 import { LIMITS, MIB } from '../../src/support/limits';
@@ -65,6 +65,8 @@ test.each([
   ['/v1/v1/messages?beta=true', 'claude-opus-5-5', 'https://api.anthropic.com/v1/messages?beta=true'],
   ['/v1/chat/completions', 'kimi-k3', 'https://api.moonshot.ai/v1/chat/completions'],
   ['/v1/chat/completions', 'deepseek-chat', 'https://gateway.example/v1/chat/completions'],
+  ['/groq/openai/v1/chat/completions', 'llama-4', 'https://api.groq.com/openai/v1/chat/completions'],
+  ['/deepseek/chat/completions', 'deepseek-chat', 'https://api.deepseek.com/chat/completions'],
   ['/openai/v1/responses', 'mine', 'https://example.openai.azure.com/openai/v1/responses'],
   ['/v1/models/g:generateContent', '', 'https://generativelanguage.googleapis.com/v1beta/models/g:generateContent'],
 ])("%s for %s is captured under the provider's own URL", (path, model, url) => {

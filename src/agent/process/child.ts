@@ -3,7 +3,8 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import type { Ending } from '../../check/rules/script-mismatch';
 import { InputError } from '../../support/input-error';
-import type { Environment } from './environment';
+
+export type Environment = Record<string, string | undefined>;
 
 export interface ChildOptions {
   env: Environment;

@@ -2,11 +2,12 @@
 
 import { describeEnding, type Ending } from '../../check/rules/script-mismatch';
 import { disk } from '../../files/read';
+import type { Host } from '../../providers/host';
 import { InputError } from '../../support/input-error';
 import type { Incoming, Outgoing } from '../transport/exchange';
 import { listen } from '../transport/server';
-import { runChild } from './child';
-import { agentEnvironment, type Environment } from './environment';
+import { type Environment, runChild } from './child';
+import { agentEnvironment, hostsToServe } from './environment';
 
 export interface LaunchOptions {
   /** Seconds until the agent is stopped. The default is 120. */
@@ -14,6 +15,8 @@ export interface LaunchOptions {
   cwd?: string;
   /** Stands in for `process.env`. Base URLs and credentials are replaced in it all the same. */
   env?: Environment;
+  /** Only this provider gets a dummy key, named as in a target. */
+  provider?: string;
   /** Stops the agent, as Ctrl-C does. */
   signal?: AbortSignal;
 }
@@ -24,15 +27,17 @@ const LONGEST_TIMEOUT = 86_400;
 export async function launch(
   command: string[],
   answer: (incoming: Incoming) => Outgoing,
-  { timeout = 120, cwd, env = process.env, signal }: LaunchOptions,
+  { timeout = 120, cwd, env = process.env, provider, signal }: LaunchOptions,
+  targetHosts: Host[] = [],
 ): Promise<Ending> {
   if (!command[0]) throw new InputError('Give the command that starts the agent, after "--".');
   if (!(timeout > 0 && timeout <= LONGEST_TIMEOUT))
     throw new InputError(`The timeout must be a number of seconds, above 0 and at most ${LONGEST_TIMEOUT}.`);
   if (cwd !== undefined && disk.kind(cwd) !== 'folder') throw new InputError('no such folder', { file: cwd });
+  const hosts = hostsToServe(env, provider, targetHosts);
   const server = await listen(answer);
   try {
-    return await runChild(command, { env: agentEnvironment(env, server.url), cwd, timeout, signal });
+    return await runChild(command, { env: agentEnvironment(env, server.url, hosts), cwd, timeout, signal });
   } finally {
     server.close();
   }

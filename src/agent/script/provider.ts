@@ -12,9 +12,10 @@ import type { Capture } from '../../wire/capture';
 import { safeHeaders, safeUrl, withoutCredentials } from '../../wire/credentials';
 import { PieceStore } from '../../wire/pieces';
 import type { Head, Prompt } from '../../wire/prompt';
+import { providerUrl } from '../transport/addresses';
 import { encodeAnswer } from '../transport/encode';
 import { errorResponse, type Incoming, jsonResponse, type Outgoing, Refusal, TOO_LARGE } from '../transport/exchange';
-import { errandAt, providerUrl } from '../transport/routes';
+import { errandAt } from '../transport/routes';
 import { Director, type ScriptedTurn } from './director';
 import type { Asked } from './request';
 

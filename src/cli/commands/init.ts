@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { init } from '../../api/init';
 import { print } from '../terminal';
-import { withTimeoutOption } from './run';
+import { withLaunchOptions } from './run';
 
 export function addInit(program: Command): void {
   const command = program
@@ -11,8 +11,8 @@ export function addInit(program: Command): void {
     .argument('[command...]', 'an agent to watch; it is answered with plain text, so none of its tools run')
     .option('--from <file>', 'a recording, an MCP tools/list result, or a list of tool definitions')
     .option('--output <file>', 'the file to write, which must not exist (default: agent.scenario.json)');
-  withTimeoutOption(command).action(
-    async (agent: string[], flags: { from?: string; output?: string; timeout?: number }) => {
+  withLaunchOptions(command).action(
+    async (agent: string[], flags: { from?: string; output?: string; timeout?: number; provider?: string }) => {
       const file = await init({ ...flags, command: agent.length ? agent : undefined });
       const next = agent.length
         ? `Read its steps, since run makes their calls for real. Then: wirecheck run ${file} -- <the same command>`
