@@ -22,6 +22,10 @@ export interface Route {
   nativeTools?: Record<string, JsonObject>;
   /** Claude's body names the API version here, and the URL names the model. */
   versionInBody?: string;
+  /** The most function tools in one request. */
+  mostTools?: number;
+  /** The call ids that it takes, and the same in words. */
+  callIds?: { pattern: RegExp; rule: string };
   /** Where the profile comes from, if not from the host's source. */
   source?: string;
 }
@@ -44,6 +48,16 @@ export interface Quirks {
   signsChatCalls?: boolean;
   /** Its guide allows tool names of 64 characters at most, with no colon. */
   shortToolNames?: boolean;
+  /** Gemini's `parameters` may hold `additionalProperties` and references: Vertex AI's reference for `Schema`. */
+  widerSchemas?: boolean;
+  /** Refuses Anthropic's `tool_reference` blocks: github.com/farion1231/cc-switch/issues/2941. */
+  refusesToolReferences?: boolean;
+  /** Refuses a forced tool while the model thinks. Source: recorded refusals in public test suites. */
+  refusesForcedToolWhileThinking?: boolean;
+  /** On Responses, refuses a message between a turn's calls and their outputs. The source is the same. */
+  outputsFollowCalls?: boolean;
+  /** Refuses a last message from the assistant unless it has `prefix`: the request validator of mistral-common. */
+  marksPrefill?: boolean;
 }
 
 /** What client libraries read from the environment. */

@@ -12,19 +12,34 @@ const CLAUDE_TOOLS = {
 };
 const GEMINI_TOOLS = { web_search: { googleSearch: {} }, code_execution: { codeExecution: {} } };
 
+// Limits that the hosts state in their refusals, as quoted in public issues.
+const CHAT_LIMITS: Partial<Route> = {
+  mostTools: 128,
+  callIds: { pattern: /^.{0,40}$/s, rule: 'at most 40 characters' },
+};
+const CONVERSE_IDS = { pattern: /^[\w.:-]{1,64}$/, rule: '1 to 64 letters, digits, _ . : or -' };
+const MISTRAL_IDS = { pattern: /^[a-z\d]{9}$/i, rule: 'exactly 9 letters or digits' };
+
 /** What a format offers wherever its vendor's own models are behind it. */
-const GPT: Partial<Route> = { family: 'gpt', toolSearch: true, nativeTools: OPENAI_TOOLS };
+const GPT: Partial<Route> = {
+  family: 'gpt',
+  toolSearch: true,
+  nativeTools: OPENAI_TOOLS,
+  callIds: { pattern: /^.{1,64}$/s, rule: '1 to 64 characters' },
+};
 const CLAUDE: Partial<Route> = {
   family: 'claude',
   vendorRules: 'for-family',
   addsTools: 'per-model',
   toolSearch: true,
   nativeTools: CLAUDE_TOOLS,
+  callIds: { pattern: /^[\w-]+$/, rule: 'only letters, digits, _ and -' },
   source: "Anthropic's pages on tool search and on mid-conversation system messages (2026-11-01)",
 };
 const GEMINI: Partial<Route> = {
   vendorRules: 'always',
   nativeTools: GEMINI_TOOLS,
+  mostTools: 512,
   source: '@google/genai 3.12.0: generateContent has no deferral, search or addition',
 };
 const NO_DEFERRAL_ON_CHAT = 'openai 7.83.0: Chat Completions has no deferral, search or addition';
@@ -54,6 +69,7 @@ export const HOSTS: Host[] = [
     routes: {
       responses: { ...GPT, baseUrl: 'https://api.openai.com/v1', vendorRules: 'always', addsTools: 'always' },
       chat: {
+        ...CHAT_LIMITS,
         baseUrl: 'https://api.openai.com/v1',
         provider: 'openai-chat',
         vendorRules: 'always',
@@ -76,7 +92,12 @@ export const HOSTS: Host[] = [
         vendorRules: 'for-family',
         addsTools: 'always',
       },
-      chat: { baseUrl: 'https://example.openai.azure.com/openai/v1', family: 'gpt', vendorRules: 'for-family' },
+      chat: {
+        ...CHAT_LIMITS,
+        baseUrl: 'https://example.openai.azure.com/openai/v1',
+        family: 'gpt',
+        vendorRules: 'for-family',
+      },
       anthropic: { ...CLAUDE, baseUrl: 'https://example.services.ai.azure.com/anthropic/v1' },
     },
     prices: 'azure',
@@ -147,7 +168,7 @@ export const HOSTS: Host[] = [
       end: /\/(projects\/[^/]+\/locations\/[^/]+\/)?publishers\/.+/,
       base: 'https://aiplatform.googleapis.com/v1',
     },
-    quirks: { signsChatCalls: true, shortToolNames: true },
+    quirks: { signsChatCalls: true, shortToolNames: true, widerSchemas: true },
     source: "Google's pages on Claude and on context caching in Vertex AI (2026-08-22)",
   },
   {
@@ -155,7 +176,11 @@ export const HOSTS: Host[] = [
     address: /^bedrock[\w-]*\..*(amazonaws\.com|api\.aws)$/,
     homeFor: { ids: /(^|\.)(anthropic|amazon)\.|^arn:aws/, format: 'converse' },
     routes: {
-      converse: { baseUrl: 'https://bedrock-runtime.us-east-1.amazonaws.com', vendorRules: 'always' },
+      converse: {
+        baseUrl: 'https://bedrock-runtime.us-east-1.amazonaws.com',
+        vendorRules: 'always',
+        callIds: CONVERSE_IDS,
+      },
       anthropic: { ...CLAUDE, baseUrl: 'https://bedrock-mantle.us-east-1.api.aws/anthropic/v1' },
       responses: { baseUrl: 'https://bedrock-mantle.us-east-1.api.aws/openai/v1' },
     },
@@ -189,7 +214,13 @@ export const HOSTS: Host[] = [
     },
     prices: 'moonshotai',
     variables: { baseUrls: { MOONSHOT_API_BASE: '/v1' }, keys: ['MOONSHOT_API_KEY', 'KIMI_API_KEY'] },
-    quirks: { onlyFamily: 'kimi', demandsPairing: true, reasoningContent: 'replayed', messageTools: true },
+    quirks: {
+      onlyFamily: 'kimi',
+      demandsPairing: true,
+      reasoningContent: 'replayed',
+      messageTools: true,
+      refusesToolReferences: true,
+    },
     source: '@ai-sdk/moonshotai 3.0.98: K3 and later take a message with tools',
   },
   {
@@ -212,7 +243,13 @@ export const HOSTS: Host[] = [
     cache: { any: { minimumTokens: 128, step: 128 } },
     prices: 'deepseek',
     variables: { baseUrls: { DEEPSEEK_BASE_URL: '', DEEPSEEK_API_BASE: '' }, keys: ['DEEPSEEK_API_KEY'] },
-    quirks: { onlyFamily: 'deepseek', demandsPairing: true, reasoningContent: 'required' },
+    quirks: {
+      onlyFamily: 'deepseek',
+      demandsPairing: true,
+      reasoningContent: 'required',
+      refusesForcedToolWhileThinking: true,
+      outputsFollowCalls: true,
+    },
     source: "DeepSeek's guide to its context cache; the step is from public recordings",
   },
   {
@@ -228,18 +265,18 @@ export const HOSTS: Host[] = [
   {
     name: 'mistral',
     address: /(^|\.)mistral\.ai$/,
-    routes: { chat: { baseUrl: 'https://api.mistral.ai/v1' } },
+    routes: { chat: { baseUrl: 'https://api.mistral.ai/v1', callIds: MISTRAL_IDS } },
     cache: { any: { minimumTokens: 64, step: 16, oftenMisses: true } },
     prices: 'mistral',
     variables: { baseUrls: { MISTRAL_BASE_URL: '/v1', MISTRAL_API_BASE: '/v1' }, keys: ['MISTRAL_API_KEY'] },
-    quirks: {},
+    quirks: { demandsPairing: true, marksPrefill: true },
     source:
       "Mistral's page on prompt caching (mistralai/platform-docs-public 222f4ba9); the step is from public recordings",
   },
   {
     name: 'groq',
     address: /(^|\.)groq\.com$/,
-    routes: { chat: { baseUrl: 'https://api.groq.com/openai/v1' } },
+    routes: { chat: { baseUrl: 'https://api.groq.com/openai/v1', mostTools: 128 } },
     cache: { any: { step: 256, lifetime: 7200, oftenMisses: true } },
     prices: 'groq',
     variables: { baseUrls: { GROQ_BASE_URL: '', GROQ_API_BASE: '/openai/v1' }, keys: ['GROQ_API_KEY'] },

@@ -54,5 +54,19 @@ export const claude: Family = {
 
     { line: 'mythos', cache: { minimumTokens: 512 }, systemRole: 'yes', toolChanges: 'unconfirmed' },
     { line: 'mythos', since: '5.1', ...NEWEST, thinkingBinding: 'always' },
+
+    // Limits. Windows are from @pydantic/genai-prices 0.1.13; Sonnet 4 and 4.5 have had the larger one under a beta.
+    { contextWindow: 200_000 },
+    { line: 'sonnet', since: '4', contextWindow: 1_000_000, outputLimit: 64_000 },
+    { line: 'opus', since: '4', outputLimit: 32_000 },
+    { since: '4.1', sampling: 'one-of' },
+    { since: '4.5', outputLimit: 64_000 },
+    { since: '4.6', contextWindow: 1_000_000, outputLimit: 128_000 },
+    { since: '4.7', sampling: 'defaults' },
+    { since: '5.7', contextWindow: undefined, outputLimit: undefined },
+    { line: 'opus', since: '5', thinkingOff: 'up-to-high-effort' },
+    { since: '5.5', thinkingOff: 'never' },
+    { line: 'haiku', since: '5.5', thinkingOff: 'up-to-high-effort' },
+    { line: 'fable', thinkingOff: 'never' },
   ],
 };

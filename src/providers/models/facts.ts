@@ -45,6 +45,16 @@ export interface ModelFacts {
   refusedBesideResult: 'nothing' | 'attachments' | 'anything';
   /** Refuses a call that has no result, on any host. */
   demandsResults: boolean;
+  /** The most tokens of prompt that it takes on any host, with any beta. Absent where that is not known. */
+  contextWindow?: number;
+  /** The largest limit on output that a request may state. */
+  outputLimit?: number;
+  /** What it takes of `temperature` and `top_p`: any values, one of the two, any at effort `none`, or only defaults. */
+  sampling: 'any' | 'one-of' | 'without-reasoning' | 'defaults';
+  /** When it takes thinking of type `disabled`. */
+  thinkingOff: 'always' | 'up-to-high-effort' | 'never';
+  /** Takes function tools beside a JSON response or Google's own tools. */
+  mixesTools: boolean;
 }
 
 /** A model of no known family is refused nothing, and is offered nothing that it might lack. */
@@ -68,6 +78,9 @@ export const UNKNOWN_MODEL: ModelFacts = {
   signedCalls: 'no',
   refusedBesideResult: 'nothing',
   demandsResults: false,
+  sampling: 'any',
+  thinkingOff: 'always',
+  mixesTools: true,
 };
 
 /** Facts that hold from a version on, for one line of a family or for all. Later rows override earlier ones. */

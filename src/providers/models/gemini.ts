@@ -8,5 +8,10 @@ export const gemini: Family = {
     { cache: { minimumTokens: 2048, oftenMisses: true } },
     { since: '3', cache: { minimumTokens: 4096 }, signedCalls: 'yes' },
     { since: '4', signedCalls: 'likely' },
+
+    // Limits. Windows are from @pydantic/genai-prices 0.1.13.
+    { since: '2', contextWindow: 1_048_576, mixesTools: false },
+    { since: '3', mixesTools: true },
+    { since: '4', contextWindow: undefined },
   ],
 };

@@ -14,5 +14,16 @@ export const gpt: Family = {
     { since: '6', cacheRetention: false },
     // These have no effort "none", which Chat Completions demands beside tools.
     { ids: /gpt-(6|6\.2|6\.3)-astra|gpt-6\.[12]-sol/i, chatTools: 'unsupported' },
+
+    // Limits. Windows are from @pydantic/genai-prices 0.1.13, and are the largest of each version's models.
+    { contextWindow: 128_000 },
+    { ids: /gpt-4\.1/i, contextWindow: 1_050_000 },
+    { line: 'o', contextWindow: 200_000, sampling: 'defaults' },
+    { since: '5', contextWindow: 400_000, sampling: 'defaults' },
+    { since: '5.1', sampling: 'without-reasoning' },
+    { since: '5.4', contextWindow: 1_050_000 },
+    { since: '6.2', contextWindow: undefined },
+    { ids: /gpt-5\.4-(mini|nano)/i, contextWindow: 400_000 },
+    { ids: /gpt-5-chat/i, sampling: 'any' },
   ],
 };

@@ -9,7 +9,8 @@ export const OTHER_FAMILIES: Family[] = [
     source: "@ai-sdk/moonshotai 3.0.98 and Kimi's page on context caching",
     rows: [
       { cache: { minimumTokens: 256 }, demandsResults: true },
-      { since: '3', toolChanges: 'definition' },
+      { since: '2', contextWindow: 262_144 },
+      { since: '3', toolChanges: 'definition', contextWindow: undefined },
     ],
   },
   {
