@@ -1,4 +1,5 @@
 import { disk } from '../files/read';
+import { readBody } from '../formats/read-body';
 import { JsonError } from '../json/spans';
 import { openRecording } from '../recordings';
 import { type Entry, RecordingError } from '../recordings/entry';
@@ -11,7 +12,6 @@ import { credentialFilter } from '../sources/scenario-credentials';
 import { passingRequests, simulatedTargets } from '../sources/simulated-requests';
 import { InputError } from '../support/input-error';
 import { counted, listed } from '../support/text';
-import { readBody } from '../wire/body';
 import { withoutCredentials } from '../wire/credentials';
 import { PieceStore } from '../wire/pieces';
 

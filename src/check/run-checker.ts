@@ -3,10 +3,10 @@
 import { FORMATS } from '../formats';
 import { endpointOf } from '../formats/endpoint';
 import { readAnswer } from '../formats/read-answer';
+import { readBody } from '../formats/read-body';
 import { RULE_IDS, type RuleId } from '../scenario/rule-ids';
 import { DEFAULT_SEARCH_TOOL, type Scenario } from '../scenario/scenario';
 import { addIfNew } from '../support/collections';
-import { readBody } from '../wire/body';
 import type { Capture } from '../wire/capture';
 import type { PieceStore } from '../wire/pieces';
 import { type SearchMode, searchModeOf } from '../wire/search-mode';

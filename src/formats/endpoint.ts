@@ -1,36 +1,29 @@
 // Recognises an LLM request. Routes match the end of the path, so proxies and gateways work too.
 
-import { asArray, asObject, asString, valueAt } from '../json/value';
+import { OPEN_OBJECT } from '../json/spans';
 import type { FormatName } from '../providers/format-names';
-import { factsOf, isRouted } from '../providers/models';
 import { remembering } from '../support/remember';
-import { type Body, piecesOf } from '../wire/body';
+import type { Body } from '../wire/body';
 import type { Capture } from '../wire/capture';
-import type { Endpoint } from './format';
+import type { Endpoint, Evidence, Shape } from './format';
+import { FORMATS } from './index';
+
+const SHAPES = Object.entries(FORMATS).map(([name, { shape }]): [FormatName, Shape] => [name as FormatName, shape]);
 
 /** These share a body shape with a generating request, and generate nothing. */
 const NOT_GENERATING =
   /(\/count[-_]tokens(:\w+)?|:(count|compute)Tokens|:\w*[eE]mbed\w*|\/(input_tokens|compact|cancel|batches|cachedContents|embeddings|moderations|tokenize|estimate-token-count|interactions|items|embed|speech)|\/threads\/.*)$/;
 
-/** The first group, if there is one, is the model. No format means that the body decides. */
-const ROUTES: [path: RegExp, format?: FormatName][] = [
-  [/\/deployments\/([^/]+)\/chat\/completions$/, 'chat'],
-  [/\/chat\/completions$/, 'chat'],
-  [/\/responses$/, 'responses'],
-  [/\/messages$/, 'anthropic'],
-  [/\/([^/]+):(?:streamG|g)enerateContent$/, 'gemini'],
-  [/\/model\/(.+)\/converse(?:-stream)?$/, 'converse'],
-  [/\/model\/(.+)\/invoke(?:-with-response-stream)?$/],
-  [/\/models\/([^/]+):(?:streamR|r)awPredict$/],
+/** Bedrock's InvokeModel and Vertex's rawPredict name a model, and take whichever format that model has. */
+const PATHS_OF_ANY_FORMAT = [
+  /\/model\/(.+)\/invoke(?:-with-response-stream)?$/,
+  /\/models\/([^/]+):(?:streamR|r)awPredict$/,
 ];
 
-const HISTORY_KEYS: Record<FormatName, string[]> = {
-  responses: ['input', 'previous_response_id', 'conversation', 'prompt'],
-  chat: ['messages'],
-  anthropic: ['messages'],
-  gemini: ['contents'],
-  converse: ['messages'],
-};
+const ROUTES: { pattern: RegExp; format?: FormatName }[] = [
+  ...SHAPES.flatMap(([format, { paths }]) => paths.map((pattern) => ({ pattern, format }))),
+  ...PATHS_OF_ANY_FORMAT.map((pattern) => ({ pattern })),
+];
 
 export function pathOf(url: string): string {
   return url
@@ -49,7 +42,7 @@ export const generatesNothing: (url: string) => boolean = remembering((url) => {
 
 export const routeOf: (url: string) => { format?: FormatName; model?: string } | undefined = remembering((url) => {
   const path = pathOf(url);
-  for (const [pattern, format] of ROUTES) {
+  for (const { pattern, format } of ROUTES) {
     const found = pattern.exec(path);
     if (found) return { format, model: found[1] && unescaped(found[1]) };
   }
@@ -62,39 +55,27 @@ export function expectsJsonBody({ url, method = 'POST', body }: Capture): boolea
   if (!url) return true;
   const route = generatesNothing(url) ? undefined : routeOf(url);
   if (!route) return false;
+  if (body[0] === OPEN_OBJECT) return true;
   // Mail and chat services have a `/messages` too, and Bedrock's `/invoke` takes images.
-  return body[0] === 0x7b || (route.format !== undefined && /\/v1\/|completions|Content|converse/.test(url));
+  return route.format !== undefined && (!FORMATS[route.format].shape.commonPath || url.includes('/v1/'));
 }
 
-function formatOfMessages(body: Body, headers: Capture['headers']): FormatName {
-  const has = (...keys: string[]): boolean => keys.some((key) => body.keys.includes(key));
-  if (has('anthropic_version') || headers?.['anthropic-version']) return 'anthropic';
-  const first = asObject(piecesOf(body, 'messages')[0]?.value);
-  const part = asArray(first.content)[0];
-  if (has('toolConfig', 'inferenceConfig', 'modelId') || (part && !valueAt(part, 'type'))) return 'converse';
-  if (has('system')) return 'anthropic';
-  const tool = piecesOf(body, 'tools')[0]?.value;
-  if (valueAt(tool, 'function') || first.role === 'system' || first.role === 'developer') return 'chat';
-  const model = asString(body.fields.model) ?? '';
-  const isClaude = factsOf(model).family === 'claude' && !isRouted(model);
-  return valueAt(tool, 'name') || isClaude ? 'anthropic' : 'chat';
-}
+const STRENGTH: Record<Evidence, number> = { possible: 1, typical: 2, unique: 3 };
 
-function formatOfBody(body: Body, headers: Capture['headers'], modelInUrl: boolean): FormatName | undefined {
-  const model = asString(body.fields.model);
-  if (valueAt(piecesOf(body, 'contents')[0]?.value, 'parts')) return 'gemini';
-  if (valueAt(piecesOf(body, 'messages')[0]?.value, 'role')) {
-    const format = formatOfMessages(body, headers);
-    return model || modelInUrl || format !== 'chat' ? format : undefined;
+function formatOfBody(body: Body, known: Pick<Endpoint, 'model' | 'headers'>): FormatName | undefined {
+  let best: { format?: FormatName; strength: number } = { strength: 0 };
+  for (const [format, shape] of SHAPES) {
+    const evidence = shape.evidence(body, known);
+    if (evidence && STRENGTH[evidence] > best.strength) best = { format, strength: STRENGTH[evidence] };
   }
-  return model && body.prompt.has('input') && !/embed|moderation|tts|rerank/i.test(model) ? 'responses' : undefined;
+  return best.format;
 }
 
 /** Nothing if the request generates nothing or is not for an LLM. */
 export function endpointOf({ url, method, headers }: Capture, body: Body): Endpoint | undefined {
   if ((method && method.toUpperCase() !== 'POST') || (url && generatesNothing(url))) return undefined;
   const route = url ? routeOf(url) : undefined;
-  const format = route?.format ?? formatOfBody(body, headers, Boolean(route?.model));
-  if (!format || !HISTORY_KEYS[format].some((key) => body.keys.includes(key))) return undefined;
+  const format = route?.format ?? formatOfBody(body, { model: route?.model, headers });
+  if (!format || !FORMATS[format].shape.historyKeys.some((key) => body.keys.includes(key))) return undefined;
   return { format, url, headers, model: route?.model };
 }

@@ -7,6 +7,7 @@ import type { PieceReader } from '../wire/block';
 import type { Body } from '../wire/body';
 import type { Answer, Prompt } from '../wire/prompt';
 import type { Checks } from './shared/checks';
+import type { Responder } from './shared/responding';
 
 /** Where a request went, as far as its URL and body show. */
 export interface Endpoint {
@@ -41,11 +42,30 @@ export interface AnswerReader {
   turn?(events: JsonObject[]): { id?: string; items: Json[]; reader: PieceReader };
 }
 
+/** What a body with no URL shows of a format: a mark that no other format has, its usual look, or only a fit. */
+export type Evidence = 'unique' | 'typical' | 'possible';
+
+/** How to tell that a request is in a format. */
+export interface Shape {
+  /** Each matches the end of a URL's path. Its first group, if it has one, is the model. */
+  paths: RegExp[];
+  /** Services that have nothing to do with models use such a path too. */
+  commonPath?: boolean;
+  /** A request that generates has at least one of these. */
+  historyKeys: string[];
+  /** The members that hold the prompt, and so repeat from one request to the next. */
+  promptKeys: string[];
+  /** `endpoint` has what is known beside the body. */
+  evidence(body: Body, endpoint: Pick<Endpoint, 'model' | 'headers'>): Evidence | undefined;
+}
+
 export interface Format {
+  shape: Shape;
   render: Renderer;
   read(body: Body, endpoint: Endpoint): Prompt;
   answer: AnswerReader;
   checks: Checks;
+  respond: Responder;
   /** How to add a tool, and how to hold one back, without losing the cache. */
   advice: { addTool: string; withholdTool: string };
 }

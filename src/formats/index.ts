@@ -6,4 +6,5 @@ import type { Format } from './format';
 import { gemini } from './gemini';
 import { responses } from './responses';
 
-export const FORMATS: Record<FormatName, Format> = { responses, chat, anthropic, gemini, converse };
+/** Where a body with no URL fits two formats equally well, the earlier one takes it. */
+export const FORMATS: Record<FormatName, Format> = { chat, responses, anthropic, gemini, converse };

@@ -1,5 +1,6 @@
 // One JSON entry: a bare body, `{url, headers, body}` as `--emit` writes it, or a HAR entry.
 
+import { readBodyAt } from '../formats/read-body';
 import { tryParseJson } from '../json/parse';
 import { endOfValue, OPEN_OBJECT, parseSpan, QUOTE } from '../json/spans';
 import {
@@ -12,7 +13,7 @@ import {
   textOf,
   valueAt,
 } from '../json/value';
-import { type Body, readBodyAt } from '../wire/body';
+import type { Body } from '../wire/body';
 import type { Capture } from '../wire/capture';
 import { safeUrl } from '../wire/credentials';
 import type { PieceStore } from '../wire/pieces';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { endpointOf } from '../../src/formats/endpoint';
-import { readBody } from '../../src/wire/body';
+import { readBody } from '../../src/formats/read-body';
 import { PieceStore } from '../../src/wire/pieces';
 import { anthropic, chat, converse, type Fields, gemini, system, user } from '../support/traffic';
 

@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { readBody } from '../../src/formats/read-body';
 import { parseJson } from '../../src/json/parse';
 import { JsonError } from '../../src/json/spans';
 import { isObject, type Json, stringify } from '../../src/json/value';
 import { openRecording } from '../../src/recordings';
 import { sourceOfChunks } from '../../src/recordings/window';
-import { memberValue, readBody } from '../../src/wire/body';
+import { memberValue } from '../../src/wire/body';
 import { PieceStore } from '../../src/wire/pieces';
 
 const INVALID = Symbol('invalid');

@@ -1,13 +1,12 @@
 // Answers requests from a script. It opens no connection, so nothing is ever forwarded.
 import { FORMATS } from '../../formats';
 import { endpointOf, generatesNothing, pathOf, routeOf } from '../../formats/endpoint';
-import { RESPONDERS } from '../../formats/responders';
+import { readBody } from '../../formats/read-body';
 import { JsonError } from '../../json/spans';
 import { asString, stringify } from '../../json/value';
 import { bytesPerToken } from '../../providers/tokens';
 import { gunzipBody } from '../../recordings/gzip';
 import type { Scenario } from '../../scenario/scenario';
-import { readBody } from '../../wire/body';
 import type { Capture } from '../../wire/capture';
 import { safeHeaders, safeUrl, withoutCredentials } from '../../wire/credentials';
 import { PieceStore } from '../../wire/pieces';
@@ -108,11 +107,14 @@ export class ScriptedProvider {
     if (!reply)
       return { outgoing: errorResponse('The script has no step left for this request.'), capture, prompt, turn };
 
-    const response = RESPONDERS[format].answer(reply, prompt);
+    const response = FORMATS[format].respond.answer(reply, prompt);
     const tokens = ownTokens + (earlier?.tokens ?? 0);
     if (prompt.storesAnswer) this.heads.set(response.id as string, { tools, system, tokens });
     // The agent gets an estimate of usage. The capture does not, or reports would cite it as the provider's word.
-    const usage = RESPONDERS[format].usage(tokens, Math.ceil(stringify(response).length / bytesPerToken(prompt.model)));
+    const usage = FORMATS[format].respond.usage(
+      tokens,
+      Math.ceil(stringify(response).length / bytesPerToken(prompt.model)),
+    );
     const outgoing = encodeAnswer({ ...response, ...usage }, prompt);
     return { outgoing, capture: { ...capture, step, restart, response }, prompt, turn };
   }

@@ -1,5 +1,5 @@
 // One generating request, as the scripted model sees it.
-import { RESPONDERS } from '../../formats/responders';
+import { FORMATS } from '../../formats';
 import { asString, type MaybeJson, pointerKeys, textOf, valueAt } from '../../json/value';
 import { type Block, partOf } from '../../wire/block';
 import { memberValue } from '../../wire/body';
@@ -16,12 +16,12 @@ function memberAt({ body }: Prompt, pointer: string): MaybeJson {
 }
 
 export function forcedTool({ prompt }: Asked): string | undefined {
-  const pointer = RESPONDERS[prompt.format].forcedTool;
+  const pointer = FORMATS[prompt.format].respond.forcedTool;
   return pointer && asString(memberAt(prompt, pointer));
 }
 
 export function outputSchema({ prompt }: Asked): MaybeJson {
-  return RESPONDERS[prompt.format].outputSchemas.map((pointer) => memberAt(prompt, pointer)).find(Boolean);
+  return FORMATS[prompt.format].respond.outputSchemas.map((pointer) => memberAt(prompt, pointer)).find(Boolean);
 }
 
 export function parametersOf(tool: Block | undefined): MaybeJson {

@@ -1,5 +1,5 @@
 // Puts an answer on the wire in the way that its request asked for.
-import { RESPONDERS } from '../../formats/responders';
+import { FORMATS } from '../../formats';
 import type { StreamEvent } from '../../formats/shared/responding';
 import { type JsonObject, textOf } from '../../json/value';
 import type { Prompt } from '../../wire/prompt';
@@ -50,7 +50,7 @@ function invokeChunk({ data }: StreamEvent): StreamEvent {
 
 export function encodeAnswer(answer: JsonObject, prompt: Prompt): Outgoing {
   const { url = '', format, body } = prompt;
-  const events = (): StreamEvent[] => RESPONDERS[format].stream(answer, prompt);
+  const events = (): StreamEvent[] => FORMATS[format].respond.stream(answer, prompt);
   if (url.includes('/converse-stream')) return eventStream(events());
   if (url.includes('/invoke-with-response-stream')) return eventStream(events().map(invokeChunk));
   if (url.includes(':streamGenerateContent'))

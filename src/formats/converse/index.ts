@@ -2,13 +2,17 @@ import type { Format } from '../format';
 import { answer } from './answer';
 import { read } from './read';
 import { render } from './render';
+import { respond } from './respond';
+import { shape } from './shape';
 import { checks } from './validate';
 
 export const converse: Format = {
+  shape,
   render,
   read,
   answer,
   checks,
+  respond,
   advice: {
     addTool: `Converse cannot defer a tool. Send it from the start, or use Anthropic's format through InvokeModel.`,
     withholdTool: `Keep the tool in toolConfig, and refuse its calls in your own code.`,

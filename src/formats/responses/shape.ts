@@ -1,0 +1,10 @@
+import type { Shape } from '../format';
+import { asksModelAboutInput } from '../shared/shapes';
+
+export const shape: Shape = {
+  paths: [/\/responses$/],
+  commonPath: true,
+  historyKeys: ['input', 'previous_response_id', 'conversation', 'prompt'],
+  promptKeys: ['input', 'tools', 'instructions'],
+  evidence: (body) => (asksModelAboutInput(body) ? 'possible' : undefined),
+};
