@@ -4,6 +4,7 @@ import { digest } from '../json/digest';
 import type { Json } from '../json/value';
 import type { Piece } from './pieces';
 import type { Section } from './section';
+import { type Tally, tallyOf } from './tally';
 
 export type Role = 'system' | 'user' | 'model';
 export type BlockKind = 'tool' | 'text' | 'media' | 'thinking' | 'call' | 'result' | 'tool-change' | 'stored' | 'other';
@@ -107,11 +108,13 @@ export interface Block extends BlockFacts {
   size: number;
   /** The bytes that count towards a token estimate. */
   weight: number;
+  /** What it holds, for predicting its tokens. */
+  tally: Tally;
   item: Item;
   index: number;
 }
 
-function blockOf(part: Part, item: Item, index: number): Block {
+function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
   const { key, size, weight } = digest(part.role, part.value);
   // Every field is set, in one order, so that the loops over blocks see a single object shape.
   return {
@@ -137,6 +140,11 @@ function blockOf(part: Part, item: Item, index: number): Block {
     hash: key.charCodeAt(0) | (key.charCodeAt(1) << 14),
     size,
     weight,
+    tally: tallyOf(
+      part.value,
+      part.events?.filter(({ action }) => action === 'define'),
+      piece,
+    ),
     item,
     index,
   };
@@ -159,7 +167,8 @@ export function itemReader(reader: PieceReader): (piece: Piece) => Item {
     const marked = piece.marked?.readBy(readItem);
     if (marked?.markers.length === 1 && marked.markers[0]?.path.endsWith('/cache_control'))
       return withoutMarker(marked, piece);
-    const { parts, markers, shorthand = false } = reader(piece.value);
+    const { value } = piece;
+    const { parts, markers, shorthand = false } = reader(value);
     const item: Item = {
       piece,
       reader,
@@ -171,7 +180,7 @@ export function itemReader(reader: PieceReader): (piece: Piece) => Item {
     const { blocks } = item;
     let total = 0;
     for (let i = 0; i < parts.length; i++) {
-      const block = blockOf(parts[i] as Part, item, i);
+      const block = blockOf(parts[i] as Part, item, i, value);
       blocks.push(block);
       total += block.size;
     }

@@ -1,4 +1,11 @@
-import { bytesPerToken } from '../../providers/tokens';
+// Predicts a request's tokens. Each block was tallied when it was first read, so this only applies the model's rates.
+import { type Counting, countingOf } from '../../providers/tokens';
+import type { TokenRates } from '../../providers/tokens/rates';
+import { remembering } from '../../support/remember';
+import type { Block } from '../../wire/block';
+import type { Prompt, SectionName } from '../../wire/prompt';
+import type { Section } from '../../wire/section';
+import { type Tally, tallyOf } from '../../wire/tally';
 import { sectionOf } from '../positions';
 import type { CheckedRequest } from '../request';
 
@@ -10,15 +17,127 @@ export interface TokenCounts {
   input: number;
 }
 
-export function countTokens(request: CheckedRequest): TokenCounts {
-  const { cache, model } = request.prompt;
-  const before = [0];
-  let weight = 0;
-  for (const name of cache.order) {
-    for (const block of sectionOf(request, name).blocks) {
-      if (!block.unread) weight += block.weight;
-      before.push(Math.round(weight / bytesPerToken(model)));
+/** The opening of the answer. Claude's usage shows it: three tokens stay uncached after a marker on the last block. */
+const CLOSING_TOKENS = 3;
+
+/** Encrypted text that is no thinking, such as a search result or a compaction, is base64 of about its own length. */
+const SEALED_CHARACTERS_PER_TOKEN = 6;
+
+/** The types that the formats' readers give to the tools that a client defines. */
+const OWN_TOOLS = new Set(['function', 'custom', 'namespace', undefined]);
+
+function definitionTokens(tally: Tally, rates: TokenRates): number {
+  return tally.tools * rates.tool + tally.properties * rates.property + tally.keywords * rates.keyword;
+}
+
+function tallyTokens(tally: Tally, { rates, mediaTokens }: Counting): number {
+  let tokens = tally.text * rates.text + tally.digits * rates.digit + tally.members * rates.member;
+  if (tally.media) for (const media of tally.media) tokens += mediaTokens(media);
+  return tokens + definitionTokens(tally, rates);
+}
+
+function blockTokens({ kind, tally, type, index }: Block, counting: Counting, readsThinking: boolean): number {
+  const { rates } = counting;
+  const sealedThought = readsThinking ? (tally.sealed * rates.sealed) / 100 : 0;
+  if (kind === 'thinking') return sealedThought + (readsThinking ? tally.text * rates.thought : 0);
+  const tokens = tallyTokens(tally, counting);
+  if (kind === 'tool') return tokens + (OWN_TOOLS.has(type) ? 0 : rates.hostedTool);
+  // Gemini puts its encrypted thinking on a call or a text.
+  if (kind === 'call') return tokens + sealedThought + rates.call / 2;
+  if (kind === 'text') return tokens + sealedThought + (index === 0 ? rates.message : 0);
+  return tokens + tally.sealed / SEALED_CHARACTERS_PER_TOKEN + (kind === 'result' ? rates.call / 2 : 0);
+}
+
+const deferredBySection = new WeakMap<Section, Map<string, Tally[]>>();
+
+/** The deferred definitions that each name loads: a tool's own, or those of a whole group. */
+function deferredIn(tools: Section): Map<string, Tally[]> {
+  const known = deferredBySection.get(tools);
+  if (known) return known;
+  const byName = new Map<string, Tally[]>();
+  for (const { name, group, tally } of tools.blocks.flatMap((block) => block.tally.deferred ?? [])) {
+    for (const key of group === undefined ? [name] : [name, group])
+      byName.set(key, [...(byName.get(key) ?? []), tally]);
+  }
+  deferredBySection.set(tools, byName);
+  return byName;
+}
+
+/** A block that loads a tool by name stands for its definition, unless an earlier block did. */
+function loadedTokens({ events = [] }: Block, tools: Section, loaded: Set<Tally>, counting: Counting): number {
+  let tokens = 0;
+  for (const { action, name, deferred } of events) {
+    if (deferred || (action !== 'enable' && action !== 'define')) continue;
+    for (const tally of deferredIn(tools).get(name) ?? []) {
+      // A block that carries the definition has it in its own tally.
+      if (action === 'enable' && !loaded.has(tally)) tokens += tallyTokens(tally, counting);
+      loaded.add(tally);
     }
   }
-  return { before, input: before.at(-1) as number };
+  return tokens;
+}
+
+/** The settings that add text to the prompt, by their names in every format. */
+const additionOf = remembering((name): 'output' | 'forcedChoice' | 'thinking' | undefined => {
+  if (/format$|response_?(json_?)?schema$/i.test(name)) return 'output';
+  if (/tool_?choice$/i.test(name)) return 'forcedChoice';
+  return /thinking(\.type)?$/.test(name) ? 'thinking' : undefined;
+});
+
+const outputTally = remembering((format): Tally => {
+  // Converse has the schema as a string of JSON.
+  const schema = JSON.parse(format, (key, value) =>
+    key === 'schema' && typeof value === 'string' ? { description: value } : value,
+  );
+  return tallyOf({ schema });
+});
+
+/** What the settings add. It stands at the start of the first section that a change of the setting loses. */
+function settingTokens({ settings }: Prompt, section: SectionName, counting: Counting): number {
+  const { rates } = counting;
+  let tokens = 0;
+  for (const { name, value, loses } of settings) {
+    if (loses !== section || value === undefined) continue;
+    const addition = additionOf(name);
+    if (addition === 'thinking' && value.includes('enabled')) tokens += rates.thinking;
+    if (addition === 'forcedChoice' && /"(any|tool)"/.test(value)) tokens += rates.forcedChoice;
+    if (addition !== 'output') continue;
+    const { text, properties, keywords } = outputTally(value);
+    if (properties || text) tokens += rates.output + rates.outputSchema * (text + 2 * properties + 4 * keywords);
+  }
+  return tokens;
+}
+
+/** The index of the first history block whose thinking the model still reads. */
+function thinkingKeptFrom({ cache, history }: Prompt, { keepsThinking }: Counting): number {
+  if (!(cache.stripsThinking ?? !keepsThinking)) return 0;
+  return history.blocks.findLastIndex(({ role, kind }) => role === 'user' && kind !== 'result');
+}
+
+export function countTokens(
+  request: CheckedRequest,
+  counting: Counting = countingOf(request.prompt.model, request.prompt.format),
+): TokenCounts {
+  const { prompt, tools } = request;
+  const { rates } = counting;
+  const closing = Math.min(CLOSING_TOKENS, rates.request);
+  const keptFrom = thinkingKeptFrom(prompt, counting);
+  const before = [0];
+  let loaded: Set<Tally> | undefined;
+  let tokens = rates.request - closing;
+  for (const name of prompt.cache.order) {
+    const { blocks } = sectionOf(request, name);
+    tokens += settingTokens(prompt, name, counting);
+    if (name === 'tools' && blocks.length) tokens += rates.toolUse;
+    for (let i = 0; i < blocks.length; i++) {
+      const block = blocks[i] as Block;
+      if (!block.unread) tokens += blockTokens(block, counting, i >= keptFrom);
+      if (block.events && name !== 'tools') {
+        loaded ??= new Set();
+        tokens += loadedTokens(block, tools, loaded, counting);
+      }
+      before.push(Math.round(tokens));
+    }
+  }
+  return { before, input: Math.round(tokens + closing) };
 }

@@ -1,0 +1,46 @@
+// Groups of models that share a tokenizer and a chat template. scripts/fit-tokens.mjs fits the rates of each.
+import type { FormatName } from '../format-names';
+
+interface Template {
+  models: RegExp;
+  format?: FormatName;
+  /** Thinking from before the newest user turn is still read. A host's cache terms may say otherwise. */
+  keepsThinking?: boolean;
+}
+
+/** The first that matches applies. */
+export const TEMPLATES = {
+  claude3Haiku: { models: /claude-3.*haiku/i },
+  claude3: { models: /claude-(3|\w+-4(?![-.]([5-9]|\d\d)(?!\d)))/i },
+  claude45: { models: /claude-\w+-4[-.][56]/i },
+  claude47: { models: /claude-\w+-4[-.]7/i },
+  claude5: { models: /claude/i },
+  gptOss: { models: /gpt-oss/i },
+  gpt4Chat: { models: /gpt-[34]/i, format: 'chat' },
+  gpt4: { models: /gpt-[34]/i },
+  gpt5Chat: { models: /gpt-\d|\bo\d/i, format: 'chat' },
+  gpt5: { models: /gpt-5(?!\.([6-9]|\d\d))|\bo\d/i },
+  gpt56: { models: /gpt-\d/i, keepsThinking: true },
+  gemini2: { models: /gemini-[12]\b/i },
+  gemini3: { models: /gemini/i, keepsThinking: true },
+  deepseek: { models: /deepseek/i, keepsThinking: true },
+  nova1: { models: /\bnova-(?!\d)/i },
+  nova2: { models: /\bnova-/i },
+  grok3: { models: /grok-[23]/i },
+  grok4Early: { models: /grok-4(-0709|-latest)?$/i },
+  grok4: { models: /grok/i },
+  mistral: { models: /(mi|mini|magi|code|dev)stral|pixtral/i },
+  qwen35: { models: /qwen-?(3[.-][5-9](?!\d*b)|3-coder|[4-9])/i },
+  qwen: { models: /qwen/i },
+  llama: { models: /llama/i },
+  other: { models: /(?:)/ },
+} satisfies Record<string, Template>;
+
+export type TemplateName = keyof typeof TEMPLATES;
+
+export function templateOf(model: string, format: FormatName): Template & { name: TemplateName } {
+  const rows = Object.entries(TEMPLATES) as [TemplateName, Template][];
+  const fits = ({ models, format: only = format }: Template): boolean => only === format && models.test(model);
+  const [name, template] = rows.find(([, row]) => fits(row)) as (typeof rows)[number];
+  return { name, ...template };
+}

@@ -1,0 +1,53 @@
+// What an attachment holds, as far as its tokens depend on it: an image's size in pixels, or a document's pages.
+import { isUtf8 } from 'node:buffer';
+import type { Media } from '../../providers/tokens/media';
+
+/** Enough to pass the camera data and colour profile that can come before a JPEG's size. */
+const JPEG_HEAD_CHARACTERS = 400_000;
+const HEAD_CHARACTERS = 64;
+
+/** A PDF may keep its page objects compressed. Then its length is all there is to go by. */
+const BYTES_PER_PAGE = 60_000;
+
+type Size = [width: number, height: number];
+
+function jpegSize(bytes: Buffer): Size | undefined {
+  for (let at = 2; at + 9 <= bytes.length && bytes[at] === 0xff; at += 2 + bytes.readUInt16BE(at + 2)) {
+    const marker = bytes[at + 1] as number;
+    const startsFrame = marker >= 0xc0 && marker <= 0xcf && ![0xc4, 0xc8, 0xcc].includes(marker);
+    if (startsFrame) return [bytes.readUInt16BE(at + 7), bytes.readUInt16BE(at + 5)];
+  }
+  return undefined;
+}
+
+/** Source: RFC 9649, for the extended, lossless and lossy layouts. */
+function webpSize(head: Buffer): Size {
+  const layout = head.toString('latin1', 12, 16);
+  if (layout === 'VP8X') return [head.readUIntLE(24, 3) + 1, head.readUIntLE(27, 3) + 1];
+  if (layout !== 'VP8L') return [head.readUInt16LE(26) & 0x3fff, head.readUInt16LE(28) & 0x3fff];
+  const bits = head.readUInt32LE(21);
+  return [(bits & 0x3fff) + 1, ((bits >>> 14) & 0x3fff) + 1];
+}
+
+function pagesOf(pdf: string): number {
+  const pages = pdf.match(/\/Type\s*\/Page\b/g)?.length;
+  return pages ?? Math.ceil(pdf.length / BYTES_PER_PAGE);
+}
+
+/** The attachment, or its text if it is a text file. Nothing for any other kind, such as sound. */
+export function readAttachment(base64: string): Media | string | undefined {
+  const decode = (characters?: number): Buffer => Buffer.from(base64.slice(0, characters), 'base64');
+  const head = decode(HEAD_CHARACTERS);
+  const start = head.toString('latin1');
+  if (start.startsWith('%PDF')) return { pages: pagesOf(decode().toString('latin1')) };
+  let size: Size | undefined;
+  if (start.startsWith('\xff\xd8')) size = jpegSize(decode(JPEG_HEAD_CHARACTERS));
+  else if (start.startsWith('\x89PNG') && head.length >= 24) size = [head.readUInt32BE(16), head.readUInt32BE(20)];
+  else if (start.startsWith('GIF8') && head.length >= 10) size = [head.readUInt16LE(6), head.readUInt16LE(8)];
+  else if (start.startsWith('WEBP', 8) && head.length >= 30) size = webpSize(head);
+  else if (!head.includes(0)) {
+    const whole = decode();
+    return isUtf8(whole) ? whole.toString() : undefined;
+  }
+  return size?.[0] && size[1] ? { width: size[0], height: size[1] } : undefined;
+}
