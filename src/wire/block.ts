@@ -17,6 +17,7 @@ export const CHANNELS = [
   'configuration_update',
   'tool_addition',
   'message_tools',
+  'added_tools',
 ] as const;
 export type Channel = (typeof CHANNELS)[number];
 
@@ -29,6 +30,8 @@ export interface ToolEvent {
   /** A JSON Pointer from the block's piece. */
   path: string;
   deferred?: boolean;
+  /** Deferred, yet the model is shown a summary of it. */
+  summarised?: boolean;
   /** The namespace or server that holds the tool. An event may name a group, and so all of its tools. */
   group?: string;
 }
