@@ -21,7 +21,7 @@ const PLAIN = {
 };
 const CLAUDE = {
   ...PLAIN,
-  text: 1.12,
+  text: 1.14,
   request: 4,
   message: 3,
   toolUse: 490,
@@ -60,7 +60,7 @@ const GEMINI = {
   keyword: 3,
   call: 12,
 };
-const GROK = { ...PLAIN, request: 190, toolUse: 150, outputSchema: 1, thought: 0 };
+const GROK = { ...PLAIN, request: 130, toolUse: 110, outputSchema: 1, thought: 0 };
 const QWEN = { ...PLAIN, digit: 1, message: 5, toolUse: 80 };
 
 export const PRIORS = {
@@ -75,17 +75,19 @@ export const PRIORS = {
   gpt5Chat: { ...GPT, toolUse: 80 },
   gpt5: GPT,
   gpt56: GPT,
-  gemini2: GEMINI,
+  gemini20: { ...GEMINI, tool: 0, property: 1, keyword: 0.5, call: 2, member: 0 },
+  gemini25: GEMINI,
   gemini3: { ...GEMINI, tool: 15, sealed: 10, thought: 0 },
   deepseek: { ...PLAIN, message: 1, toolUse: 220, call: 40 },
   nova1: { ...PLAIN, text: 1.1, digit: 1, request: 0, message: 2, toolUse: 340 },
   nova2: { ...PLAIN, digit: 1, request: 45, toolUse: 780 },
   grok3: { ...GROK, request: 3 },
-  grok4Early: { ...GROK, request: 680 },
   grok4: GROK,
   mistral: { ...PLAIN, digit: 1, message: 2, toolUse: 2, call: 10 },
   qwen35: { ...QWEN, toolUse: 200 },
   qwen: QWEN,
+  glm: { ...PLAIN, request: 8, message: 2, toolUse: 110 },
+  llama4: { ...PLAIN, request: 6, toolUse: 550 },
   llama: { ...PLAIN, request: 25, message: 5, toolUse: 130 },
   other: PLAIN,
 };

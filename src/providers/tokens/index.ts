@@ -4,10 +4,9 @@ import type { FormatName } from '../format-names';
 import { COLUMNS, FITTED_RATES } from './fitted';
 import { type Media, mediaCounter } from './media';
 import type { TokenRates } from './rates';
-import { type TemplateName, templateOf } from './templates';
+import { templateOf } from './templates';
 
 export interface Counting {
-  template: TemplateName;
   rates: TokenRates;
   keepsThinking: boolean;
   mediaTokens(media: Media): number;
@@ -17,7 +16,7 @@ const countings = remembering((model) =>
   remembering((format): Counting => {
     const { name, keepsThinking = false } = templateOf(model, format as FormatName);
     const rates = Object.fromEntries(COLUMNS.map((column, i) => [column, FITTED_RATES[name][i]])) as TokenRates;
-    return { template: name, rates, keepsThinking, mediaTokens: mediaCounter(model) };
+    return { rates, keepsThinking, mediaTokens: mediaCounter(model) };
   }),
 );
 
