@@ -20,7 +20,7 @@ function statusOf({ status, response }: Capture): number | undefined {
 }
 
 export function readAnswer(capture: Capture, prompt: Prompt): Answer | undefined {
-  if (capture.response == null && capture.status === undefined) return undefined;
+  if (capture.response == null && capture.status === undefined && !capture.usage) return undefined;
   const reader = FORMATS[prompt.format].answer;
   const events = eventsOf(capture.response, (payload) => prompt.storesAnswer || HAS_USAGE_OR_ERROR.test(payload));
   const { usage, longWrittenTokens, missReason, serverEdit } = reader.cacheReport(events);
@@ -28,7 +28,7 @@ export function readAnswer(capture: Capture, prompt: Prompt): Answer | undefined
   const blocks = turn?.items.flatMap((item) => itemReader(turn.reader)(new Piece(Buffer.from(stringify(item)))).blocks);
   return {
     id: turn?.id,
-    usage,
+    usage: usage ?? capture.usage,
     blocks: blocks ?? [],
     failure: readFailure(events, statusOf(capture)),
     longWrittenTokens,

@@ -1,8 +1,21 @@
 import type { Json } from '../json/value';
 import type { Body } from './body';
+import type { Usage } from './prompt';
 
 /** Why a scripted request starts the cache afresh on purpose. */
 export type Restart = 'switch' | 'compact' | 'handoff';
+
+/** What a log did not keep of a request. The rule `partial-recording` explains each. */
+export type Loss =
+  | 'request-missing'
+  | 'several-requests'
+  | 'system-missing'
+  | 'tools-missing'
+  | 'text-cut'
+  | 'wire-format'
+  | 'markers'
+  | 'key-order'
+  | 'time';
 
 /** One request as it went over the wire, with what its recorder knew about it. */
 export interface Capture {
@@ -18,6 +31,8 @@ export interface Capture {
   time?: number;
   /** A JSON value, or the raw bytes of a body or stream. A function, where getting them takes work. */
   response?: Json | (() => Buffer | undefined);
+  /** Token counts that a log keeps beside the request. The response's own come first. */
+  usage?: Usage;
   /** The HTTP status of the response. */
   status?: number;
   /** Requests with a `step` and the same label follow one another, whatever they hold. */
@@ -32,4 +47,7 @@ export interface Capture {
   restart?: Restart;
   /** The line of its file on which the entry starts. */
   line?: number;
+  /** Where in its record the request was, as a JSON pointer. Absent in the layouts that `--emit` and HAR use. */
+  foundAt?: string;
+  losses?: Loss[];
 }
