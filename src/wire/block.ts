@@ -1,7 +1,7 @@
 // The prompt as blocks: the smallest parts that a provider renders, each with a key for what the model reads.
 
 import { digest } from '../json/digest';
-import type { Json } from '../json/value';
+import type { Json, JsonObject } from '../json/value';
 import type { Piece } from './pieces';
 import type { Section } from './section';
 import { type Tally, tallyOf } from './tally';
@@ -21,6 +21,21 @@ export const CHANNELS = [
 ] as const;
 export type Channel = (typeof CHANNELS)[number];
 
+/** A tool as the model is told of it, with no wire shape around it. */
+export interface ToolDefinition {
+  name: string;
+  /** A `function` takes JSON arguments, a `freeform` tool takes plain text, and the provider defines a `hosted` one. */
+  kind: 'function' | 'freeform' | 'hosted';
+  description?: string;
+  /** The schema of its arguments, as written. */
+  schema?: Json;
+  /** A JSON Pointer from the block's piece to where the schema is, or would be. */
+  schemaPath: string;
+  strict: boolean;
+  /** The whole entry in its format's shape, for comparing two tools of one format. */
+  entry: JsonObject;
+}
+
 /** Something a block does to the set of tools. */
 export interface ToolEvent {
   /** `define` carries the definition, `enable` names a declared tool, `clear` removes every tool. */
@@ -34,6 +49,11 @@ export interface ToolEvent {
   summarised?: boolean;
   /** The namespace or server that holds the tool. An event may name a group, and so all of its tools. */
   group?: string;
+}
+
+/** An event as a reader gives it. A block keeps it without the definition, which `definitionOf` reads again. */
+export interface ReadEvent extends ToolEvent {
+  definition?: ToolDefinition;
 }
 
 export interface BlockFacts {
@@ -64,6 +84,8 @@ export interface BlockFacts {
   citable?: boolean;
   /** On the wire, yet never shown to the model. */
   unread?: boolean;
+  /** Thinking that came back as a signature alone. The provider ignores any text that is put in its place. */
+  textOmitted?: boolean;
   events?: ToolEvent[];
 }
 
@@ -73,6 +95,7 @@ export interface Part extends BlockFacts {
   value: Json;
   /** The same with no wire shape around it: a text, a call's arguments, a result, a tool's description and schema. */
   content?: Json;
+  events?: ReadEvent[];
 }
 
 export interface Marker {
@@ -138,7 +161,8 @@ function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
     hasImage: part.hasImage,
     citable: part.citable,
     unread: part.unread,
-    events: part.events,
+    textOmitted: part.textOmitted,
+    events: part.events?.map(({ definition, ...event }) => event),
     key,
     hash: key.charCodeAt(0) | (key.charCodeAt(1) << 14),
     size,

@@ -3,6 +3,7 @@
 import { parseJson } from '../json/parse';
 import { isObject, type Json, type JsonObject, objectOf, stringify } from '../json/value';
 import { remembering } from '../support/remember';
+import { VERBATIM_KEYS } from './verbatim-keys';
 
 const KEPT_HEADERS = new Set([
   'anthropic-beta',
@@ -50,18 +51,6 @@ const CREDENTIAL_NAMES = [
   'data_sources',
 ].join('|');
 const CREDENTIAL_KEYS = new RegExp(`^(${CREDENTIAL_NAMES})$`, 'i');
-/** A schema may name its properties anything, and what a model wrote or read is prompt text. */
-const PROMPT_KEYS = new Set([
-  'parameters',
-  'input_schema',
-  'inputSchema',
-  'parametersJsonSchema',
-  'schema',
-  'args',
-  'arguments',
-  'response',
-  'json',
-]);
 
 /** What stands beside the `url` of a server, or of a logged request, and not beside that of an image. */
 const BESIDE_SERVER_URL = ['name', 'headers', 'model', 'messages', 'contents'];
@@ -69,7 +58,7 @@ const BESIDE_SERVER_URL = ['name', 'headers', 'model', 'messages', 'contents'];
 const SERVER_TRANSPORT = /^streamable_?http_?transport$/i;
 
 function hidden(key: string, member: Json, holder: JsonObject, holderKey: string): Json {
-  if (PROMPT_KEYS.has(key) || (key === 'input' && !Array.isArray(member))) return member;
+  if (VERBATIM_KEYS.has(key) && !(key === 'input' && Array.isArray(member))) return member;
   if (CREDENTIAL_KEYS.test(key)) return HIDDEN;
   const isServer =
     key === 'server_url' ||

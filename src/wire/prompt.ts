@@ -53,6 +53,8 @@ export interface Destination extends Service {
 export interface Prompt extends Destination, Record<SectionName, Section> {
   /** Absent if the recording does not show them. */
   betas?: string[];
+  /** The `anthropic-version` header. */
+  apiVersion?: string;
   body: Body;
   settings: Setting[];
   cache: CacheRules;
@@ -89,15 +91,4 @@ export interface Answer {
   upstream?: string;
   /** An edit that the server made to the history, such as `clear_tool_uses_20250919`. */
   serverEdit?: string;
-}
-
-/** A reason for the provider to answer 400. */
-export interface Problem {
-  cause: string;
-  pointer: string;
-  message: string;
-  fix: string;
-  certain: boolean;
-  /** Equal in later requests that merely carry the problem along. */
-  identity: string;
 }

@@ -50,6 +50,10 @@ export function findDivergence(before: Block[], after: Block[], rules: WalkRules
       ignored.add('item-reference');
       earlier = skipWhile(before, earlier, ({ itemId }) => itemId === old.itemId);
       later = skipWhile(after, later, ({ itemId }) => itemId === old.itemId);
+    } else if (old?.textOmitted && old.itemId && old.itemId === fresh?.itemId) {
+      ignored.add('unrendered-fields');
+      earlier++;
+      later++;
     } else return { earlier, later };
   }
 }

@@ -8,66 +8,63 @@ import {
   pointerSegment,
   valueAt,
 } from '../../json/value';
-import type { Channel, Marker, Part, Reading, Role, ToolEvent } from '../../wire/block';
-import { orWhole, textPart, toolContent, typeOf } from '../shared/reading';
+import type { Channel, Marker, Part, ReadEvent, Reading, Role, ToolEvent } from '../../wire/block';
+import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
+import { orWhole, textPart, typeOf } from '../shared/reading';
 import { blocksOf, markersOn, plainContent, tidy, tidyWith, unless } from '../shared/tidy';
 
 function nameOf(tool: JsonObject): string {
   return asString(tool.name ?? tool.mcp_server_name ?? tool.server_name ?? tool.type) ?? '';
 }
 
-function definitionEvent(name: string, deferred: boolean, path: string, channel: Channel): ToolEvent {
-  const shown = deferred && channel === 'tools' ? 'tools_deferred' : channel;
-  return { action: 'define', name, channel: shown, path, deferred };
+function shapeOf(entry: JsonObject): ToolShape {
+  const kind = (entry.type ?? 'custom') === 'custom' ? 'function' : 'hosted';
+  return { name: nameOf(entry), kind, entry, schema: entry.input_schema, schemaPath: '/input_schema' };
 }
 
 const defersByDefault = (tool: JsonObject): boolean =>
   (tool.defer_loading ?? asObject(tool.default_config).defer_loading) === true;
 
 /** One event for a tool, or one for each tool that an MCP toolset names. */
-function definitionEvents(tool: JsonObject, path: string, channel: Channel): ToolEvent[] {
-  const name = nameOf(tool);
+function definitionEvents(tool: JsonObject, path: string, channel: Channel): ReadEvent[] {
+  const shape = shapeOf(tool);
   const deferred = defersByDefault(tool);
-  if (!tool.configs) return [definitionEvent(name, deferred, path, channel)];
-  const members = Object.entries(asObject(tool.configs)).flatMap(([member, config]): ToolEvent | [] => {
-    const { enabled = valueAt(tool, 'default_config', 'enabled'), defer_loading } = asObject(config);
-    const at = `${path}/configs${pointerSegment(member)}`;
-    const event = definitionEvent(member, (defer_loading ?? deferred) === true, at, channel);
-    return enabled === false ? [] : { ...event, group: name };
+  const members = Object.entries(asObject(tool.configs)).flatMap(([name, config]): ReadEvent | [] => {
+    const entry = asObject(config);
+    const { enabled = valueAt(tool, 'default_config', 'enabled'), defer_loading } = entry;
+    const at = `${path}/configs${pointerSegment(name)}`;
+    const event = defineEvent({ ...shape, name, entry }, channel, at, (defer_loading ?? deferred) === true);
+    return enabled === false ? [] : { ...event, group: shape.name };
   });
-  return members.length ? members : [definitionEvent(name, deferred, path, channel)];
+  return members.length ? members : [defineEvent(shape, channel, path, deferred)];
 }
 
 export function readTool(value: Json): Reading {
   const tool = asObject(value);
-  const type = unless(tool.type, 'custom') ?? undefined;
+  const type = asString(unless(tool.type, 'custom'));
   const events = definitionEvents(tool, '', 'tools');
   const deferred = defersByDefault(tool) && events.every((event) => event.deferred);
+  const tidied = tidyWith(tool, {
+    type,
+    strict: unless(tool.strict, false),
+    defer_loading: unless(tool.defer_loading, false),
+  });
   const part: Part = {
-    kind: 'tool',
-    role: 'system',
-    path: '',
-    type: asString(type) ?? 'function',
-    name: nameOf(tool),
-    deferred,
+    ...toolPart(defineEvent(shapeOf(tool), 'tools', '', deferred), tidied),
+    type: type ?? 'function',
     unread: deferred,
-    strict: tool.strict === true,
-    search: asString(type)?.startsWith('tool_search_tool') ? 'server' : undefined,
+    search: type?.startsWith('tool_search_tool') ? 'server' : undefined,
     events,
-    value: tidyWith(tool, {
-      type,
-      strict: unless(tool.strict, false),
-      defer_loading: unless(tool.defer_loading, false),
-    }),
-    content: type ? undefined : toolContent(tool.name, tool.description, tool.input_schema),
   };
   return { parts: [part], markers: markersOn(tool, '', 1) };
 }
 
-function changeEvents(change: JsonObject, path: string): ToolEvent[] {
+function changeEvents(change: JsonObject, path: string): ReadEvent[] {
   const tool = asObject(change.tool);
-  if (tool.type === 'tool_definition')
-    return definitionEvents(asObject(tool.definition), path, 'tool_addition').map((event) => ({ ...event, path }));
+  if (tool.type === 'tool_definition') {
+    const events = definitionEvents(asObject(tool.definition), `${path}/tool/definition`, 'tool_addition');
+    return events.map((event) => ({ ...event, path }));
+  }
   // An MCP server's tool need not be named anywhere before this.
   const adds = tool.type === 'mcp_tool_reference' ? 'define' : 'enable';
   const action = change.type === 'tool_removal' ? 'remove' : adds;
@@ -139,7 +136,13 @@ function readBlock(block: JsonObject, role: Role, path: string): Part {
     return { ...base, kind: 'other', events };
   }
   if (type.endsWith('thinking'))
-    return { ...base, kind: 'thinking', itemId: asString(block.signature), content: block.thinking };
+    return {
+      ...base,
+      kind: 'thinking',
+      itemId: asString(block.signature),
+      textOmitted: block.thinking === '',
+      content: block.thinking,
+    };
   const kind = type === 'text' ? 'text' : type === 'image' || type === 'document' ? 'media' : 'other';
   return { ...base, kind, hasImage: type === 'image', citable: isCitable(block), content: block.text };
 }

@@ -106,6 +106,7 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   return {
     ...destination,
     betas,
+    apiVersion: endpoint.headers?.['anthropic-version'],
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([systemStretch(body, onClaude && destination.host.quirks.stripsBillingLine === true)]),

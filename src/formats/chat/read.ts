@@ -1,11 +1,12 @@
 import { asArray, asObject, asString, type Json, type JsonObject } from '../../json/value';
-import { itemReader, type Part, type Reading, type ToolEvent } from '../../wire/block';
+import { itemReader, type Part, type Reading } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { allowedTools, openAiCache, openAiSettings, readContent, resultContent, roleOf } from '../shared/openai';
-import { destinationOf, orWhole, splitOpening, stretchOf, toolContent } from '../shared/reading';
+import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
+import { destinationOf, orWhole, splitOpening, stretchOf } from '../shared/reading';
 import { markersOn, plainContent, tidy, unless } from '../shared/tidy';
 
 const REASONING_KEYS = ['reasoning_content', 'reasoning', 'reasoning_details'];
@@ -19,21 +20,25 @@ function nameOf(entry: JsonObject): string {
   return asString(innerOf(entry).name ?? entry.type) ?? '';
 }
 
+function shapeOf(entry: JsonObject): ToolShape {
+  const fields = innerOf(entry);
+  const type = entry.type ?? 'function';
+  const kind = type === 'function' ? type : type === 'custom' ? 'freeform' : 'hosted';
+  const schemaPath = entry.function ? '/function/parameters' : '/parameters';
+  return { name: nameOf(entry), kind, entry, fields, schema: fields.parameters, schemaPath };
+}
+
+function tidyTool(entry: JsonObject): Json {
+  const inner = innerOf(entry);
+  return tidy(entry.function ? { ...entry, function: { ...inner, strict: unless(inner.strict, false) } } : entry);
+}
+
 function readTool(value: Json): Reading {
   const entry = asObject(value);
-  const inner = innerOf(entry);
-  const name = nameOf(entry);
-  const part: Part = {
-    kind: 'tool',
-    role: 'system',
-    path: '',
-    type: (entry.type ?? 'function') === 'function' ? 'function' : 'hosted',
-    name,
-    events: [{ action: 'define', name, channel: 'tools', path: '' }],
-    value: tidy(entry.function ? { ...entry, function: { ...inner, strict: unless(inner.strict, false) } } : entry),
-    content: toolContent(name, inner.description, inner.parameters),
+  return {
+    parts: [toolPart(defineEvent(shapeOf(entry), 'tools', ''), tidyTool(entry))],
+    markers: markersOn(entry, '', 1),
   };
-  return { parts: [part], markers: markersOn(entry, '', 1) };
 }
 
 function readCall(call: JsonObject, path: string): Part {
@@ -92,13 +97,10 @@ function readMessage(value: Json): Reading {
   ];
   if (message.function_call) parts.push(readCall(asObject(message.function_call), '/function_call'));
   if (message.tools) {
-    const define = (tool: Json, i: number): ToolEvent => ({
-      action: 'define',
-      name: nameOf(asObject(tool)),
-      channel: 'message_tools',
-      path: `/tools/${i}`,
-    });
-    parts.push({ ...field('tool-change', 'tools'), events: asArray(message.tools).map(define) });
+    const events = asArray(message.tools).map((tool, index) =>
+      defineEvent(shapeOf(asObject(tool)), 'message_tools', `/tools/${index}`),
+    );
+    parts.push({ ...field('tool-change', 'tools'), events });
   }
   const markers = [
     ...content.markers.map((marker) => ({ ...marker, covers: marker.covers + before.length })),

@@ -4,7 +4,8 @@ import type { Body } from '../../wire/body';
 import type { Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import { destinationOf, readSetting, settingsReader, stretchOf, textPart, toolContent } from '../shared/reading';
+import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
+import { destinationOf, readSetting, settingsReader, stretchOf, textPart } from '../shared/reading';
 import { plainContent, tidy, unless } from '../shared/tidy';
 
 /** A `cachePoint` is an element of its own, and marks what comes before it. */
@@ -23,18 +24,17 @@ function readList(
 }
 
 function readTool(entry: JsonObject, path: string): Part {
-  const spec = asObject(entry.toolSpec ?? entry.systemTool);
-  const name = asString(spec.name) ?? '';
-  return {
-    kind: 'tool',
-    role: 'system',
-    path,
-    type: entry.toolSpec ? 'function' : 'hosted',
-    name,
-    events: [{ action: 'define', name, channel: 'tools', path }],
-    value: tidy(entry),
-    content: toolContent(name, spec.description, valueAt(spec, 'inputSchema', 'json')),
+  const fields = asObject(entry.toolSpec ?? entry.systemTool);
+  const shape: ToolShape = {
+    name: asString(fields.name) ?? '',
+    kind: entry.toolSpec ? 'function' : 'hosted',
+    entry,
+    fields,
+    schema: valueAt(fields, 'inputSchema', 'json'),
+    schemaPath: '/toolSpec/inputSchema/json',
   };
+  const toolSpec = entry.toolSpec && { ...fields, strict: unless(fields.strict, false) };
+  return toolPart(defineEvent(shape, 'tools', path), tidy({ ...entry, toolSpec }));
 }
 
 function readBlock(block: JsonObject, role: Role, path: string): Part {

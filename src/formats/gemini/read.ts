@@ -13,7 +13,8 @@ import { type Body, memberValue } from '../../wire/body';
 import type { Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import { destinationOf, orWhole, readSetting, stretchOf, textPart, toolContent } from '../shared/reading';
+import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
+import { destinationOf, orWhole, readSetting, stretchOf, textPart } from '../shared/reading';
 import { tidy } from '../shared/tidy';
 
 // The API takes each field in camelCase or in snake_case.
@@ -22,29 +23,27 @@ const field = (value: MaybeJson, key: string): MaybeJson => asObject(value)[key]
 export const spelling = (body: Body, key: string): string =>
   body.keys.includes(snakeCase(key)) ? snakeCase(key) : key;
 
-function toolPart(name: string, type: string, path: string, value: Json, content?: Json): Part {
-  return {
-    kind: 'tool',
-    role: 'system',
-    path,
-    type,
-    name,
-    events: [{ action: 'define', name, channel: 'tools', path }],
-    value: tidy(value),
-    content,
-  };
+const PARAMETER_KEYS = ['parameters', 'parametersJsonSchema', 'parameters_json_schema'];
+
+function readFunction(entry: JsonObject, path: string): Part {
+  const key = PARAMETER_KEYS.find((it) => entry[it] != null) ?? 'parameters';
+  const name = asString(entry.name) ?? '';
+  const shape: ToolShape = { name, kind: 'function', entry, schema: entry[key], schemaPath: `/${key}` };
+  return toolPart(defineEvent(shape, 'tools', path), tidy(entry));
+}
+
+/** Its key is its name. Most hold an object of options, and `mcpServers` a list. */
+function readHosted(name: string, options: Json): Part {
+  const entry = isObject(options) ? options : { [name]: options };
+  const shape: ToolShape = { name, kind: 'hosted', entry, schema: undefined, schemaPath: '' };
+  return toolPart(defineEvent(shape, 'tools', pointerSegment(name)), tidy({ [name]: options }));
 }
 
 function readTool(value: Json): Reading {
   const parts = Object.entries(asObject(value)).flatMap(([key, member]) => {
     if (member == null) return [];
-    if (snakeCase(key) !== 'function_declarations')
-      return toolPart(key, 'hosted', pointerSegment(key), { [key]: member });
-    return asArray(member).map((entry, index) => {
-      const { name, description, parameters } = asObject(entry);
-      const content = toolContent(name, description, parameters ?? field(entry, 'parametersJsonSchema'));
-      return toolPart(asString(name) ?? '', 'function', `/${key}/${index}`, entry, content);
-    });
+    if (snakeCase(key) !== 'function_declarations') return readHosted(key, member);
+    return asArray(member).map((entry, index) => readFunction(asObject(entry), `/${key}/${index}`));
   });
   return { parts };
 }

@@ -1,26 +1,30 @@
-import { asArray, asObject, asString, type Json, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
-import type { Channel, Reading, ToolEvent } from '../../wire/block';
-import { toolContent, typeOf } from '../shared/reading';
+import { asArray, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
+import type { Channel, Part, ReadEvent, ToolEvent } from '../../wire/block';
+import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
 import { tidyWith, unless } from '../shared/tidy';
 
 function nameOf(tool: JsonObject): string {
   return asString(tool.name ?? tool.server_label ?? tool.type) ?? '';
 }
 
+function shapeOf(entry: JsonObject): ToolShape {
+  const kind = entry.type === 'function' ? 'function' : entry.type === 'custom' ? 'freeform' : 'hosted';
+  return { name: nameOf(entry), kind, entry, schema: entry.parameters, schemaPath: '/parameters' };
+}
+
 /** One event for a tool, or one for each that a namespace or MCP entry names. Only in `tools` can it be deferred. */
-export function definitions(entry: MaybeJson, path: string, channel: Channel, group?: string): ToolEvent[] {
+export function definitions(entry: MaybeJson, path: string, channel: Channel, group?: string): ReadEvent[] {
   const tool = asObject(entry);
-  if (tool.type === 'namespace') {
-    return asArray(tool.tools).flatMap((member, i) => definitions(member, `${path}/tools/${i}`, channel, nameOf(tool)));
-  }
+  const shape = shapeOf(tool);
+  if (tool.type === 'namespace')
+    return asArray(tool.tools).flatMap((member, i) => definitions(member, `${path}/tools/${i}`, channel, shape.name));
   const deferred = channel === 'tools' && tool.defer_loading === true;
-  const event = { action: 'define', channel: deferred ? 'tools_deferred' : channel, path, deferred } as const;
   const served = asArray(valueAt(tool.allowed_tools, 'tool_names') ?? tool.allowed_tools).flatMap(
     (name) => asString(name) ?? [],
   );
   return served.length
-    ? served.map((name) => ({ ...event, name, group: nameOf(tool) }))
-    : [{ ...event, name: nameOf(tool), group }];
+    ? served.map((name) => ({ ...defineEvent({ ...shape, name }, channel, path, deferred), group: shape.name }))
+    : [{ ...defineEvent(shape, channel, path, deferred), group }];
 }
 
 function reference(action: 'enable' | 'remove', entry: MaybeJson, path: string): ToolEvent {
@@ -53,26 +57,17 @@ export function configurationEvents(item: JsonObject): ToolEvent[] {
   return [...cleared, ...added('replace'), ...removed, ...added('add')];
 }
 
-export function readTool(value: Json): Reading {
-  const tool = asObject(value);
-  const type = typeOf(tool);
-  const events = definitions(tool, '', 'tools');
-  const own = type === 'function' || type === 'custom' || type === 'namespace';
+/** One entry of `tools`, or of an `additional_tools` item that stands in for them. */
+export function readToolEntry(tool: JsonObject, path: string, channel: Channel): Part {
+  const events = definitions(tool, path, channel);
+  // The model never reads a server's address, which may hold a token that rotates.
+  const tidied = tidyWith(tool, { server_url: null, defer_loading: unless(tool.defer_loading, false) });
+  const part = toolPart(defineEvent(shapeOf(tool), channel, path), tidied);
   return {
-    parts: [
-      {
-        kind: 'tool',
-        role: 'system',
-        path: '',
-        type: own ? type : 'hosted',
-        name: nameOf(tool),
-        deferred: events.some((event) => event.deferred),
-        search: type === 'tool_search' ? (tool.execution === 'client' ? 'client' : 'server') : undefined,
-        events,
-        // The model never reads a server's address, which may hold a token that rotates.
-        value: tidyWith(tool, { server_url: null, defer_loading: unless(tool.defer_loading, false) }),
-        content: type === 'function' ? toolContent(tool.name, tool.description, tool.parameters) : undefined,
-      },
-    ],
+    ...part,
+    type: tool.type === 'namespace' ? 'namespace' : part.type,
+    deferred: events.some((event) => event.deferred),
+    search: tool.type === 'tool_search' ? (tool.execution === 'client' ? 'client' : 'server') : undefined,
+    events,
   };
 }

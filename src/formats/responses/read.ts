@@ -2,12 +2,12 @@ import { asArray, asObject, asString, type Json, type JsonObject } from '../../j
 import { itemReader, type Part, type Reading, type ToolEvent } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Head, Prompt } from '../../wire/prompt';
-import { historySection, sharedSection } from '../../wire/section';
+import { historySection, type Section, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { allowedTools, openAiCache, openAiSettings, readContent, resultContent, roleOf } from '../shared/openai';
 import { destinationOf, orWhole, splitOpening, stretchOf, textPart, typeOf } from '../shared/reading';
 import { markersOn, plainContent, tidyWith } from '../shared/tidy';
-import { configurationEvents, definitions, readTool } from './read-tools';
+import { configurationEvents, definitions, readToolEntry } from './read-tools';
 
 /** Calls that the client answers, and their results. */
 const CLIENT_CALLS = new Set(['function_call', 'custom_tool_call']);
@@ -84,7 +84,12 @@ export function readInputItem(value: Json): Reading {
 }
 
 const inputItem = itemReader(readInputItem);
-const toolItem = itemReader(readTool);
+const toolItem = itemReader((value) => ({ parts: [readToolEntry(asObject(value), '', 'tools')] }));
+const openingToolsItem = itemReader((value) => ({
+  parts: asArray(asObject(value).tools).map((tool, index) =>
+    readToolEntry(asObject(tool), `/tools/${index}`, 'additional_tools'),
+  ),
+}));
 const instructionsItem = itemReader((value) => ({ parts: value ? [textPart(value, 'system', '')] : [] }));
 const readSettings = openAiSettings(
   { format: '/text/format', verbosity: '/text/verbosity', effort: '/reasoning/effort' },
@@ -94,9 +99,22 @@ const readSettings = openAiSettings(
   ],
 );
 
-/** The server keeps the system messages that opened `input`, but neither `instructions` nor `tools`. */
-function heldHead({ tools, system }: Head, earlier: Head): Head {
-  return { tools, system: sharedSection([...system.stretches.slice(0, 1), ...earlier.system.stretches.slice(1)]) };
+/** The server keeps the tools and system messages that opened `input`, but neither `instructions` nor `tools`. */
+function heldHead(own: Head, earlier: Head): Head {
+  const kept = (name: keyof Head): Section =>
+    sharedSection([...own[name].stretches.slice(0, 1), ...earlier[name].stretches.slice(1)]);
+  return { tools: kept('tools'), system: kept('system') };
+}
+
+/** Codex sends no `tools`, and opens `input` with an `additional_tools` item instead. That is its tool list. */
+function splitOpeningTools(input: Stretch): [tools: Stretch, rest: Stretch] {
+  const [head] = input.items;
+  if (head?.blocks[0]?.type !== 'additional_tools' || input.first === undefined)
+    return [{ ...input, items: [] }, input];
+  return [
+    { ...input, items: [head.piece.readBy(openingToolsItem)] },
+    { ...input, first: 1, items: input.items.slice(1) },
+  ];
 }
 
 export function read(body: Body, endpoint: Endpoint): Prompt {
@@ -106,11 +124,14 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const conversation = asString(asObject(fields.conversation).id ?? fields.conversation) || undefined;
   const held = previousResponse || conversation ? { previousResponse, conversation, head: heldHead } : undefined;
   const input = stretchOf(body, 'input', inputItem);
-  const [opening, rest] = held ? [{ ...input, items: [] }, input] : splitOpening(input);
+  const tools = stretchOf(body, 'tools', toolItem);
+  const nothing = { ...input, items: [] };
+  const [openingTools, messages] = held || tools.items.length ? [nothing, input] : splitOpeningTools(input);
+  const [opening, rest] = held ? [nothing, input] : splitOpening(messages);
   return {
     ...destination,
     body,
-    tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
+    tools: sharedSection(openingTools.items.length ? [tools, openingTools] : [tools]),
     system: sharedSection([stretchOf(body, 'instructions', instructionsItem), opening]),
     history: historySection(rest),
     settings: readSettings(body, destination),

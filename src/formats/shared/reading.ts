@@ -43,7 +43,7 @@ export function splitOpening(stretch: Stretch): [opening: Stretch, rest: Stretch
   const count = found < 0 ? items.length : found;
   return [
     { pointer, first, items: items.slice(0, count) },
-    { pointer, first: first === undefined ? first : count, items: count ? items.slice(count) : items },
+    { pointer, first: first === undefined ? first : first + count, items: count ? items.slice(count) : items },
   ];
 }
 
@@ -56,10 +56,6 @@ export function orWhole(reading: Reading, value: Json, role: Part['role']): Read
   return reading.parts.length
     ? reading
     : { ...reading, parts: [{ kind: 'other', role, path: '', value: tidy(value) }] };
-}
-
-export function toolContent(name: MaybeJson, description: MaybeJson, parameters: MaybeJson): Json {
-  return { name, description: description ?? undefined, parameters: parameters ?? undefined };
 }
 
 export interface SettingRule {

@@ -2,21 +2,7 @@
 
 import { asArray, asObject, asString, isObject, type Json, type JsonObject, type MaybeJson } from '../../json/value';
 import type { Marker } from '../../wire/block';
-
-/** Providers render these as they are written, so key order counts inside them. */
-const RENDERED_AS_WRITTEN = new Set([
-  'parameters',
-  'parametersJsonSchema',
-  'parameters_json_schema',
-  'input_schema',
-  'input_examples',
-  'schema',
-  'json',
-  'input',
-  'args',
-  'arguments',
-  'response',
-]);
+import { VERBATIM_KEYS } from '../../wire/verbatim-keys';
 
 /** Cache markers, what client libraries add to a replayed response, and the credentials of remote servers. */
 const NEVER_RENDERED = new Set([
@@ -48,7 +34,7 @@ export function tidyWith(value: JsonObject, changes: JsonObject): JsonObject {
     if (member == null || NEVER_RENDERED.has(key)) continue;
     // Assigning to `__proto__` would set no key.
     tidied[key === '__proto__' ? ' __proto__' : key] =
-      typeof member !== 'object' || RENDERED_AS_WRITTEN.has(key) ? member : tidy(member);
+      typeof member !== 'object' || VERBATIM_KEYS.has(key) ? member : tidy(member);
   }
   return tidied;
 }

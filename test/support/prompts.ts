@@ -1,0 +1,10 @@
+import { FORMATS } from '../../src/formats';
+import type { FormatName } from '../../src/providers/format-names';
+import { readBody } from '../../src/wire/body';
+import { PieceStore } from '../../src/wire/pieces';
+
+/** One body as its format's reader sees it. */
+export function readPrompt(format: string, body: unknown) {
+  const pieces = readBody(Buffer.from(JSON.stringify(body)), new PieceStore());
+  return FORMATS[format as FormatName].read(pieces, { format: format as FormatName });
+}
