@@ -7,6 +7,8 @@ export const LIMITS = {
   /** A cassette is parsed whole. */
   cassetteBytes: 192 * MIB,
   scenarioBytes: 16 * MIB,
+  /** In one list of a request: its tools, its system text or its history. Anthropic takes 100,000 messages. */
+  blocks: 200_000,
   nesting: 200,
   steps: 5000,
   yamlAliases: 10_000,

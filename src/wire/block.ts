@@ -179,21 +179,9 @@ function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
 
 const NO_MARKERS: Marker[] = [];
 
-/** The same blocks in a piece that only lost its marker. */
-function withoutMarker(marked: Item, piece: Piece): Item {
-  const item: Item = { ...marked, piece, markers: NO_MARKERS, section: undefined };
-  const scale = piece.bytes.length / marked.piece.bytes.length;
-  item.blocks = marked.blocks.map((block) => ({ ...block, item, size: Math.floor(block.size * scale) }));
-  return item;
-}
-
 /** Turns a reader of values into a reader of pieces, for `Piece.readBy`. */
 export function itemReader(reader: PieceReader): (piece: Piece) => Item {
-  return function readItem(piece): Item {
-    // A `cache_control` that the reader takes for no marker, as in a tool's input, is part of the prompt.
-    const marked = piece.marked?.readBy(readItem);
-    if (marked?.markers.length === 1 && marked.markers[0]?.path.endsWith('/cache_control'))
-      return withoutMarker(marked, piece);
+  return (piece) => {
     const { value } = piece;
     const { parts, markers, shorthand = false } = reader(value);
     const item: Item = {

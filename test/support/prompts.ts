@@ -1,6 +1,6 @@
 import { FORMATS } from '../../src/formats';
+import { readBody } from '../../src/formats/read-body';
 import type { FormatName } from '../../src/providers/format-names';
-import { readBody } from '../../src/wire/body';
 import { PieceStore } from '../../src/wire/pieces';
 
 /** One body as its format's reader sees it. */

@@ -4,6 +4,7 @@ import type { Body } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
+import { blockList } from '../shared/block-limit';
 import { allowedTools, openAiCache, openAiSettings, readContent, resultContent, roleOf } from '../shared/openai';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
 import { destinationOf, orWhole, splitOpening, stretchOf } from '../shared/reading';
@@ -89,7 +90,7 @@ function readMessage(value: Json): Reading {
   const parts = [
     ...before,
     ...content.parts,
-    ...asArray(message.tool_calls).map((call, i) => ({
+    ...blockList(message.tool_calls).map((call, i) => ({
       ...readCall(asObject(call), `/tool_calls/${i}`),
       // An empty field is enough for DeepSeek, and it makes no block.
       attributed: message.reasoning_content != null,
@@ -97,7 +98,7 @@ function readMessage(value: Json): Reading {
   ];
   if (message.function_call) parts.push(readCall(asObject(message.function_call), '/function_call'));
   if (message.tools) {
-    const events = asArray(message.tools).map((tool, index) =>
+    const events = blockList(message.tools).map((tool, index) =>
       defineEvent(shapeOf(asObject(tool)), 'message_tools', `/tools/${index}`),
     );
     parts.push({ ...field('tool-change', 'tools'), events });

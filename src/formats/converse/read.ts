@@ -1,9 +1,10 @@
-import { asArray, asObject, asString, type Json, type JsonObject, valueAt } from '../../json/value';
+import { asObject, asString, type Json, type JsonObject, valueAt } from '../../json/value';
 import { type Item, itemReader, type Marker, type Part, type Reading, type Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
+import { blockList } from '../shared/block-limit';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
 import { destinationOf, readSetting, settingsReader, stretchOf, textPart } from '../shared/reading';
 import { plainContent, tidy, unless } from '../shared/tidy';
@@ -79,7 +80,7 @@ function readBlock(block: JsonObject, role: Role, path: string): Part {
 }
 
 const toolConfigItem = itemReader((value) =>
-  readList(asArray(valueAt(value, 'tools')), (index) => `/tools/${index}`, readTool),
+  readList(blockList(valueAt(value, 'tools')), (index) => `/tools/${index}`, readTool),
 );
 const systemItem = itemReader((value) =>
   readList(
@@ -92,7 +93,7 @@ const messageItem = itemReader((value) => {
   const { role, content } = asObject(value);
   const speaker = role === 'assistant' ? 'model' : role === 'system' ? 'system' : 'user';
   return readList(
-    asArray(content),
+    blockList(content),
     (index) => `/content/${index}`,
     (block, path) => readBlock(block, speaker, path),
   );

@@ -13,6 +13,7 @@ import { type Body, memberValue } from '../../wire/body';
 import type { Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
+import { blockList } from '../shared/block-limit';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
 import { destinationOf, orWhole, readSetting, stretchOf, textPart } from '../shared/reading';
 import { tidy } from '../shared/tidy';
@@ -43,7 +44,7 @@ function readTool(value: Json): Reading {
   const parts = Object.entries(asObject(value)).flatMap(([key, member]) => {
     if (member == null) return [];
     if (snakeCase(key) !== 'function_declarations') return readHosted(key, member);
-    return asArray(member).map((entry, index) => readFunction(asObject(entry), `/${key}/${index}`));
+    return blockList(member).map((entry, index) => readFunction(asObject(entry), `/${key}/${index}`));
   });
   return { parts };
 }
@@ -65,7 +66,7 @@ function readContent(value: Json, role: Role): Reading {
   if (typeof value === 'string') return { parts: [textPart(value, role, '')], shorthand: true };
   const { parts } = asObject(value);
   if (isObject(parts)) return { parts: [readPart(parts, role, '/parts')], shorthand: true };
-  return { parts: asArray(parts).map((part, index) => readPart(asObject(part), role, `/parts/${index}`)) };
+  return { parts: blockList(parts).map((part, index) => readPart(asObject(part), role, `/parts/${index}`)) };
 }
 
 const toolItem = itemReader(readTool);

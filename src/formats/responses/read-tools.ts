@@ -1,5 +1,6 @@
 import { asArray, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
 import type { Channel, Part, ReadEvent, ToolEvent } from '../../wire/block';
+import { blockList } from '../shared/block-limit';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
 import { tidyWith, unless } from '../shared/tidy';
 
@@ -17,7 +18,7 @@ export function definitions(entry: MaybeJson, path: string, channel: Channel, gr
   const tool = asObject(entry);
   const shape = shapeOf(tool);
   if (tool.type === 'namespace')
-    return asArray(tool.tools).flatMap((member, i) => definitions(member, `${path}/tools/${i}`, channel, shape.name));
+    return blockList(tool.tools).flatMap((member, i) => definitions(member, `${path}/tools/${i}`, channel, shape.name));
   const deferred = channel === 'tools' && tool.defer_loading === true;
   const served = asArray(valueAt(tool.allowed_tools, 'tool_names') ?? tool.allowed_tools).flatMap(
     (name) => asString(name) ?? [],
@@ -43,7 +44,7 @@ function reference(action: 'enable' | 'remove', entry: MaybeJson, path: string):
 export function configurationEvents(item: JsonObject): ToolEvent[] {
   const changes = asObject(item.tools);
   const added = (key: string): ToolEvent[] =>
-    asArray(changes[key]).flatMap((entry, i) => {
+    blockList(changes[key]).flatMap((entry, i) => {
       const { definition, reference: named } = asObject(entry);
       const path = `/tools/${key}/${i}`;
       return definition
@@ -53,7 +54,7 @@ export function configurationEvents(item: JsonObject): ToolEvent[] {
   const cleared: ToolEvent[] = changes.replace
     ? [{ action: 'clear', name: '', channel: 'configuration_update', path: '/tools/replace' }]
     : [];
-  const removed = asArray(changes.remove).map((entry, i) => reference('remove', entry, `/tools/remove/${i}`));
+  const removed = blockList(changes.remove).map((entry, i) => reference('remove', entry, `/tools/remove/${i}`));
   return [...cleared, ...added('replace'), ...removed, ...added('add')];
 }
 

@@ -1,11 +1,21 @@
-import { asArray, asObject, asString, type Json, type JsonObject } from '../../json/value';
+import { asObject, asString, type Json, type JsonObject } from '../../json/value';
 import { itemReader, type Part, type Reading, type ToolEvent } from '../../wire/block';
 import type { Body } from '../../wire/body';
-import type { Head, Prompt } from '../../wire/prompt';
-import { historySection, type Section, type Stretch, sharedSection } from '../../wire/section';
+import type { Prompt } from '../../wire/prompt';
+import { historySection, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
+import { blockList } from '../shared/block-limit';
 import { allowedTools, openAiCache, openAiSettings, readContent, resultContent, roleOf } from '../shared/openai';
-import { destinationOf, orWhole, splitOpening, stretchOf, textPart, typeOf } from '../shared/reading';
+import {
+  destinationOf,
+  heldHead,
+  itemsOf,
+  orWhole,
+  splitOpening,
+  stretchOf,
+  textPart,
+  typeOf,
+} from '../shared/reading';
 import { markersOn, plainContent, tidyWith } from '../shared/tidy';
 import { configurationEvents, definitions, readToolEntry } from './read-tools';
 
@@ -14,7 +24,7 @@ const CLIENT_CALLS = new Set(['function_call', 'custom_tool_call']);
 const CLIENT_RESULTS = new Set(['function_call_output', 'custom_tool_call_output']);
 
 function carried(item: JsonObject, channel: 'search_result' | 'additional_tools'): ToolEvent[] {
-  return asArray(item.tools).flatMap((tool, index) => definitions(tool, `/tools/${index}`, channel));
+  return blockList(item.tools).flatMap((tool, index) => definitions(tool, `/tools/${index}`, channel));
 }
 
 function factsOf(item: JsonObject, type: string): Pick<Part, 'kind' | 'role'> & Partial<Part> {
@@ -83,13 +93,16 @@ export function readInputItem(value: Json): Reading {
   };
 }
 
+function readOpeningTools(value: Json): Reading {
+  const { type, tools } = asObject(value);
+  const readEntry = (tool: Json, index: number): Part =>
+    readToolEntry(asObject(tool), `/tools/${index}`, 'additional_tools');
+  return type === 'additional_tools' ? { parts: blockList(tools).map(readEntry) } : readInputItem(value);
+}
+
 const inputItem = itemReader(readInputItem);
 const toolItem = itemReader((value) => ({ parts: [readToolEntry(asObject(value), '', 'tools')] }));
-const openingToolsItem = itemReader((value) => ({
-  parts: asArray(asObject(value).tools).map((tool, index) =>
-    readToolEntry(asObject(tool), `/tools/${index}`, 'additional_tools'),
-  ),
-}));
+const openingToolsItem = itemReader(readOpeningTools);
 const instructionsItem = itemReader((value) => ({ parts: value ? [textPart(value, 'system', '')] : [] }));
 const readSettings = openAiSettings(
   { format: '/text/format', verbosity: '/text/verbosity', effort: '/reasoning/effort' },
@@ -99,21 +112,16 @@ const readSettings = openAiSettings(
   ],
 );
 
-/** The server keeps the tools and system messages that opened `input`, but neither `instructions` nor `tools`. */
-function heldHead(own: Head, earlier: Head): Head {
-  const kept = (name: keyof Head): Section =>
-    sharedSection([...own[name].stretches.slice(0, 1), ...earlier[name].stretches.slice(1)]);
-  return { tools: kept('tools'), system: kept('system') };
-}
-
 /** Codex sends no `tools`, and opens `input` with an `additional_tools` item instead. That is its tool list. */
-function splitOpeningTools(input: Stretch): [tools: Stretch, rest: Stretch] {
-  const [head] = input.items;
-  if (head?.blocks[0]?.type !== 'additional_tools' || input.first === undefined)
-    return [{ ...input, items: [] }, input];
+function splitOpeningTools(body: Body): [tools: Stretch, rest: Stretch] | undefined {
+  const input = body.prompt.get('input');
+  // Looking at the bytes spares every other request a second reading of its first message.
+  if (!Array.isArray(input) || !input[0]?.bytes.includes('"additional_tools"')) return undefined;
+  const head = input[0].readBy(openingToolsItem);
+  if (head.blocks[0]?.kind !== 'tool') return undefined;
   return [
-    { ...input, items: [head.piece.readBy(openingToolsItem)] },
-    { ...input, first: 1, items: input.items.slice(1) },
+    { pointer: '/input', first: 0, items: [head] },
+    { pointer: '/input', first: 1, items: itemsOf(input.slice(1), inputItem) },
   ];
 }
 
@@ -123,15 +131,14 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const previousResponse = asString(fields.previous_response_id) || undefined;
   const conversation = asString(asObject(fields.conversation).id ?? fields.conversation) || undefined;
   const held = previousResponse || conversation ? { previousResponse, conversation, head: heldHead } : undefined;
-  const input = stretchOf(body, 'input', inputItem);
   const tools = stretchOf(body, 'tools', toolItem);
-  const nothing = { ...input, items: [] };
-  const [openingTools, messages] = held || tools.items.length ? [nothing, input] : splitOpeningTools(input);
-  const [opening, rest] = held ? [nothing, input] : splitOpening(messages);
+  const split = held || tools.items.length ? undefined : splitOpeningTools(body);
+  const input = split?.[1] ?? stretchOf(body, 'input', inputItem);
+  const [opening, rest] = held ? [{ ...input, items: [] }, input] : splitOpening(input);
   return {
     ...destination,
     body,
-    tools: sharedSection(openingTools.items.length ? [tools, openingTools] : [tools]),
+    tools: sharedSection(split ? [tools, split[0]] : [tools]),
     system: sharedSection([stretchOf(body, 'instructions', instructionsItem), opening]),
     history: historySection(rest),
     settings: readSettings(body, destination),

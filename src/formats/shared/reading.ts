@@ -7,25 +7,22 @@ import { remembering } from '../../support/remember';
 import type { Item, Part, Reading } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Piece } from '../../wire/pieces';
-import type { Destination, SectionName, Setting } from '../../wire/prompt';
-import type { Stretch } from '../../wire/section';
-import { sharedLength } from '../../wire/trails';
+import type { Destination, Head, SectionName, Setting } from '../../wire/prompt';
+import { type Section, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
+import { checkBlockCount } from './block-limit';
 import { tidy } from './tidy';
 
 type ItemReader = (piece: Piece) => Item;
 
-/** The list that was last read with this piece at its start. */
-const lastRead = new WeakMap<Piece, { pieces: Piece[]; items: Item[]; reader: ItemReader }>();
-
-function itemsOf(pieces: Piece[], reader: ItemReader): Item[] {
-  const last = pieces[0] && lastRead.get(pieces[0]);
-  const known = last?.reader === reader ? sharedLength(last.pieces, pieces) : 0;
-  if (last && known === pieces.length && known === last.pieces.length) return last.items;
-  const items = last?.items.slice(0, known) ?? [];
-  for (let i = known; i < pieces.length; i++) items.push((pieces[i] as Piece).readBy(reader));
-  if (pieces[0]) lastRead.set(pieces[0], { pieces, items, reader });
-  return items;
+export function itemsOf(pieces: Piece[], reader: ItemReader): Item[] {
+  let blocks = 0;
+  return pieces.map((piece) => {
+    const item = piece.readBy(reader);
+    blocks += item.blocks.length || 1;
+    checkBlockCount(blocks);
+    return item;
+  });
 }
 
 export function stretchOf(body: Body, key: string, reader: ItemReader): Stretch {
@@ -45,6 +42,13 @@ export function splitOpening(stretch: Stretch): [opening: Stretch, rest: Stretch
     { pointer, first, items: items.slice(0, count) },
     { pointer, first: first === undefined ? first : first + count, items: count ? items.slice(count) : items },
   ];
+}
+
+/** For a server that keeps the tools and system messages that opened the history, but not a request's own. */
+export function heldHead(own: Head, earlier: Head): Head {
+  const kept = (name: keyof Head): Section =>
+    sharedSection([...own[name].stretches.slice(0, 1), ...earlier[name].stretches.slice(1)]);
+  return { tools: kept('tools'), system: kept('system') };
 }
 
 export function textPart(text: MaybeJson, role: Part['role'], path: string): Part {

@@ -1,8 +1,9 @@
 // Takes out of a block the differences that providers ignore.
 
-import { asArray, asObject, asString, isObject, type Json, type JsonObject, type MaybeJson } from '../../json/value';
+import { asObject, asString, isObject, type Json, type JsonObject, type MaybeJson } from '../../json/value';
 import type { Marker } from '../../wire/block';
 import { VERBATIM_KEYS } from '../../wire/verbatim-keys';
+import { blockList } from './block-limit';
 
 /** Cache markers, what client libraries add to a replayed response, and the credentials of remote servers. */
 const NEVER_RENDERED = new Set([
@@ -61,7 +62,7 @@ export function markersOn(block: JsonObject, path: string, covers: number, marke
 
 /** A string stands for one text block. */
 export function blocksOf(content: MaybeJson): JsonObject[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : asArray(content).map(asObject);
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : blockList(content).map(asObject);
 }
 
 /** The text of a result, where it is all text. */
