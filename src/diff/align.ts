@@ -1,39 +1,40 @@
-// Pairs each request of one run with its counterpart in the other.
-import { ensure } from '../support/collections';
+// Pairs each request of one run with its counterpart in the other. Numbers cannot do that: a new search mode takes more
+// round trips, and conversations that ran at once arrive as `a1 b1 a2 b2` one day and as `b1 a1 b2 a2` the next.
+import { digest } from '../json/digest';
+import { groupBy, pairUp } from '../support/collections';
 import { gapsBetween } from '../support/sequence';
+import type { Block } from '../wire/block';
 import type { BlockTokens } from './block-token';
 import type { Aligned, TracedRequest, TracedRun } from './trace';
 
+type KeyOf = (traced: TracedRequest) => string;
+
 const stepOf = (traced: TracedRequest): number | undefined => traced.request.step;
 
-/** By step, since a change of search mode changes the number of requests. */
-function byStep(before: TracedRequest[], after: TracedRequest[]): Aligned[] {
-  const waiting = new Map(before.toReversed().map((traced) => [stepOf(traced), traced]));
-  return after.flatMap((traced): Aligned[] => {
-    const counterpart = waiting.get(stepOf(traced));
-    waiting.delete(stepOf(traced));
-    return counterpart ? [[counterpart, traced]] : [];
-  });
+/** Ways to recognise a request, whatever its ids. */
+export function requestKeys(tokens: BlockTokens): Record<'agent' | 'history' | 'whole' | 'newest', KeyOf> {
+  const keyOf = (blocks: Block[]): string =>
+    digest('', blocks.flatMap((block) => (block.unread ? [] : tokens.of(block))).join()).key;
+  const agent: KeyOf = ({ request }) => keyOf([...request.tools.blocks, ...request.system.blocks]);
+  const history: KeyOf = ({ request }) => keyOf(request.prompt.history.blocks);
+  return {
+    agent,
+    history,
+    whole: (traced) => `${traced.request.prompt.model} ${agent(traced)} ${history(traced)}`,
+    newest: ({ request }) => {
+      const block = request.prompt.history.blocks.findLast(({ role }) => role === 'user');
+      return block ? tokens.of(block) : '';
+    },
+  };
 }
 
-type Signature = (traced: TracedRequest) => string;
-
-/** The newest thing that a request says. */
-function signatureOf({ request }: TracedRequest, tokens: BlockTokens): string {
-  const { blocks } = request.prompt.history;
-  const newest = blocks.findLastIndex(({ role }) => role === 'user');
-  return newest < 0 ? '' : tokens.of(blocks, newest);
-}
-
-/** By signature. Between such anchors, in order. */
-function byContent(before: TracedRequest[], after: TracedRequest[], signature: Signature): Aligned[] {
+/** Requests with equal keys are anchors. Between anchors, in order. */
+function inSequence(before: TracedRequest[], after: TracedRequest[], keyOf: KeyOf): Aligned[] {
   const end = { beforeStart: before.length, beforeEnd: 0, afterStart: after.length, afterEnd: 0 };
+  const gaps = [...gapsBetween(before.map(keyOf), after.map(keyOf)), end];
   const pairs: Aligned[] = [];
   let [i, j] = [0, 0];
-  for (const { beforeStart, beforeEnd, afterStart, afterEnd } of [
-    ...gapsBetween(before.map(signature), after.map(signature)),
-    end,
-  ]) {
+  for (const { beforeStart, beforeEnd, afterStart, afterEnd } of gaps) {
     const count = beforeStart - i + Math.max(0, Math.min(beforeEnd - beforeStart, afterEnd - afterStart));
     for (let k = 0; k < count; k++) pairs.push([before[i + k] as TracedRequest, after[j + k] as TracedRequest]);
     [i, j] = [beforeEnd, afterEnd];
@@ -41,38 +42,41 @@ function byContent(before: TracedRequest[], after: TracedRequest[], signature: S
   return pairs;
 }
 
-/** Pairs what is left over, such as a side call that was sent at another moment: like with like, then in order. */
-function withLeftovers(
-  pairs: Aligned[],
-  before: TracedRequest[],
-  after: TracedRequest[],
-  signature: Signature,
-): Aligned[] {
-  const paired = new Set(pairs.flat());
-  const left = (requests: TracedRequest[]): TracedRequest[] => requests.filter((traced) => !paired.has(traced));
-  const counterparts = new Map(pairs.map(([old, fresh]) => [fresh, old]));
-  for (const keyOf of [signature, (): string => '']) {
-    const waiting = new Map<string, TracedRequest[]>();
-    for (const old of left(before).reverse()) ensure(waiting, keyOf(old), () => []).push(old);
-    for (const fresh of left(after)) {
-      const old = waiting.get(keyOf(fresh))?.pop();
-      if (!old) continue;
-      counterparts.set(fresh, old);
-      paired.add(old).add(fresh);
-    }
-  }
-  return after.map((fresh) => [counterparts.get(fresh) as TracedRequest, fresh]);
+function playSameSteps(before: TracedRequest[], after: TracedRequest[], sameSearch: boolean): boolean {
+  const [old, fresh] = [before.map(stepOf), after.map(stepOf)];
+  if (old.includes(undefined) || fresh.includes(undefined)) return false;
+  // Once a step is added, removed or moved, equal numbers no longer mean the same step.
+  return sameSearch ? old.join() === fresh.join() : old.at(-1) === fresh.at(-1);
+}
+
+/** A label tells the conversations of one run apart, and means nothing in the other run. */
+function conversationsIn(requests: TracedRequest[]): TracedRequest[][] {
+  const labelled = requests.filter(({ request }) => request.conversation !== undefined);
+  return [...groupBy(labelled, ({ request }) => request.conversation).values()];
 }
 
 export function alignRequests(before: TracedRun, after: TracedRun, tokens: BlockTokens): Aligned[] {
-  const [old, fresh] = [before, after].map(({ requests }) => requests.map(stepOf)) as [unknown[], unknown[]];
-  // Once a step is added, removed or moved, equal numbers no longer mean the same step.
-  const sameScript = before.run.search === after.run.search ? old.join() === fresh.join() : old.at(-1) === fresh.at(-1);
-  const stepped = sameScript && ![...old, ...fresh].includes(undefined);
-  const signature: Signature = (traced) => signatureOf(traced, tokens);
-  const [a, b] = [before.requests, after.requests];
-  const pairs = stepped ? byStep(a, b) : byContent(a, b, signature);
-  // Unequal counts are a change in themselves. With equal ones, nothing else would tell of an unpaired request.
-  const hidesRequests = a.length === b.length && pairs.length < b.length && before.run.search === after.run.search;
-  return hidesRequests ? withLeftovers(pairs, a, b, signature) : pairs;
+  const { agent, history, whole, newest } = requestKeys(tokens);
+  const sameSearch = before.run.search === after.run.search;
+  const inTurn = (old: TracedRequest[], fresh: TracedRequest[]): Aligned[] =>
+    playSameSteps(old, fresh, sameSearch) ? pairUp(old, fresh, [stepOf]).pairs : inSequence(old, fresh, newest);
+
+  const [old, fresh] = [conversationsIn(before.requests), conversationsIn(after.requests)];
+  const isLabelled = old.length > 0 && fresh.length > 0;
+  const byOpening = (keyOf: KeyOf) => (requests: TracedRequest[]) => keyOf(requests[0] as TracedRequest);
+  const conversationKeys = [
+    (requests: TracedRequest[]): string => whole(requests.at(-1) as TracedRequest),
+    ...[whole, history, agent, ({ script }: TracedRequest): string => script ?? ''].map(byOpening),
+  ];
+  const pairs = isLabelled
+    ? pairUp(old, fresh, conversationKeys).pairs.flatMap((pair) => inTurn(...pair))
+    : inTurn(before.requests, after.requests);
+
+  // What is left, such as a side call that was sent at another moment, goes like with like. Unequal counts are a
+  // change in themselves; with equal ones nothing else would tell of an unpaired request, so all are paired.
+  const paired = new Set(pairs.flat());
+  const left = ({ requests }: TracedRun): TracedRequest[] => requests.filter((traced) => !paired.has(traced));
+  const mustPairAll = sameSearch && before.requests.length === after.requests.length;
+  const keys = mustPairAll ? [whole, newest, agent, (): string => ''] : [whole];
+  return [...pairs, ...pairUp(left(before), left(after), keys).pairs].sort(([, a], [, b]) => a.position - b.position);
 }

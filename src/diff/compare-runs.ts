@@ -1,30 +1,47 @@
 // What differs between two runs. Each change is reported once, where it first shows.
+
+import type { RuleId } from '../scenario/rule-ids';
 import { DEFAULT_SEARCH_TOOL } from '../scenario/scenario';
+import { addIfNew } from '../support/collections';
 import { counted } from '../support/text';
 import type { Block } from '../wire/block';
+import type { Section } from '../wire/section';
 import { alignRequests } from './align';
 import { BlockTokens } from './block-token';
 import { byteChange, EnvelopeComparer } from './envelope-changes';
-import { compareFindings } from './finding-changes';
-import type { Change, DiffReport } from './report';
-import { HistoryComparer, systemChange } from './text-changes';
+import { compareFindings, type FindingChanges } from './finding-changes';
+import { HistoryComparer, ignoredDifference } from './history-changes';
+import type { Change, DiffReport, RunFinding } from './report';
+import { systemChange } from './system-changes';
 import { ToolComparer } from './tool-changes';
-import type { TracedRun } from './trace';
+import type { Aligned, Difference, TracedRequest, TracedRun } from './trace';
 
 export type RunDifferences = Pick<DiffReport, 'changes' | 'introduced' | 'resolved'>;
 
+/** The rules that ids, signatures and the grouping of messages can set off. */
+const ABOUT_IDS = new Set<RuleId>(['prefix-break', 'invalid-request']);
+
+const wholeList = (section: Section | undefined): string => section?.pointer(section.blocks.length) ?? '';
+
 function wholeRunChanges(before: TracedRun, after: TracedRun): Change[] {
+  const prompt = after.requests[0]?.request.prompt;
   const { source, target, search, requests } = after.run;
-  const base = { source, target, request: null, pointer: '', location: { file: source } };
+  const base = { source, target, request: null, location: { file: source } };
   const changes: Change[] = [];
   if (before.run.search !== search)
-    changes.push({ ...base, kind: 'search-mode', message: `Search goes from ${before.run.search} to ${search}.` });
+    changes.push({
+      ...base,
+      kind: 'search-mode',
+      pointer: wholeList(prompt?.tools),
+      message: `Search goes from ${before.run.search} to ${search}.`,
+    });
   const saved = before.run.requests.length - requests.length;
   if (saved) {
     const trips = `${counted(Math.abs(saved), 'round trip')} ${saved > 0 ? 'saved' : 'more'}`;
     changes.push({
       ...base,
       kind: 'request-count',
+      pointer: wholeList(prompt?.history),
       message: `${counted(requests.length, 'request')} instead of ${before.run.requests.length}: ${trips}.`,
     });
   }
@@ -41,42 +58,73 @@ function searchMachinery(...sides: TracedRun[]): (block: Block) => boolean {
     (kind !== 'tool' && events !== undefined);
 }
 
-export function compareRuns(before: TracedRun, after: TracedRun, exactBytes = false): RunDifferences {
+const isSimulated = ({ scenario, run }: TracedRun): boolean => scenario?.source === run.source;
+
+/** A fault of a request that came or went, with no change up to that request to account for it. */
+function firstUnexplained(
+  { introduced, resolved }: FindingChanges,
+  changes: Change[],
+  pairs: Aligned[],
+): { pair: Aligned; pointer: string } | undefined {
+  const changed = new Set(changes.map(({ request }) => request));
+  const pointersOf = (findings: RunFinding[]): Map<number | null, string> =>
+    new Map(findings.filter(({ rule }) => ABOUT_IDS.has(rule)).map(({ request, pointer }) => [request, pointer]));
+  const [came, went] = [pointersOf(introduced), pointersOf(resolved)];
+  for (const pair of pairs) {
+    if (changed.has(pair[1].request.number)) break;
+    const pointer = came.get(pair[1].request.number) ?? went.get(pair[0].request.number);
+    if (pointer !== undefined) return { pair, pointer };
+  }
+  return undefined;
+}
+
+export interface CompareOptions {
+  /** Also report differences that the provider ignores. */
+  bytes?: boolean;
+  /** Text to pass over. */
+  masks?: RegExp[];
+}
+
+export function compareRuns(
+  before: TracedRun,
+  after: TracedRun,
+  { bytes, masks = [] }: CompareOptions,
+): RunDifferences {
   const { source, target, requests: rows } = after.run;
   const formatOf = ({ requests }: TracedRun): string | undefined => requests[0]?.request.prompt.format;
   const sameFormat = formatOf(before) === formatOf(after);
-  const tokens = new BlockTokens(sameFormat);
+  const tokens = new BlockTokens(sameFormat, masks);
   const isExplained =
     sameFormat && before.run.search === after.run.search ? () => false : searchMachinery(before, after);
   const pairs = alignRequests(before, after, tokens);
-  const envelopes = new EnvelopeComparer(
-    before.scenario?.source !== before.run.source || after.scenario?.source !== source,
-  );
-  const tools = new ToolComparer([before.requests, after.requests], isExplained);
+  const envelopes = new EnvelopeComparer(!isSimulated(before) || !isSimulated(after), masks);
+  const tools = new ToolComparer([before.requests, after.requests], masks, isExplained);
   const histories = new HistoryComparer(tokens, isExplained);
   const lines = new Map(rows.map(({ request, line }) => [request, line]));
   const changes = wholeRunChanges(before, after);
   const reported = new Set<string>();
-  const isKnown = (identity: string): boolean => reported.has(identity);
 
-  for (const pair of pairs) {
-    const { number: request, step } = pair[1].request;
-    const differences = [
-      ...envelopes.compare(pair),
-      ...tools.compare(pair),
-      ...systemChange(pair, isKnown),
-      ...histories.compare(pair),
-      ...(exactBytes ? byteChange(pair) : []),
-    ];
+  function record({ request: { number: request, step } }: TracedRequest, differences: Difference[]): void {
     for (const { identity, kind, ...details } of differences) {
-      if (isKnown(identity)) continue;
-      reported.add(identity);
-      const location =
-        step && after.scenario?.source === source
-          ? after.scenario.locate(['steps', step - 1])
-          : { file: source, line: lines.get(request) };
+      if (!addIfNew(reported, identity)) continue;
+      const inScenario = step && isSimulated(after) && after.scenario?.locate(['steps', step - 1]);
+      const location = inScenario || { file: source, line: lines.get(request) };
       changes.push({ kind, source, target, request, step, ...details, location });
     }
   }
-  return { changes, ...compareFindings(before, after, pairs) };
+
+  for (const pair of pairs) {
+    record(pair[1], [
+      ...envelopes.compare(pair),
+      ...tools.compare(pair),
+      ...systemChange(pair, tokens, (identity) => reported.has(identity)),
+      ...histories.compare(pair),
+      ...(bytes ? byteChange(pair) : []),
+    ]);
+  }
+
+  const findings = compareFindings(before, after, pairs);
+  const unexplained = firstUnexplained(findings, changes, pairs);
+  if (unexplained) record(unexplained.pair[1], ignoredDifference(unexplained.pair, unexplained.pointer, tokens));
+  return { changes, ...findings };
 }

@@ -72,7 +72,9 @@ export function compareSides(
   { bytes, failOn }: { bytes?: boolean; failOn?: FailOn },
 ): DiffReport {
   const all = pairs.map(([before, after]) =>
-    before && after ? compareRuns(before, after, bytes) : loneRun((after ?? before) as SideRun, !before),
+    before && after
+      ? compareRuns(before, after, { bytes, masks: after.scenario?.masks })
+      : loneRun((after ?? before) as SideRun, !before),
   );
   const changes = all.flatMap((it) => it.changes);
   const introduced = all.flatMap((it) => it.introduced);

@@ -8,21 +8,23 @@ import { memberValue } from '../wire/body';
 import { hideCredentials } from '../wire/credentials';
 import type { Prompt } from '../wire/prompt';
 import { withoutPort } from './address';
+import { masked } from './mask';
 import type { ChangeKind } from './report';
 import type { Aligned, Difference } from './trace';
 
 /** Reported as something else. */
 const NOT_SETTINGS = /^\/(model|modelId|cache_control|anthropic_beta|betas)(\/|$)/;
 /** These name one run's responses and users, and differ between any two recordings. */
-const PER_RUN = /^\/(metadata|user|safety_identifier|conversation|requestMetadata)(\/|$)|_(response|message)_id$/;
+const PER_RUN =
+  /^\/(metadata|client_metadata|session_id|user|safety_identifier|conversation|requestMetadata)(\/|$)|_(response|message)_id$/;
 const CACHE_KEY = '/prompt_cache_key';
 
-function settingsOf({ body, settings }: Prompt): JsonObject {
+function settingsOf({ body, settings }: Prompt, masks: RegExp[]): JsonObject {
   // Gemini and Converse keep these beside their tools.
   const toolChoice = settings.find(({ pointer }) => pointer === '/toolConfig/toolChoice')?.value;
   const { tools, ...config } = asObject(memberValue(body, 'toolConfig') ?? memberValue(body, 'tool_config'));
   const toolConfig = { ...config, toolChoice };
-  return { ...(hideCredentials(body.fields) as JsonObject), toolConfig };
+  return asObject(masked({ ...asObject(hideCredentials(body.fields)), toolConfig }, masks));
 }
 
 /** Objects on both sides are compared a level further. Below that lie schemas, whose key order counts. */
@@ -49,11 +51,19 @@ function describeMarkers(request: CheckedRequest): string {
   return places.join(', ') || 'none';
 }
 
+function lastMarker(request: CheckedRequest): string | undefined {
+  const last = breakpointsOf(request).at(-1);
+  return last && sectionOf(request, last.section).pointer(last.index - 1);
+}
+
 export class EnvelopeComparer {
   private readonly cacheKeys = new Map<string, string>();
 
   /** Two recordings may each have their own cache keys, as long as they use them alike. */
-  constructor(private readonly recorded: boolean) {}
+  constructor(
+    private readonly recorded: boolean,
+    private readonly masks: RegExp[],
+  ) {}
 
   compare([{ request: before }, { request: after }]: Aligned): Difference[] {
     const [a, b] = [before.prompt, after.prompt];
@@ -62,7 +72,7 @@ export class EnvelopeComparer {
       if (old !== fresh)
         differences.push({
           kind,
-          identity: kind + pointer,
+          identity: subject,
           pointer,
           message: `${subject} changed.`,
           before: excerpt(old),
@@ -75,9 +85,17 @@ export class EnvelopeComparer {
     if (oldUrl && freshUrl && !differences.length) note('url', '', 'The URL', oldUrl, freshUrl);
     if (a.betas && b.betas)
       note('betas', '', 'The set of betas', a.betas.join(', ') || 'none', b.betas.join(', ') || 'none');
-    note('cache-markers', '', 'The cache markers', describeMarkers(before), describeMarkers(after));
+    const [oldMarkers, freshMarkers] = [describeMarkers(before), describeMarkers(after)];
+    if (oldMarkers !== freshMarkers)
+      note(
+        'cache-markers',
+        lastMarker(after) ?? lastMarker(before) ?? '',
+        'The cache markers',
+        oldMarkers,
+        freshMarkers,
+      );
 
-    for (const [pointer, was, now] of differingSettings(settingsOf(a), settingsOf(b))) {
+    for (const [pointer, was, now] of differingSettings(settingsOf(a, this.masks), settingsOf(b, this.masks))) {
       if (this.recorded && was && now && (PER_RUN.test(pointer) || (pointer === CACHE_KEY && this.usedAlike(was, now))))
         continue;
       note('setting', pointer, `The setting ${pointer.slice(1).replaceAll('/', '.')}`, was, now);

@@ -1,10 +1,12 @@
 import type { Finding } from '../check/rules/finding';
 import { ensure } from '../support/collections';
-import type { RunFinding } from './report';
+import type { DiffReport, RunFinding } from './report';
 import type { Aligned, TracedRun } from './trace';
 
 /** Only a side that has a scenario can have these. */
 const NEEDS_SCENARIO = /^(gated-|expectation-|stale-)/;
+
+export type FindingChanges = Pick<DiffReport, 'introduced' | 'resolved'>;
 
 export function notableFindings({ run: { source, target, findings } }: TracedRun): RunFinding[] {
   return findings
@@ -21,11 +23,7 @@ function cancel<T>(before: T[], after: T[], keyOf: (finding: T, isBefore: boolea
   return [before.filter((finding) => left.has(finding)), introduced];
 }
 
-export function compareFindings(
-  before: TracedRun,
-  after: TracedRun,
-  pairs: Aligned[],
-): { introduced: RunFinding[]; resolved: RunFinding[] } {
+export function compareFindings(before: TracedRun, after: TracedRun, pairs: Aligned[]): FindingChanges {
   const evenly = !before.scenario === !after.scenario;
   const [old, fresh] = [before, after].map((side) =>
     notableFindings(side).filter(({ rule }) => evenly || !NEEDS_SCENARIO.test(rule)),

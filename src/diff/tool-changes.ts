@@ -9,8 +9,14 @@ import type { Block } from '../wire/block';
 import { hideCredentials } from '../wire/credentials';
 import { withoutPort } from './address';
 import { describeEdit } from './edit';
+import { masked } from './mask';
 import type { ChangeKind } from './report';
 import type { Aligned, Difference, TracedRequest } from './trace';
+
+interface Leeway {
+  sameFormat: boolean;
+  masks: RegExp[];
+}
 
 function entryAt({ carrier, event }: Spot): JsonObject {
   const entry = valueAt(carrier.block.item.piece.value, ...pointerKeys(event.path));
@@ -34,11 +40,14 @@ function comparable(entry: JsonObject): Json {
   return tidy(hideCredentials({ ...entry, defer_loading: null, server_url }));
 }
 
-function entryChange(name: string, before: Spot, after: Spot, sameFormat: boolean): Difference[] {
+function entryChange(name: string, before: Spot, after: Spot, { sameFormat, masks }: Leeway): Difference[] {
   const { block } = after.carrier;
   // A block's key leaves out the address of an MCP server, which the model never reads.
   if (before.carrier.block.key === block.key && block.type !== 'hosted') return [];
-  const [a, b] = [before, after].map(entryAt).map(sameFormat ? comparable : essentials) as [Json, Json];
+  const [a, b] = [before, after]
+    .map(entryAt)
+    .map(sameFormat ? comparable : essentials)
+    .map((it) => masked(it, masks)) as [Json, Json];
   if (stringify(a) === stringify(b)) return [];
   const { keys, orderOnly, sides } = describeEdit(a, b);
   const where = keys.length ? ` in ${keys.join('.')}` : '';
@@ -51,11 +60,11 @@ function entryChange(name: string, before: Spot, after: Spot, sameFormat: boolea
 }
 
 /** A search result repeats the definition of a deferred entry, and that copy is the one that the model reads. */
-function definitionChange(name: string, before: Access, after: Access, sameFormat: boolean): Difference[] {
-  const declared = entryChange(name, before.declared, after.declared, sameFormat);
+function definitionChange(name: string, before: Access, after: Access, leeway: Leeway): Difference[] {
+  const declared = entryChange(name, before.declared, after.declared, leeway);
   const [old, fresh] = [before.available, after.available];
   const isRepeated = old && fresh && fresh !== after.declared && old.event.channel === fresh.event.channel;
-  return !declared.length && sameFormat && isRepeated ? entryChange(name, old, fresh, true) : declared;
+  return !declared.length && leeway.sameFormat && isRepeated ? entryChange(name, old, fresh, leeway) : declared;
 }
 
 function standing(access: Access | undefined): string {
@@ -92,6 +101,7 @@ export class ToolComparer {
 
   constructor(
     private readonly runs: [before: TracedRequest[], after: TracedRequest[]],
+    private readonly masks: RegExp[],
     private readonly isExplained: (block: Block) => boolean,
   ) {
     const namesIn = (requests: TracedRequest[]): Set<string> =>
@@ -114,7 +124,10 @@ export class ToolComparer {
         const move = this.moveOf(name, old, fresh);
         ensure(moves, move.what, () => ({ ...move, names: [] })).names.push(name);
       }
-      const edit = old && fresh && !this.edited.has(name) ? definitionChange(name, old, fresh, sameFormat) : [];
+      const edit =
+        old && fresh && !this.edited.has(name)
+          ? definitionChange(name, old, fresh, { sameFormat, masks: this.masks })
+          : [];
       if (edit.length) this.edited.add(name);
       edits.push(...edit);
     }

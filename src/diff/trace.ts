@@ -5,29 +5,34 @@ import type { CheckedRequest } from '../check/request';
 import type { RequestContext } from '../check/rules/rule';
 import type { ToolAccess } from '../check/tools/tool-access';
 import type { Scenario } from '../scenario/scenario';
+import type { Capture } from '../wire/capture';
 import type { Change } from './report';
 
 export interface TracedRequest {
   request: CheckedRequest;
+  /** In the order of judging, which puts a request after the one that it continues. */
+  position: number;
   access: ToolAccess;
-  earlier?: TracedRequest;
-  /** How many history blocks it repeats from `earlier`, if it edits none of them. */
-  repeats?: number;
+  script?: string;
+  /** The request whose whole history it repeats unedited, and how many blocks that is. */
+  extends?: { earlier: TracedRequest; blocks: number };
 }
 
 export class Trace {
   readonly requests: TracedRequest[] = [];
-  private readonly bySent = new Map<CheckedRequest, TracedRequest>();
+  private readonly traced = new Map<CheckedRequest, TracedRequest>();
 
-  add({ request, pair, view, repeated }: RequestContext): void {
-    const traced = {
+  add({ request, pair, view, repeated }: RequestContext, { script }: Capture): void {
+    const earlier = repeated && pair ? this.traced.get(pair.earlier) : undefined;
+    const traced: TracedRequest = {
       request,
+      position: this.requests.length,
       access: view.access,
-      earlier: pair && this.bySent.get(pair.earlier),
-      repeats: repeated || undefined,
+      script,
+      extends: earlier && { earlier, blocks: repeated },
     };
     this.requests.push(traced);
-    this.bySent.set(request, traced);
+    this.traced.set(request, traced);
   }
 }
 

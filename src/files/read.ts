@@ -1,5 +1,15 @@
 // Where inputs come from: the disk here, a git ref in git.ts.
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, type Stats, statSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { ByteSource } from '../recordings/window';
 import { InputError } from '../support/input-error';
@@ -29,6 +39,7 @@ const REASONS: Record<string, string> = {
   EISDIR: 'this is a folder, not a file',
   ENOTDIR: 'part of this path is not a folder',
   EEXIST: 'a file is in the way',
+  ELOOP: 'this link leads in a circle',
   ENOSPC: 'the disk is full',
 };
 
@@ -46,16 +57,35 @@ export function statOf(path: string): Stats | undefined {
   return onFile(path, () => statSync(path, { throwIfNoEntry: false }));
 }
 
+const GLIMPSE_BYTES = 2 ** 16;
+
+function glimpse(file: string, position: number): string {
+  return onFile(file, () => {
+    const bytes = Buffer.alloc(GLIMPSE_BYTES);
+    const descriptor = openSync(file, 'r');
+    const count = readSync(descriptor, bytes, 0, bytes.length, position);
+    closeSync(descriptor);
+    return new TextDecoder().decode(bytes.subarray(0, count));
+  });
+}
+
+/** Enough of a file's start to tell what it is. */
+export function headOf(file: string): string {
+  return glimpse(file, 0);
+}
+
+export function lastLinesOf(file: string): string {
+  return glimpse(file, Math.max(0, (statOf(file)?.size ?? 0) - 512));
+}
+
 export const SKIPPED_FOLDERS = new Set(['node_modules', '.git']);
 
 function listFiles(folder: string): string[] {
   return onFile(folder, () => readdirSync(folder, { withFileTypes: true })).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return SKIPPED_FOLDERS.has(entry.name) ? [] : listFiles(path);
-    // A link to a folder is not followed, since it could lead in a circle.
-    return entry.isFile() || (entry.isSymbolicLink() && statSync(path, { throwIfNoEntry: false })?.isFile())
-      ? path
-      : [];
+    // A link to a folder could lead in a circle, and one to itself or to nothing leads to no file.
+    return entry.isFile() || (entry.isSymbolicLink() && existsSync(path) && statOf(path)?.isFile()) ? path : [];
   });
 }
 

@@ -11,6 +11,21 @@ import type { Window } from './window';
 export const SNAPSHOT_VERSION = 1;
 export const SNAPSHOT_HEADER = /^wirecheck snapshot (\d+)\b/;
 
+export interface SnapshotHeader {
+  /** The scenario's path, from the snapshot's folder. */
+  scenario: string;
+  target?: string;
+  by: 'simulate' | 'run';
+}
+
+/** Nothing if the text does not start a snapshot. */
+export function snapshotHeader(text: string): SnapshotHeader | undefined {
+  const [first = '', second = ''] = text.split(/\r?\n/, 2);
+  if (!SNAPSHOT_HEADER.test(first)) return undefined;
+  const { scenario, target, by } = asObject(tryParseJson(second.replace(/^for /, '')));
+  return { scenario: asString(scenario) ?? '', target: asString(target), by: by === 'run' ? by : 'simulate' };
+}
+
 /** Names a block that an earlier line of the file holds. */
 export function blockReference(block: string | Buffer): string {
   return process.getBuiltinModule('node:crypto').hash('sha1', block, 'hex').slice(0, 12);

@@ -1,7 +1,9 @@
 // Workflow commands, which GitHub shows as annotations on the lines that they name.
+
+import { groupBy } from '../support/collections';
 import { describePlace } from '../support/input-error';
 import { counted } from '../support/text';
-import { fold, groupBy } from './groups';
+import { fold } from './groups';
 import { type Level, type Note, notesOf } from './notes';
 import { repositoryPath } from './paths';
 import type { AnyReport, ReportOptions } from './reporter';

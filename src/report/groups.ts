@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { RequestRow, Run } from '../check/report';
 import type { Severity } from '../check/rules/finding';
 import type { Change, DiffReport, RunFinding, RunName } from '../diff/report';
+import { groupBy } from '../support/collections';
 import { counted, listed } from '../support/text';
 import { describeCompared } from './wording';
 
@@ -13,17 +14,6 @@ export interface Folded {
   first: ShownFinding;
   /** Like findings in other requests or runs. */
   others: ShownFinding[];
-}
-
-export function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
-  const groups = new Map<K, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 export function runKey({ source, target }: RunName): string {

@@ -1,8 +1,9 @@
 // JUnit XML: a suite for each source and a case for each run, so that a case keeps its name from build to build.
 import type { RunName } from '../diff/report';
+import { groupBy } from '../support/collections';
 import { describePlace } from '../support/input-error';
 import { counted, listed } from '../support/text';
-import { fold, groupBy, runKey } from './groups';
+import { fold, runKey } from './groups';
 import { type Markup, markup } from './markup';
 import { type Note, notesOf } from './notes';
 import type { AnyReport } from './reporter';

@@ -4,9 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { version } from '../../package.json';
 import { RULES } from '../check/rules';
 import type { RuleId } from '../scenario/rule-ids';
+import { groupBy } from '../support/collections';
 import type { Place } from '../support/input-error';
 import { counted } from '../support/text';
-import { groupBy } from './groups';
 import { printableJson } from './json';
 import { type Note, notesOf, unfolded } from './notes';
 import { repositoryPath } from './paths';
@@ -47,20 +47,22 @@ function literal(text: string): string {
     .replace(/(\\+|)([[\]]?)/g, (all, slashes, bracket) => (bracket ? `${slashes}${slashes}\\${bracket}` : all));
 }
 
-function resultOf({ id, kind, level, title, place, allowed, lines }: Note, root: string | undefined): object {
+function resultOf({ id, kind, level, title, place, lines }: Note, root: string | undefined): object {
   return {
     ruleId: id,
     level,
     message: { text: literal(`${title}: ${lines().join('\n')}`) },
     locations: [locationOf(place, root)],
     baselineState: kind === 'resolved' ? 'absent' : undefined,
-    suppressions: allowed ? [{ kind: 'external', justification: allowed }] : [],
   };
 }
 
 export function sarifReport(report: AnyReport, { root }: ReportOptions): string {
-  // A viewer would open an alert for a resolved finding, so one is listed only as the reason for a failure.
-  const notes = notesOf(report, unfolded).filter(({ kind, level }) => kind !== 'resolved' || level === 'error');
+  // GitHub opens an alert for every result, whatever its `baselineState` or `suppressions`. So a finding that is
+  // resolved or allowed is listed only as the reason for a failure.
+  const notes = notesOf(report, unfolded).filter(
+    ({ kind, level, allowed }) => level === 'error' || (kind !== 'resolved' && !allowed),
+  );
   const shown = notes.slice(0, MOST_RESULTS);
   const hidden = notes.length - shown.length;
   const rules = [...groupBy(shown, ({ id }) => id).values()].map(([note]) => ruleOf(note));

@@ -1,66 +1,43 @@
 // The folder behind `--snapshot`. Nothing but wirecheck's own snapshots is ever replaced or removed.
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Draft } from '../check/rules/finding';
+import type { SnapshotCause } from '../check/rules/snapshot-changed';
 import { disk, onFile } from '../files/read';
 import { writeAtomically } from '../files/write';
-import { tryParseJson } from '../json/parse';
-import { asObject, type JsonObject } from '../json/value';
-import { SNAPSHOT_HEADER } from '../recordings/snapshot';
+import { type SnapshotHeader, snapshotHeader } from '../recordings/snapshot';
+import type { Scenario } from '../scenario/scenario';
+import type { CheckingOptions, RecordingOptions } from '../sources/options';
 import { InputError } from '../support/input-error';
 import type { Capture } from '../wire/capture';
 import { snapshotChanges } from './changes';
+import { EXTENSION, fileNamesOf, headerIn } from './header';
 import { SnapshotWriter } from './writer';
 
 const UPDATE_ADVICE = 'If that is meant, run again with --update and commit the snapshot.';
 
-const EXTENSION = '.wire';
-
-interface Header {
-  /** The scenario's path, from the folder. */
-  scenario: string;
-  target?: string;
-  by: 'simulate' | 'run';
+interface Recorded {
+  header: SnapshotHeader;
+  writer: SnapshotWriter;
+  masks: RegExp[];
 }
 
-function fileNameOf({ scenario, target = '', by }: Header): string {
-  const parts = [basename(scenario).replace(/(\.scenario)?\.jsonc?$/i, ''), ...(by === 'run' ? [by] : []), target];
-  return (
-    parts
-      .map((part) =>
-        part
-          .normalize()
-          .replace(/[^\w.\u00c0-\uffff-]+/g, '-')
-          .slice(0, 100),
-      )
-      .join('.')
-      .toLowerCase() + EXTENSION
-  );
-}
-
-/** Nothing for a file that is not a snapshot. */
-function headerIn(file: string): JsonObject | undefined {
-  if (disk.kind(file) !== 'file') return undefined;
-  const head = Buffer.alloc(8192);
-  const descriptor = onFile(file, () => openSync(file, 'r'));
-  const [first = '', second = ''] = new TextDecoder()
-    .decode(head.subarray(0, readSync(descriptor, head)))
-    .split(/\r?\n/);
-  closeSync(descriptor);
-  return SNAPSHOT_HEADER.test(first) ? asObject(tryParseJson(second.replace(/^for /, ''))) : undefined;
+function finding(cause: SnapshotCause, file: string, message: string): Draft<SnapshotCause> {
+  return { cause, severity: 'error', subject: basename(file), pointer: '', message };
 }
 
 export class SnapshotFolder {
   /** The snapshots that were there at the start. */
   readonly files: string[];
-  private current: { header: Header; writer: SnapshotWriter } | undefined;
-  private readonly taken = new Map<string, Header>();
+  private current: Recorded | undefined;
+  private readonly taken = new Map<string, SnapshotHeader>();
   private readonly toWrite = new Map<string, string>();
-  private readonly toRemove: string[] = [];
+  private readonly toRemove = new Set<string>();
 
   constructor(
     private readonly folder: string,
-    private readonly update: boolean,
+    private readonly scenarios: Scenario[],
+    private readonly options: CheckingOptions & RecordingOptions,
   ) {
     const names = disk.kind(folder) ? onFile(folder, () => readdirSync(folder)) : [];
     this.files = names
@@ -71,73 +48,80 @@ export class SnapshotFolder {
 
   add(capture: Capture): void {
     if (!this.current) {
-      const scenario = relative(this.folder, capture.source ?? '').replaceAll(sep, '/');
-      const header: Header = {
-        scenario,
-        target: capture.target,
-        by: capture.response === undefined ? 'simulate' : 'run',
-      };
-      this.current = { header, writer: new SnapshotWriter(header) };
+      const { source = '', target, response } = capture;
+      const scenario = relative(this.folder, source).replaceAll(sep, '/');
+      const header: SnapshotHeader = { scenario, target, by: response === undefined ? 'simulate' : 'run' };
+      const masks = this.scenarios.find((it) => it.source === source)?.masks ?? [];
+      this.current = { header, masks, writer: new SnapshotWriter(header) };
     }
     this.current.writer.add(capture);
   }
 
   /** `isLast`: the scenario has run on all of its targets, so any other snapshot of it is obsolete. */
-  async endRun(isLast: boolean): Promise<Draft[]> {
+  async endRun(isLast: boolean): Promise<Draft<SnapshotCause>[]> {
     if (!this.current) return [];
-    const { header, writer } = this.current;
+    const { header, writer, masks } = this.current;
     this.current = undefined;
     const file = this.claim(header);
     const text = writer.text();
     const stored = existsSync(file) ? new TextDecoder().decode(onFile(file, () => readFileSync(file))) : undefined;
-    const obsolete = isLast
-      ? this.files.filter((other) => !this.taken.has(other) && this.belongsTo(other, header))
-      : [];
-    if (this.update) {
-      if (stored !== text) this.toWrite.set(file, text);
-      this.toRemove.push(...obsolete);
-      return [];
+    const obsolete = isLast ? this.files.filter((other) => !this.taken.has(other) && isWrittenFor(other, header)) : [];
+    const tolerance = { exact: header.by === 'simulate', exactBytes: this.options.bytes, masks };
+    const compare = async (): Promise<Draft<SnapshotCause>[]> =>
+      stored === undefined
+        ? [finding('missing', file, `There is no snapshot ${file}.`)]
+        : snapshotChanges(file, stored, text, tolerance);
+
+    if (!this.options.update) {
+      const leftOver = obsolete.map((it) => finding('obsolete', it, `The scenario no longer has the target of ${it}.`));
+      return [...(await compare()), ...leftOver].map((draft) => ({ ...draft, fix: UPDATE_ADVICE }));
     }
-    const finding = (cause: string, message: string): Draft => ({
-      cause,
-      severity: 'error',
-      pointer: '',
-      message,
-      fix: UPDATE_ADVICE,
-    });
-    return [
-      ...(stored === undefined
-        ? [finding('missing', `There is no snapshot ${file}.`)]
-        : (await snapshotChanges(file, stored, text)).map((change) => ({ ...change, fix: UPDATE_ADVICE }))),
-      ...obsolete.map((other) => finding('obsolete', `The scenario no longer has the target of ${other}.`)),
-    ];
+    // An agent's snapshot that still matches is left alone, or its fresh ids would fill every review.
+    const mayStay = !tolerance.exact && snapshotHeader(stored ?? '')?.scenario === header.scenario;
+    const stays = stored === text || (mayStay && (await compare().then(isEmpty, falseIfDamaged)));
+    if (!stays) this.toWrite.set(file, text);
+    for (const other of obsolete) this.toRemove.add(other);
+    return [];
   }
 
   commit(): void {
-    for (const [file, text] of this.toWrite) writeAtomically(file, text);
     for (const file of this.toRemove) onFile(file, () => rmSync(file));
+    for (const [file, text] of this.toWrite) writeAtomically(file, text);
   }
 
-  private belongsTo(file: string, { scenario, by }: Header): boolean {
-    const stored = headerIn(file);
-    return stored?.scenario === scenario && stored.by === by;
-  }
-
-  private claim(header: Header): string {
-    const file = join(this.folder, fileNameOf(header));
-    const stored = headerIn(file);
-    if (!stored && existsSync(file))
-      throw new InputError('this is not a wirecheck snapshot, so it will not be replaced', { file });
+  /** The file that this run has had so far, or else the first of its names that is free. */
+  private claim(header: SnapshotHeader): string {
+    const candidates = fileNamesOf(header).map((name) => {
+      const file = join(this.folder, name);
+      return { file, owner: this.taken.get(file) ?? headerIn(file) };
+    });
+    const open = candidates.filter(({ file }) => !this.taken.has(file));
     // A scenario that merely moved keeps its snapshot.
-    const rival =
-      stored && stored.scenario !== header.scenario && existsSync(resolve(this.folder, String(stored.scenario)));
-    const other = this.taken.get(file) ?? (rival ? stored : undefined);
-    if (other)
-      throw new InputError(
-        `this name is taken by ${other.target} of ${other.scenario}; rename one, or use another folder`,
-        { file },
-      );
+    const isFree = (owner?: SnapshotHeader): boolean =>
+      !owner?.scenario || !existsSync(resolve(this.folder, owner.scenario));
+    const chosen =
+      open.find(({ owner }) => owner?.scenario === header.scenario) ?? open.find(({ owner }) => isFree(owner));
+    const { file, owner } = chosen ?? (candidates[0] as (typeof candidates)[number]);
+    if (!chosen) {
+      const reason = `this name is taken by ${owner?.target} of ${owner?.scenario}; rename one, or use another folder`;
+      throw new InputError(reason, { file });
+    }
+    if (!owner && existsSync(file))
+      throw new InputError('this is not a wirecheck snapshot, so it will not be replaced', { file });
     this.taken.set(file, header);
     return file;
   }
+}
+
+/** A copy under a name of the user's own is theirs. */
+function isWrittenFor(file: string, { scenario, by }: SnapshotHeader): boolean {
+  const stored = headerIn(file);
+  return stored?.scenario === scenario && stored.by === by && fileNamesOf(stored).includes(basename(file));
+}
+
+const isEmpty = (changes: unknown[]): boolean => !changes.length;
+
+function falseIfDamaged(error: unknown): false {
+  if (error instanceof InputError) return false;
+  throw error;
 }

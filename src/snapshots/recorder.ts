@@ -1,6 +1,6 @@
 // What `simulate` and `run` keep of their requests: the `--emit` file and the snapshots.
 import type { RunChecker } from '../check/run-checker';
-import { AtomicFile, checkOutputs } from '../files/write';
+import { AtomicFile, checkOutputs, pathsNamedIn } from '../files/write';
 import { emittedLine } from '../recordings/emitted';
 import type { Scenario } from '../scenario/scenario';
 import { filesOf } from '../sources/load-scenario';
@@ -13,13 +13,13 @@ export class Recorder {
   private readonly emitted: AtomicFile | undefined;
   private readonly snapshots: SnapshotFolder | undefined;
 
-  constructor(
-    scenarios: Scenario[],
-    { emit, snapshot, update = false, outputs = [] }: CheckingOptions & RecordingOptions,
-  ) {
+  /** `command` is the agent's, if it is not the scenario's own. No output may replace a file that it names. */
+  constructor(scenarios: Scenario[], options: CheckingOptions & RecordingOptions, command: readonly string[] = []) {
+    const { emit, snapshot, update, outputs = [] } = options;
     if (update && !snapshot) throw new InputError('--update needs --snapshot DIR.');
-    this.snapshots = snapshot === undefined ? undefined : new SnapshotFolder(snapshot, update);
-    checkOutputs([emit, ...outputs], [...scenarios.flatMap(filesOf), ...(this.snapshots?.files ?? [])]);
+    this.snapshots = snapshot === undefined ? undefined : new SnapshotFolder(snapshot, scenarios, options);
+    const inputs = scenarios.flatMap((it) => [...filesOf(it), ...pathsNamedIn(it.command ?? [], it.commandFolder)]);
+    checkOutputs(outputs, [...inputs, ...pathsNamedIn(command), ...(this.snapshots?.files ?? [])], emit);
     this.emitted = emit === undefined ? undefined : new AtomicFile(emit);
   }
 

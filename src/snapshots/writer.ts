@@ -2,7 +2,7 @@
 
 import { eachElement, eachMember, endOfValue, OPEN_ARRAY, OPEN_OBJECT, skipSpace } from '../json/spans';
 import { stringify } from '../json/value';
-import { blockReference, SNAPSHOT_VERSION } from '../recordings/snapshot';
+import { blockReference, SNAPSHOT_VERSION, type SnapshotHeader } from '../recordings/snapshot';
 import { gapsBetween } from '../support/sequence';
 import type { Capture } from '../wire/capture';
 
@@ -40,22 +40,24 @@ function cutsIn(body: Buffer, known: Map<number, number>): { cuts: number[]; ele
   return { cuts: [...cuts, body.length], elements };
 }
 
+type RequestLine = Pick<Capture, 'step' | 'restart' | 'script' | 'conversation' | 'response'>;
+
 export class SnapshotWriter {
-  private readonly lines: (string | Capture)[];
+  private readonly lines: (string | RequestLine)[];
   private readonly written = new Set<string>();
   private blocks: Buffer[] = [];
   private elements = new Map<number, number>();
   private destination = '';
   private needsResponses = false;
 
-  constructor(header: { scenario: string; target?: string; by: string }) {
+  constructor(header: SnapshotHeader) {
     this.lines = [`wirecheck snapshot ${SNAPSHOT_VERSION}`, `for ${JSON.stringify(header)}`];
   }
 
-  add({ body, url, headers, step, restart, response }: Capture): void {
+  add({ body, url, headers, step, restart, script, conversation, response }: Capture): void {
     // The user agent changes with every release of a client library, and the prompt does not.
     const destination = JSON.stringify({ url, headers: { ...headers, 'user-agent': undefined } });
-    this.lines.push('', { body: Buffer.alloc(0), step, restart, response });
+    this.lines.push('', { step, restart, script, conversation, response });
     if (destination !== this.destination) this.lines.push(`to ${destination}`);
     this.destination = destination;
 
@@ -73,8 +75,8 @@ export class SnapshotWriter {
   }
 
   text(): string {
-    const requestLine = ({ step, restart, response }: Capture): string =>
-      `request ${stringify({ step, restart, response: this.needsResponses && typeof response !== 'function' ? response : undefined })}`;
+    const requestLine = ({ response, ...place }: RequestLine): string =>
+      `request ${stringify({ ...place, response: this.needsResponses && typeof response !== 'function' ? response : undefined })}`;
     return `${[...this.lines.map((line) => (typeof line === 'string' ? line : requestLine(line))), '', 'end'].join('\n')}\n`;
   }
 

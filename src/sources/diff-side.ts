@@ -41,7 +41,7 @@ export function traceScenario(
     const trace = new Trace();
     for (const capture of passingRequests(scenario, target)) {
       const context = checker.add(capture);
-      if (context) trace.add(context);
+      if (context) trace.add(context, capture);
     }
     return { path, scenario, run: checker.finish(), requests: trace.requests };
   });
@@ -58,7 +58,7 @@ async function traceRecording(
   const checked = await checkFile(file, {
     scenario,
     exactBytes,
-    onRequest: (checker, context) => ensure(traces, checker, () => new Trace()).add(context),
+    onRequest: (checker, context, capture) => ensure(traces, checker, () => new Trace()).add(context, capture),
     onProgress: (read, size) => onProgress?.({ file: file.name, done: size && read / size }),
   });
   unreadable.push(...(checked?.unreadable ?? []));

@@ -15,3 +15,39 @@ export function addIfNew<T>(set: Set<T>, value: T): boolean {
   set.add(value);
   return true;
 }
+
+export function groupBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export interface Pairing<T> {
+  pairs: [before: T, after: T][];
+  onlyBefore: T[];
+  onlyAfter: T[];
+}
+
+/** Pairs items with equal keys, in order. What one key leaves over, the next may pair. `undefined` equals no key. */
+export function pairUp<T>(before: T[], after: T[], keys: ((item: T, isBefore: boolean) => unknown)[]): Pairing<T> {
+  const pairs: [T, T][] = [];
+  let [onlyBefore, onlyAfter] = [before, after];
+  for (const keyOf of keys) {
+    if (!onlyBefore.length || !onlyAfter.length) break;
+    const waiting = groupBy(onlyBefore.toReversed(), (item) => keyOf(item, true));
+    waiting.delete(undefined);
+    for (const item of onlyAfter) {
+      const counterpart = waiting.get(keyOf(item, false))?.pop();
+      if (counterpart !== undefined) pairs.push([counterpart, item]);
+    }
+    const paired = new Set<T>(pairs.flat());
+    onlyBefore = onlyBefore.filter((item) => !paired.has(item));
+    onlyAfter = onlyAfter.filter((item) => !paired.has(item));
+  }
+  return { pairs, onlyBefore, onlyAfter };
+}

@@ -89,7 +89,7 @@ test('a late edit of an old message is found', async () => {
 
 test('a retry shifts no later request out of step', async () => {
   const lines = recording();
-  expect((await changesTo(lines.toSpliced(1, 0, lines[1]))).places).toEqual(['request-count null']);
+  expect((await changesTo(lines.toSpliced(1, 0, lines[1]))).places).toEqual(['request-count null /input']);
 });
 
 test('spelling is a change only with --bytes', async () => {

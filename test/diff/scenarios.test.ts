@@ -72,7 +72,7 @@ describe('two scenarios', () => {
     [
       'an inserted step',
       (s) => s.steps.splice(1, 0, { call: 'get_order', result: 'Late.' }),
-      ['request-count null', 'message-added 3 /input/1', 'message-added 3 /input/2'],
+      ['request-count null /input', 'message-added 3 /input/1', 'message-added 3 /input/2'],
     ],
   ])('%s is reported once, where it first shows', async (_, edit, expected) => {
     const report = await afterEdit(edit);

@@ -131,12 +131,21 @@ test("a user's file with a snapshot's name is refused, and nothing is written", 
   expect([readdirSync(snapshot).length, readFileSync(file, 'utf8')]).toEqual([1, 'mine']);
 });
 
-test("two scenarios of one name cannot take each other's snapshot", async () => {
-  const { folder, snapshot, run } = project(shop(), { 'b/shop.scenario.json': shop() });
+test('two scenarios of one name have a snapshot each, and the first keeps its name', async () => {
+  const { folder, path, snapshot, run } = project(shop(), { 'b/shop.scenario.json': { ...shop(), instructions: 'B' } });
+  const other = join(folder, 'b/shop.scenario.json');
   await run({ update: true });
-  await expect(simulate(join(folder, 'b/shop.scenario.json'), { snapshot, update: true })).rejects.toThrow(
-    'this name is taken',
-  );
+  await simulate([other, path], { snapshot, update: true });
+  expect(readdirSync(snapshot)).toEqual(['b-shop.openai-gpt-5.6.wire', 'shop.openai-gpt-5.6.wire']);
+  expect([await run(), (await simulate(other, { snapshot })).ok]).toEqual([[], true]);
+});
+
+test("an update keeps a user's copy of a snapshot", async () => {
+  const { snapshot, file, run } = project();
+  await run({ update: true });
+  writeFileSync(join(snapshot, 'mine.wire'), readFileSync(file));
+  expect([await run(), await run({ update: true })]).toEqual([[], []]);
+  expect(readdirSync(snapshot)).toContain('mine.wire');
 });
 
 test.each([

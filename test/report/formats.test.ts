@@ -104,9 +104,8 @@ test.each(['(stdin)', '../elsewhere.jsonl'])('an annotation for %s names it in t
   expect(text).toContain(`At ${file}:2`);
 });
 
-test('SARIF suppresses an allowed finding, with its reason', () => {
-  const [result] = sarifRun(report([run({ findings: [finding({ severity: 'info', allowed: 'Meant.' })] })])).results;
-  expect(result).toMatchObject({ level: 'note', suppressions: [{ kind: 'external', justification: 'Meant.' }] });
+test('SARIF leaves out an allowed finding, for which GitHub would open an alert', () => {
+  expect(sarifRun(report([run({ findings: [finding({ severity: 'info', allowed: 'Meant.' })] })])).results).toEqual([]);
 });
 
 test('JUnit fails every run that has a like finding, and no other', () => {

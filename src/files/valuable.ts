@@ -1,0 +1,28 @@
+// `check --output logs/*.jsonl` makes the first log the output and no input at all, so comparing paths cannot protect it.
+// A file that an output would replace is therefore judged by what it holds.
+import { headOf, lastLinesOf } from './read';
+
+const REPORT_START =
+  /^(\{\s*"version": ?1,\s*"ok"|\{\s*"\$schema": "[^"]*sarif|<\?xml|<!doctype html|## \S+ wirecheck|::(error|warning|notice) )/;
+/** The summary that ends a text report, which may quote requests above it. */
+const REPORT_END = /\d\s+(pair|run)s?\s+compared\b[^{}]*$/;
+/** `simulate` and `run` open each line with the scenario and the target. */
+const EMITTED_START = /^\{"source":"(?:[^"\\]|\\.)*","target":"/;
+
+const SCENARIO_NAME = /(^|[./\\])scenario\.jsonc?$/i;
+const SCENARIO_KEY = /"(steps|targets|capabilities|extends|expect|allow|scripts|tools)"\s*:/;
+const RECORDING_NAME = /\.(jsonl|ndjson|har|gz|wire|csv|ya?ml)$/i;
+/** Also where a request is quoted inside a JSON string or a CSV field. */
+const RECORDING_TEXT =
+  /"(messages|contents|input|body|postData|log)\\*"+\s*:|^(http_)?interactions:|^wirecheck snapshot/m;
+
+/** What a file holds that could not be made again. */
+export function valuableIn(file: string, isEmit: boolean): string | undefined {
+  const head = headOf(file);
+  if (!head.trim() || REPORT_START.test(head) || REPORT_END.test(lastLinesOf(file))) return undefined;
+  if (isEmit && EMITTED_START.test(head)) return undefined;
+  if (SCENARIO_NAME.test(file)) return 'a scenario';
+  // A zero byte is a sign of gzip or UTF-16, and no output of ours has one.
+  if (RECORDING_NAME.test(file) || RECORDING_TEXT.test(head) || head.includes('\0')) return 'a recording';
+  return /^\s*[{/]/.test(head) && SCENARIO_KEY.test(head) ? 'a scenario or a file that one uses' : undefined;
+}
