@@ -26,6 +26,12 @@ const common = {
   logLevel: 'warning',
 };
 
+/** For any runtime, so that an import from Node fails the build. */
+function bundleResolver(format, outfile) {
+  const entryPoints = ['src/resolver/index.ts'];
+  return build({ entryPoints, outfile, format, bundle: true, platform: 'neutral', target: 'es2023', minify: true });
+}
+
 async function bundleCommandLine() {
   // bin/wirecheck.js compiles the file as a script, and calls the function that it holds.
   const wrapper = { banner: { js: '(function (require) {' }, footer: { js: '})' } };
@@ -38,6 +44,8 @@ mkdirSync('dist');
 await Promise.all([writePriceTable(), writeSchemas(common)]);
 await Promise.all([
   build({ ...common, entryPoints: ENTRIES, outdir: 'dist' }),
+  bundleResolver('esm', 'dist/resolver.mjs'),
+  bundleResolver('cjs', 'dist/resolver.js'),
   // Not bundled: vitest loads only as a module, and the library is beside it.
   build({ entryPoints: ['src/vitest.mts'], outfile: 'dist/vitest.mjs', format: 'esm', target: common.target }),
 ]);

@@ -15,6 +15,8 @@ const CATALOGUES = [
   'x-ai',
   'mistral',
   'groq',
+  'zai',
+  'minimax',
 ];
 const BEDROCK_REGIONS = ['', 'us.', 'eu.', 'au.', 'jp.', 'apac.'];
 const FIRST_REVISION = /-v1(:0)?$/;

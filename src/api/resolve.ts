@@ -1,6 +1,6 @@
 import type { FormatName } from '../providers/format-names';
-import type { Profile } from '../resolver/profile';
-import { type Placement, resolve as resolveTarget } from '../resolver/resolve';
+import type { Placement, Profile } from '../resolver/plan';
+import { resolve as resolveTarget } from '../resolver/resolve';
 import { loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import { simulatedRequests, simulatedTargets } from '../sources/simulated-requests';
 import type { SearchMode } from '../wire/search-mode';

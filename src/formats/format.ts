@@ -31,8 +31,8 @@ export interface Renderer {
   historyKey: string;
   envelope(request: PlannedRequest): Envelope;
   turn(turn: Turn, request: PlannedRequest): JsonObject[];
-  /** For a format whose cache marker must sit in the newest message. */
-  markNewest?(message: JsonObject, request: PlannedRequest): JsonObject;
+  /** Puts a cache marker at the end of a message, in a format that can. */
+  mark?(message: JsonObject, request: PlannedRequest): JsonObject;
 }
 
 export interface AnswerReader {

@@ -4,6 +4,7 @@ import { type JsonObject, merge, stringify } from '../json/value';
 import type { PlannedRequest, Turn } from '../resolver/conversation';
 import type { Capture } from '../wire/capture';
 import { FORMATS } from './index';
+import { turnsToMark } from './shared/markers';
 
 interface WrittenEnvelope {
   request: PlannedRequest;
@@ -14,11 +15,13 @@ interface WrittenEnvelope {
 }
 
 const CLOSE = ']}';
+/** One key for every conversation, so that they all reach the same cache. */
+const CACHE_KEY = 'wirecheck';
 
 export class RequestWriter {
   private buffer: Buffer = Buffer.alloc(0);
   private envelope: WrittenEnvelope | undefined;
-  /** The turns that stand in the buffer after the head, and where each ends. */
+  /** The turns that stand in the buffer after the envelope, up to the first with a marker, and where each ends. */
   private turns: Turn[] = [];
   private ends: number[] = [];
 
@@ -27,19 +30,19 @@ export class RequestWriter {
     const { history, step, restart } = request;
     const { render } = FORMATS[request.resolution.format];
     const { url, headers, length } = this.envelopeOf(request);
+    const marked = render.mark ? turnsToMark(request) : [];
     // Only the newest turn is ever replaced, short of a whole new history.
-    let kept = Math.min(this.turns.length, history.length);
+    let kept = Math.min(this.turns.length, history.length, ...marked);
     while (kept && this.turns[kept - 1] !== history[kept - 1]) kept--;
     let end = kept ? length + (this.ends[kept - 1] as number) : length;
     this.ends.length = kept;
     for (let index = kept; index < history.length; index++) {
       const messages = render.turn(history[index] as Turn, request);
-      if (render.markNewest && index === history.length - 1)
-        messages.push(render.markNewest(messages.pop() as JsonObject, request));
+      if (render.mark && marked.includes(index)) messages.push(render.mark(messages.pop() as JsonObject, request));
       end = this.put((index ? ',' : '') + stringify(messages).slice(1, -1), end);
       this.ends.push(end - length);
     }
-    this.turns = render.markNewest ? history.slice(0, -1) : history;
+    this.turns = history.slice(0, marked[0]);
     end = this.put(CLOSE, end);
     return { step, restart, url, headers, body: this.buffer.subarray(0, end) };
   }
@@ -68,9 +71,14 @@ export class RequestWriter {
       return envelope;
     const { render } = FORMATS[request.resolution.format];
     const { url, headers, body, opening = [] } = render.envelope(request);
-    const text = stringify(merge(merge(body, settings), { [render.historyKey]: opening }));
+    const { cacheKey, markers } = request.resolution.target.route;
+    if (cacheKey && cacheKey.need !== 'optional') (cacheKey.in === 'body' ? body : headers)[cacheKey.name] = CACHE_KEY;
+    // Where markers stand in the content, this setting only says what they hold.
+    const removed = markers === 'in-content' ? { cache_control: null } : {};
+    const text = stringify(merge(merge(body, settings), { ...removed, [render.historyKey]: opening }));
     const bytes = Buffer.from(text.slice(0, -CLOSE.length) + (opening.length ? ',' : ''));
-    const [start, historyLength] = [envelope?.length ?? 0, this.ends.at(-1) ?? 0];
+    const start = envelope?.length ?? 0;
+    const historyLength = this.ends.at(-1) ?? 0;
     this.reserve(bytes.length + historyLength);
     this.buffer.copyWithin(bytes.length, start, start + historyLength);
     bytes.copy(this.buffer);

@@ -4,6 +4,18 @@ import type { CacheTerms } from './cache-terms';
 import type { FormatName } from './format-names';
 import type { FamilyName } from './models/facts';
 
+/** A value that sends requests to the same cache. */
+export interface CacheKey {
+  in: 'body' | 'header';
+  name: string;
+  /**
+   * - `required`: nothing is cached without it.
+   * - `advised`: without it, a request may reach a server that lacks the entry.
+   * - `optional`: the host routes by the start of the prompt anyway. `simulate` sends none.
+   */
+  need: 'required' | 'advised' | 'optional';
+}
+
 /** One format on one host. */
 export interface Route {
   /** The URL up to the format's own path, as a client library takes it. */
@@ -14,8 +26,11 @@ export interface Route {
   family?: FamilyName;
   /** The format's 400 rules are known to hold: for every model, or only for the route's family. */
   vendorRules?: 'always' | 'for-family';
-  /** Whether a tool can be added in the history. By default it cannot. */
-  addsTools?: 'always' | 'per-model';
+  /** Whether a tool can be added in the history. By default it cannot. `by-reference`: never by its definition. */
+  addsTools?: 'always' | 'per-model' | 'by-reference';
+  /** Where a model that caches at markers gets them: once in the body, or on the last part of a message. */
+  markers?: 'top-level' | 'in-content';
+  cacheKey?: CacheKey;
   /** Passes tool search and deferral on, to the models that have them. */
   toolSearch?: boolean;
   /** The entries of the tools that the host runs itself, by the name that a scenario gives them. */
@@ -42,6 +57,12 @@ export interface Quirks {
   strictSchemas?: boolean;
   /** Returns `reasoning_content` on Chat Completions. `required`: a tool-calling turn must bring it back. */
   reasoningContent?: 'replayed' | 'required';
+  /** Takes a system message after the start of a Chat Completions history. Many chat templates refuse one. */
+  laterSystemMessages?: boolean;
+  /** Takes a file in a Chat Completions result, and no user message after one: mistralai/mistral-common#169. */
+  filesInResults?: boolean;
+  /** Takes a PDF as a `document_url` part, where others take a `file`. */
+  documentUrls?: boolean;
   /** Takes a Chat Completions message that carries `tools`. */
   messageTools?: boolean;
   /** Demands Gemini's thought signatures on Chat Completions too: discuss.ai.google.dev/t/109823. */

@@ -1,6 +1,6 @@
 // A row for each host. host.ts says what the fields mean.
 import { MARKER_TERMS } from './cache-terms';
-import type { Host, Route } from './host';
+import type { CacheKey, Host, Route } from './host';
 
 const OPENAI_TOOLS = {
   web_search: { type: 'web_search' },
@@ -20,6 +20,9 @@ const CHAT_LIMITS: Partial<Route> = {
 const CONVERSE_IDS = { pattern: /^[\w.:-]{1,64}$/, rule: '1 to 64 letters, digits, _ . : or -' };
 const MISTRAL_IDS = { pattern: /^[a-z\d]{9}$/i, rule: 'exactly 9 letters or digits' };
 
+const PROMPT_CACHE_KEY: CacheKey = { in: 'body', name: 'prompt_cache_key', need: 'optional' };
+const SESSION_ID: CacheKey = { in: 'body', name: 'session_id', need: 'advised' };
+
 /** What a format offers wherever its vendor's own models are behind it. */
 const GPT: Partial<Route> = {
   family: 'gpt',
@@ -32,6 +35,7 @@ const CLAUDE: Partial<Route> = {
   vendorRules: 'for-family',
   addsTools: 'per-model',
   toolSearch: true,
+  markers: 'top-level',
   nativeTools: CLAUDE_TOOLS,
   callIds: { pattern: /^[\w-]+$/, rule: 'only letters, digits, _ and -' },
   source: "Anthropic's pages on tool search and on mid-conversation system messages (2026-11-01)",
@@ -44,17 +48,22 @@ const GEMINI: Partial<Route> = {
 };
 const NO_DEFERRAL_ON_CHAT = 'openai 7.83.0: Chat Completions has no deferral, search or addition';
 
-const VERTEX = 'https://aiplatform.googleapis.com/v1/projects/example/locations/global/publishers';
+const VERTEX = 'https://aiplatform.googleapis.com/v1/projects/example/locations/global';
 
 /** Any address that no row matches. A vendor's own format is taken for a proxy in front of that vendor. */
 export const UNKNOWN_HOST: Host = {
   name: 'openai-compatible',
   routes: {
     responses: { ...GPT, baseUrl: 'https://gateway.example/v1' },
-    chat: { baseUrl: 'https://gateway.example/v1', provider: 'openai-chat', source: NO_DEFERRAL_ON_CHAT },
+    chat: {
+      baseUrl: 'https://gateway.example/v1',
+      provider: 'openai-chat',
+      markers: 'in-content',
+      source: NO_DEFERRAL_ON_CHAT,
+    },
     anthropic: { ...CLAUDE, baseUrl: 'https://gateway.example/v1', provider: 'anthropic' },
     gemini: { ...GEMINI, baseUrl: 'https://gateway.example/v1beta', provider: 'google' },
-    converse: { baseUrl: 'https://gateway.example', provider: 'bedrock', vendorRules: 'always' },
+    converse: { baseUrl: 'https://gateway.example', provider: 'bedrock', vendorRules: 'always', markers: 'in-content' },
   },
   variables: { baseUrls: {}, keys: [] },
   quirks: { stripsBillingLine: true },
@@ -67,9 +76,16 @@ export const HOSTS: Host[] = [
     address: /(^|\.)api\.openai\.com$/,
     homeFor: { family: 'gpt' },
     routes: {
-      responses: { ...GPT, baseUrl: 'https://api.openai.com/v1', vendorRules: 'always', addsTools: 'always' },
+      responses: {
+        ...GPT,
+        baseUrl: 'https://api.openai.com/v1',
+        vendorRules: 'always',
+        addsTools: 'always',
+        cacheKey: PROMPT_CACHE_KEY,
+      },
       chat: {
         ...CHAT_LIMITS,
+        cacheKey: PROMPT_CACHE_KEY,
         baseUrl: 'https://api.openai.com/v1',
         provider: 'openai-chat',
         vendorRules: 'always',
@@ -78,7 +94,7 @@ export const HOSTS: Host[] = [
     },
     prices: 'openai',
     variables: { baseUrls: { OPENAI_BASE_URL: '/v1', OPENAI_API_BASE: '/v1' }, keys: ['OPENAI_API_KEY'], common: true },
-    quirks: { demandsPairing: true, strictSchemas: true },
+    quirks: { demandsPairing: true, strictSchemas: true, laterSystemMessages: true },
     source: "OpenAI's tool search guide; pydantic-ai saw additional_tools work from gpt-4o-mini to gpt-5.6",
   },
   {
@@ -91,9 +107,11 @@ export const HOSTS: Host[] = [
         baseUrl: 'https://example.openai.azure.com/openai/v1',
         vendorRules: 'for-family',
         addsTools: 'always',
+        cacheKey: PROMPT_CACHE_KEY,
       },
       chat: {
         ...CHAT_LIMITS,
+        cacheKey: PROMPT_CACHE_KEY,
         baseUrl: 'https://example.openai.azure.com/openai/v1',
         family: 'gpt',
         vendorRules: 'for-family',
@@ -108,7 +126,7 @@ export const HOSTS: Host[] = [
       chosenByBaseUrl: true,
     },
     ownPaths: { end: /\/openai\/(deployments\/|v1\/|responses).*/, base: 'https://example.openai.azure.com' },
-    quirks: { demandsPairing: true, strictSchemas: true },
+    quirks: { demandsPairing: true, strictSchemas: true, laterSystemMessages: true },
     source: "Azure's tool search page (2026-07-15)",
   },
   {
@@ -156,8 +174,15 @@ export const HOSTS: Host[] = [
     homeFor: { ids: /@\d{8}$/ },
     formatFollowsModel: true,
     routes: {
-      gemini: { ...GEMINI, baseUrl: `${VERTEX}/google` },
-      anthropic: { ...CLAUDE, baseUrl: `${VERTEX}/anthropic`, versionInBody: 'vertex-2023-10-16' },
+      gemini: { ...GEMINI, baseUrl: `${VERTEX}/publishers/google` },
+      anthropic: {
+        ...CLAUDE,
+        baseUrl: `${VERTEX}/publishers/anthropic`,
+        versionInBody: 'vertex-2023-10-16',
+        addsTools: 'by-reference',
+        nativeTools: { web_search: CLAUDE_TOOLS.web_search },
+      },
+      chat: { baseUrl: `${VERTEX}/endpoints/openapi` },
     },
     prices: 'google',
     variables: {
@@ -179,9 +204,15 @@ export const HOSTS: Host[] = [
       converse: {
         baseUrl: 'https://bedrock-runtime.us-east-1.amazonaws.com',
         vendorRules: 'always',
+        markers: 'in-content',
         callIds: CONVERSE_IDS,
       },
-      anthropic: { ...CLAUDE, baseUrl: 'https://bedrock-mantle.us-east-1.api.aws/anthropic/v1' },
+      anthropic: {
+        ...CLAUDE,
+        baseUrl: 'https://bedrock-mantle.us-east-1.api.aws/anthropic/v1',
+        addsTools: 'by-reference',
+        nativeTools: {},
+      },
       responses: { baseUrl: 'https://bedrock-mantle.us-east-1.api.aws/openai/v1' },
     },
     prices: 'aws',
@@ -218,6 +249,7 @@ export const HOSTS: Host[] = [
       onlyFamily: 'kimi',
       demandsPairing: true,
       reasoningContent: 'replayed',
+      laterSystemMessages: true,
       messageTools: true,
       refusesToolReferences: true,
     },
@@ -227,8 +259,8 @@ export const HOSTS: Host[] = [
     name: 'openrouter',
     address: /(^|\.)openrouter\.ai$/,
     routes: {
-      chat: { baseUrl: 'https://openrouter.ai/api/v1' },
-      responses: { baseUrl: 'https://openrouter.ai/api/v1' },
+      chat: { baseUrl: 'https://openrouter.ai/api/v1', markers: 'in-content', cacheKey: SESSION_ID },
+      responses: { baseUrl: 'https://openrouter.ai/api/v1', markers: 'top-level', cacheKey: SESSION_ID },
     },
     cache: { any: { oftenMisses: true }, qwen: MARKER_TERMS },
     prices: 'openrouter',
@@ -255,7 +287,10 @@ export const HOSTS: Host[] = [
   {
     name: 'xai',
     address: /(^|\.)x\.ai$/,
-    routes: { chat: { baseUrl: 'https://api.x.ai/v1' }, responses: { baseUrl: 'https://api.x.ai/v1' } },
+    routes: {
+      chat: { baseUrl: 'https://api.x.ai/v1', cacheKey: { in: 'header', name: 'x-grok-conv-id', need: 'advised' } },
+      responses: { baseUrl: 'https://api.x.ai/v1', cacheKey: { ...PROMPT_CACHE_KEY, need: 'advised' } },
+    },
     cache: { any: { step: 64 } },
     prices: 'x-ai',
     variables: { baseUrls: { XAI_BASE_URL: '/v1', XAI_API_BASE: '/v1' }, keys: ['XAI_API_KEY'] },
@@ -265,11 +300,17 @@ export const HOSTS: Host[] = [
   {
     name: 'mistral',
     address: /(^|\.)mistral\.ai$/,
-    routes: { chat: { baseUrl: 'https://api.mistral.ai/v1', callIds: MISTRAL_IDS } },
+    routes: {
+      chat: {
+        baseUrl: 'https://api.mistral.ai/v1',
+        callIds: MISTRAL_IDS,
+        cacheKey: { ...PROMPT_CACHE_KEY, need: 'required' },
+      },
+    },
     cache: { any: { minimumTokens: 64, step: 16, oftenMisses: true } },
     prices: 'mistral',
     variables: { baseUrls: { MISTRAL_BASE_URL: '/v1', MISTRAL_API_BASE: '/v1' }, keys: ['MISTRAL_API_KEY'] },
-    quirks: { demandsPairing: true, marksPrefill: true },
+    quirks: { demandsPairing: true, marksPrefill: true, filesInResults: true, documentUrls: true },
     source:
       "Mistral's page on prompt caching (mistralai/platform-docs-public 222f4ba9); the step is from public recordings",
   },
@@ -286,11 +327,33 @@ export const HOSTS: Host[] = [
   {
     name: 'qwen',
     address: /^dashscope[\w-]*\.aliyuncs\.com$/,
-    routes: { chat: { baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1' } },
+    routes: { chat: { baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1', markers: 'in-content' } },
     cache: { any: { minimumTokens: 1024 } },
     variables: { baseUrls: { DASHSCOPE_API_BASE: '/v1' }, keys: ['DASHSCOPE_API_KEY', 'ALIBABA_API_KEY'] },
     quirks: {},
     source: "Alibaba Cloud's page on the context cache",
+  },
+  {
+    name: 'zai',
+    address: /(^|\.)z\.ai$/,
+    routes: { chat: { baseUrl: 'https://api.z.ai/api/paas/v4' } },
+    prices: 'zai',
+    variables: { baseUrls: { ZAI_API_BASE: '/v1' }, keys: ['ZAI_API_KEY'] },
+    quirks: { reasoningContent: 'replayed' },
+    source: "Z.ai's page on context caching",
+  },
+  {
+    name: 'minimax',
+    address: /(^|\.)minimax(\.io|i\.com)$/,
+    routes: {
+      chat: { baseUrl: 'https://api.minimax.io/v1' },
+      anthropic: { baseUrl: 'https://api.minimax.io/anthropic/v1', markers: 'in-content' },
+    },
+    cache: { any: { minimumTokens: 512 } },
+    prices: 'minimax',
+    variables: { baseUrls: { MINIMAX_API_BASE: '/v1' }, keys: ['MINIMAX_API_KEY'] },
+    quirks: {},
+    source: "MiniMax's two pages on prompt caching",
   },
   UNKNOWN_HOST,
 ];

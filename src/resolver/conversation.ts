@@ -1,7 +1,7 @@
 // The neutral conversation that the resolver builds and each format renders.
 
 import type { Json, JsonObject } from '../json/value';
-import type { BuiltInTool, Tool } from '../scenario/scenario';
+import type { Attachment, BuiltInTool, Tool } from '../scenario/scenario';
 import type { Restart } from '../wire/capture';
 import type { Resolution } from './resolve';
 
@@ -11,6 +11,9 @@ export type Definition = Pick<Tool, 'name' | 'description' | 'parameters' | 'str
 /** An entry of `tools`. A `search` entry is the provider's own search tool. */
 export type ToolEntry = { kind: 'tool'; tool: Definition; deferred: boolean } | { kind: 'search'; tool: Definition };
 
+/** `id` is unique in the conversation, as Converse demands of a document's name. */
+export type NumberedAttachment = Attachment & { id: number };
+
 export interface Call {
   kind: 'call';
   /** Unique and stable, such as `4_1`; each format adds its own prefix. */
@@ -18,6 +21,7 @@ export interface Call {
   name: string;
   args: JsonObject;
   result: Json;
+  attachments?: NumberedAttachment[];
   /** The tool reached the model through the history, not as a plain entry. */
   revealed?: boolean;
   /** Set on a client-side search of deferred entries, whose result is the tools themselves. */
@@ -51,7 +55,13 @@ export interface ResultsTurn {
   notice?: string;
 }
 
-export type Turn = { kind: 'user'; texts: string[] } | ModelTurn | ResultsTurn;
+export interface UserTurn {
+  kind: 'user';
+  texts: string[];
+  attachments: NumberedAttachment[];
+}
+
+export type Turn = UserTurn | ModelTurn | ResultsTurn;
 
 export interface PlannedRequest {
   step: number;
@@ -61,6 +71,8 @@ export interface PlannedRequest {
   /** The same array for as long as the entries do not change. */
   tools: ToolEntry[];
   history: Turn[];
+  /** How many of those turns the request before this one held. Absent at a cold start. */
+  turnsSent?: number;
   /** The same object for as long as they do not change. */
   settings: JsonObject;
   /** What the whole script will need, since betas and settings must be sent from the first request. */

@@ -1,6 +1,7 @@
 import type { FormatName } from '../providers/format-names';
 import { parseTarget } from '../scenario/target';
-import { type Profile, profileOf } from './profile';
+import type { Profile } from './plan';
+import { profileOf } from './profile';
 
 export interface TargetDescription {
   target: string;
@@ -40,6 +41,8 @@ export const EXAMPLE_TARGETS = [
   'mistral:mistral-large-latest',
   'groq:openai/gpt-oss-120b',
   'qwen:qwen3-max',
+  'zai:glm-5.2',
+  'minimax:MiniMax-M2.7',
 ];
 
 export function describeTarget(name: string): TargetDescription {

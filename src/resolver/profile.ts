@@ -1,12 +1,7 @@
 // What each model can do to reveal a tool. Where support is unconfirmed, a profile takes the value that is valid anyway.
+import type { Service } from '../providers';
 import type { FormatName } from '../providers/format-names';
-import type { Target } from '../scenario/scenario';
-
-export interface Profile {
-  tool_availability_delta: 'with_definitions' | 'by_reference' | null;
-  native_tool_search: boolean;
-  lazy_advertisement: boolean;
-}
+import type { Profile } from './plan';
 
 const DELTAS = { none: null, unconfirmed: null, reference: 'by_reference', definition: 'with_definitions' } as const;
 
@@ -19,18 +14,23 @@ const EXPRESSIBLE: Record<FormatName, string[]> = {
   converse: [],
 };
 
-export function profileOf({ route, facts, overrides }: Target): Profile {
+export function profileOf({ route, facts, format, overrides }: Service & { overrides?: Partial<Profile> }): Profile {
   const isMeant = facts.family === route.family;
-  const perModel = route.addsTools && isMeant ? DELTAS[facts.toolChanges] : null;
+  const ofModel = route.addsTools && isMeant ? DELTAS[facts.toolChanges] : null;
+  const perModel = ofModel && route.addsTools === 'by-reference' ? 'by_reference' : ofModel;
   return {
     tool_availability_delta: route.addsTools === 'always' ? 'with_definitions' : perModel,
     native_tool_search: route.toolSearch === true && isMeant && facts.toolSearch,
     lazy_advertisement: false,
+    ...(format === 'responses' ? { deferral_needs_search: true } : {}),
     ...overrides,
   };
 }
 
-export function inexpressibleOverride({ format, overrides }: Target): [field: string, value: unknown] | undefined {
+export function inexpressibleOverride(
+  format: FormatName,
+  overrides: Partial<Profile>,
+): [field: string, value: unknown] | undefined {
   const expressible = EXPRESSIBLE[format];
   return Object.entries(overrides).find(
     ([field, value]) => value && !expressible.includes(value === true ? field : value),

@@ -24,14 +24,20 @@ function needsOf({ steps, capabilities }: Scenario, { searchable, search }: Reso
 }
 
 /** Equal for two targets that send the same requests. */
-function identityOf({ target: { provider, format, baseUrl, model, settings }, profile }: Resolution): string {
-  return stringify([provider, format, baseUrl, model, settings, { ...profile }]);
+function identityOf({
+  target: { provider, format, baseUrl, model, settings },
+  profile,
+  search,
+  searchable,
+  gated,
+}: Resolution): string {
+  return stringify([provider, format, baseUrl, model, settings, { ...profile }, search, searchable, gated]);
 }
 
 function record(transcript: Transcript, step: Step, playedOn: string): void {
   if (step.kind === 'model') transcript.addModelStep(step, playedOn !== transcript.resolution.target.provider);
-  else if (step.kind === 'user') transcript.addUserText(step.text);
-  else if (step.kind === 'compact') transcript.addUserText(step.summary);
+  else if (step.kind === 'user') transcript.addUserTurn(step.text, step.attachments);
+  else if (step.kind === 'compact') transcript.addUserTurn(step.summary);
   else transcript.endResponse();
 }
 
@@ -46,6 +52,7 @@ export function* replay(scenario: Scenario, target: Target): Generator<PlannedRe
   let configured = new Set<Capability | { settings: JsonObject }>();
   let sentTo = transcript.resolution;
   let compacted = false;
+  let lastLength = 0;
   let layered: JsonObject[] = [];
   let settings: JsonObject = {};
 
@@ -55,13 +62,18 @@ export function* replay(scenario: Scenario, target: Target): Generator<PlannedRe
       .map((source) => source.settings)
       .filter((block) => Object.keys(block).length);
     if (resolution !== sentTo || blocks.length !== layered.length || blocks.some((block, i) => block !== layered[i])) {
-      [layered, settings] = [blocks, settingsFor(resolution.target.provider, blocks)];
+      layered = blocks;
+      settings = settingsFor(resolution.target.provider, blocks);
     }
     // A switch to the model that is already running excuses no break.
     const switched = resolution !== sentTo && identityOf(resolution) !== identityOf(sentTo);
     const restart = compacted ? 'compact' : switched ? 'switch' : undefined;
-    [sentTo, compacted] = [resolution, false];
-    return { step, restart, resolution, system, tools: toolList.entries, history: history.slice(), settings, needs };
+    const turnsSent = restart ? undefined : lastLength;
+    sentTo = resolution;
+    compacted = false;
+    lastLength = history.length;
+    const tools = toolList.entries;
+    return { step, restart, resolution, system, tools, history: history.slice(), turnsSent, settings, needs };
   }
 
   for (const step of steps) {

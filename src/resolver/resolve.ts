@@ -1,17 +1,10 @@
-// Decides, for one target, how search works and where each hidden tool goes. docs/resolver.md has the tables.
+// Plans one target of a scenario, and refuses what that target could not be sent.
 import type { FormatName } from '../providers/format-names';
 import { allTools, scenarioError } from '../scenario/references';
-import type { Scenario, Target } from '../scenario/scenario';
+import type { Path, Scenario, Target } from '../scenario/scenario';
 import type { SearchMode } from '../wire/search-mode';
-import { inexpressibleOverride, type Profile, profileOf } from './profile';
-
-/**
- * - `deferred`: a deferred entry from the first request.
- * - `lazy`: absent, then a deferred entry appended last.
- * - `history`: absent, then a definition in the history.
- * - `plain`: absent, then a plain entry, which breaks the prefix.
- */
-export type Placement = 'deferred' | 'lazy' | 'history' | 'plain';
+import { impossibleOption, type Placement, type PlannedTool, type PlanOptions, type Profile, plan } from './plan';
+import { inexpressibleOverride, profileOf } from './profile';
 
 export interface Resolution {
   target: Target;
@@ -24,55 +17,43 @@ export interface Resolution {
   gated: Placement;
 }
 
-export function resolve(scenario: Scenario, target: Target): Resolution {
-  const { format } = target;
-  const profile = profileOf(target);
-  const hasSearchable = scenario.tools.some((tool) => tool.searchable);
-  const hasGated = scenario.capabilities.some(({ tools }) => tools.some((tool) => !tool.native));
-  const withDefinitions = profile.tool_availability_delta === 'with_definitions';
-  // A gated tool would sit deferred in `tools`, where a server-side search would find it.
-  const forcedClient = hasGated && !withDefinitions && !profile.lazy_advertisement;
-
-  let search: SearchMode = 'server';
-  if (!hasSearchable) search = 'none';
-  else if (!profile.native_tool_search) search = 'local';
-  else if (scenario.toolSearch === 'client' || forcedClient) search = 'client';
-
-  // Responses refuses `defer_loading` without a search tool.
-  const canDefer = profile.native_tool_search && (format !== 'responses' || hasSearchable);
-  const deferredGate = profile.lazy_advertisement && hasSearchable ? 'lazy' : 'deferred';
-  const resolution: Resolution = {
-    target,
-    format,
-    profile,
-    search,
-    algorithm: scenario.toolSearch === 'regex' ? 'regex' : 'bm25',
-    searchable: canDefer ? 'deferred' : withDefinitions ? 'history' : 'plain',
-    gated: withDefinitions ? 'history' : canDefer ? deferredGate : 'plain',
-  };
-  checkPlayable(scenario, resolution);
-  return resolution;
+function plannedTools({ tools, capabilities }: Scenario): PlannedTool[] {
+  const gated = capabilities.flatMap((capability) => capability.tools).filter(({ native }) => !native);
+  return [
+    ...tools.map(({ name, searchable }): PlannedTool => ({ name, kind: searchable ? 'searchable' : 'always' })),
+    ...gated.map(({ name }): PlannedTool => ({ name, kind: 'gated' })),
+  ];
 }
 
-function checkPlayable(scenario: Scenario, { target, format, search }: Resolution): void {
-  const { toolSearch } = scenario;
-  const override = inexpressibleOverride(target);
-  if (override) {
-    const reason = `${target.provider} has no way to send ${override[0]}: ${JSON.stringify(override[1])}.`;
-    throw scenarioError(scenario, target.path && [...target.path, 'profile', override[0]], reason);
-  }
-  if (toolSearch === 'bm25' || toolSearch === 'regex') {
-    const fail = (reason: string): Error => scenarioError(scenario, ['tool_search'], `"${toolSearch}" ${reason}`);
-    if (format !== 'anthropic') throw fail(`is a search of Anthropic's, which ${target.label} lacks. Use "auto".`);
-    if (search === 'client') {
-      throw fail(
-        `runs on the server, where it would find the gated tools of ${target.label}. Use "auto", or set "lazy_advertisement".`,
-      );
-    }
-  }
+export function resolve(scenario: Scenario, target: Target): Resolution {
+  const { format, provider, label, model, overrides } = target;
+  const fail = (path: Path, reason: string): Error =>
+    scenarioError(scenario, target.path && [...target.path, ...path], reason);
+  const override = inexpressibleOverride(format, overrides);
+  if (override)
+    throw fail(
+      ['profile', override[0]],
+      `${provider} has no way to send ${override[0]}: ${JSON.stringify(override[1])}.`,
+    );
   const hasTools = allTools(scenario).length + scenario.capabilities.length > 0;
-  if (format === 'chat' && target.firstParty && hasTools && target.facts.chatTools === 'unsupported') {
-    const reason = `${target.model} takes no function tools on Chat Completions. Use openai:${target.model}.`;
-    throw scenarioError(scenario, target.path, reason);
+  if (format === 'chat' && target.firstParty && hasTools && target.facts.chatTools === 'unsupported')
+    throw fail([], `${model} takes no function tools on Chat Completions. Use openai:${model}.`);
+
+  const profile = profileOf(target);
+  const toolSearch = target.toolSearch ?? scenario.toolSearch;
+  const namesAlgorithm = toolSearch === 'bm25' || toolSearch === 'regex';
+  const options: PlanOptions = { tool_search: namesAlgorithm ? 'auto' : toolSearch, placement: target.placement };
+  const impossible = impossibleOption(profile, options);
+  if (impossible) throw fail(impossible.path, `${label}: ${impossible.reason}`);
+  const { search, placement } = plan(profile, plannedTools(scenario), options);
+
+  if (namesAlgorithm && (format !== 'anthropic' || search === 'client')) {
+    const reason =
+      format === 'anthropic'
+        ? `"${toolSearch}" runs on the server, where it would find the gated tools of ${label}. Use "auto", or set "lazy_advertisement".`
+        : `"${toolSearch}" is a search of Anthropic's, which ${label} lacks. Use "auto".`;
+    throw target.toolSearch ? fail(['tool_search'], reason) : scenarioError(scenario, ['tool_search'], reason);
   }
+  const algorithm = (namesAlgorithm ? toolSearch : scenario.toolSearch) === 'regex' ? 'regex' : 'bm25';
+  return { target, format, profile, search, algorithm, ...placement };
 }

@@ -1,6 +1,7 @@
 import type { Scenario, Tool } from '../scenario/scenario';
 import { loaderDefinition, searchDefinition, type ToolEntry } from './conversation';
-import type { Placement, Resolution } from './resolve';
+import type { Placement } from './plan';
+import type { Resolution } from './resolve';
 
 /** Which tools are revealed so far, and what that makes of `tools`. */
 export class ToolList {

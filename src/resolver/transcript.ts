@@ -1,6 +1,6 @@
 import { allTools } from '../scenario/references';
-import type { Action, Capability, ModelStep, Scenario, Tool } from '../scenario/scenario';
-import type { Call, ModelPart, ResultsTurn, ServerSearch, Turn } from './conversation';
+import type { Action, Attachment, Capability, ModelStep, Scenario, Tool } from '../scenario/scenario';
+import type { Call, ModelPart, NumberedAttachment, ResultsTurn, ServerSearch, Turn, UserTurn } from './conversation';
 import type { Resolution } from './resolve';
 import { ToolList } from './tool-list';
 
@@ -24,6 +24,7 @@ export class Transcript {
   /** Server-side searches that wait for the rest of their response. */
   private pending: ModelPart[] = [];
   private readonly tools: Map<string, Tool>;
+  private attached = 0;
 
   constructor(
     private readonly scenario: Scenario,
@@ -33,11 +34,10 @@ export class Transcript {
     this.tools = new Map(allTools(scenario).map((tool) => [tool.name, tool]));
   }
 
-  addUserText(text: string): void {
+  addUserTurn(text: string, attachments: Attachment[] = []): void {
     // Only a summary can come right before a user's text; Converse may refuse two user turns in a row.
-    const last = this.history.at(-1);
-    if (last?.kind === 'user') this.history[this.history.length - 1] = { kind: 'user', texts: [...last.texts, text] };
-    else this.history.push({ kind: 'user', texts: [text] });
+    const summary = this.history.at(-1)?.kind === 'user' ? (this.history.pop() as UserTurn).texts : [];
+    this.history.push({ kind: 'user', texts: [...summary, text], attachments: this.numbered(attachments) });
     this.requestIsDue = true;
   }
 
@@ -82,7 +82,8 @@ export class Transcript {
       const { name, args, result } = action;
       const placement = this.toolList.placementOf(this.tools.get(name) as Tool);
       this.reveal(this.named(action.reveals), reveals);
-      return { kind: 'call', id, name, args, result, revealed: placement !== undefined && placement !== 'plain' };
+      const revealed = placement !== undefined && placement !== 'plain';
+      return { kind: 'call', id, name, args, result, attachments: this.numbered(action.attachments), revealed };
     }
     const { loader, capabilities } = this.scenario;
     const capability = capabilities.find((it) => it.id === action.id) as Capability;
@@ -116,6 +117,10 @@ export class Transcript {
         additions.push({ tool, declared: placement !== 'history' });
       else madeUpSearch.push(tool);
     }
+  }
+
+  private numbered(attachments: Attachment[]): NumberedAttachment[] {
+    return attachments.map((attachment) => ({ ...attachment, id: ++this.attached }));
   }
 
   private named(names: string[]): Tool[] {

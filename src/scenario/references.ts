@@ -1,9 +1,11 @@
 // Names in a scenario must be unique and must point at something, or a check would pass by checking nothing.
+
+import { providerNamed } from '../providers/service-name';
 import { InputError } from '../support/input-error';
 import { matchesGlob, suggest } from '../support/text';
 import { findStep, type Path, type Scenario, type Tool } from './scenario';
 import type { Expectation } from './schema';
-import { coversTarget, providerNamed } from './target';
+import { coversTarget } from './target';
 
 export function scenarioError(scenario: Scenario, path: Path | undefined, reason: string): InputError {
   return new InputError(reason, path ? scenario.locate(path) : { file: scenario.source });

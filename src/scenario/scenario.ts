@@ -3,7 +3,7 @@
 import type { Json, JsonObject } from '../json/value';
 import type { Service } from '../providers';
 import type { Place } from '../support/input-error';
-import type { Allowance, Expectation, Price, ProfileOverrides, ScriptMatch } from './schema';
+import type { Allowance, Expectation, Price, ProfileOverrides, ScriptMatch, TargetEntry } from './schema';
 
 export type Path = (string | number)[];
 
@@ -11,6 +11,9 @@ export interface Target extends Service {
   label: string;
   baseUrl: string;
   overrides: ProfileOverrides;
+  /** These two overrule the resolver, to show what a design would do. */
+  toolSearch?: TargetEntry['tool_search'];
+  placement?: TargetEntry['placement'];
   settings: JsonObject;
   /** Where the scenario names it; absent for a target from the command line. */
   path?: Path;
@@ -46,8 +49,24 @@ export interface BuiltInTool {
   description: string;
 }
 
+/** An image or a PDF. */
+export interface Attachment {
+  /** The file's name, without its folder. */
+  name: string;
+  mediaType: string;
+  base64: string;
+}
+
 export type Action = { path: Path } & (
-  | { kind: 'call'; name: string; args: JsonObject; result: Json; reveals: string[]; expectResult?: string }
+  | {
+      kind: 'call';
+      name: string;
+      args: JsonObject;
+      result: Json;
+      attachments: Attachment[];
+      reveals: string[];
+      expectResult?: string;
+    }
   | { kind: 'load'; id: string }
   | { kind: 'search'; query: string; finds: string[] }
 );
@@ -70,7 +89,7 @@ export interface ModelStep extends StepBase {
 
 export type Step =
   | ModelStep
-  | (StepBase & { kind: 'user'; text: string })
+  | (StepBase & { kind: 'user'; text: string; attachments: Attachment[] })
   | (StepBase & { kind: 'switch'; target: Target })
   | (StepBase & { kind: 'compact'; summary: string })
   | (StepBase & { kind: 'handoff'; agent: string })

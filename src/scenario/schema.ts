@@ -51,6 +51,17 @@ export function scenarioSchema() {
         'Where the requests go, as a client library takes it.',
       ),
       profile: z.optional(profile),
+      tool_search: optional(
+        z.enum(['auto', 'client', 'server', 'bm25', 'regex']),
+        'For this target alone. "server" is forced, even where it would find gated tools.',
+      ),
+      placement: optional(
+        strict({
+          searchable: z.optional(z.enum(['deferred', 'history', 'plain'])),
+          gated: z.optional(z.enum(['deferred', 'lazy', 'history', 'plain'])),
+        }),
+        "Where hidden tools go, instead of the resolver's choice.",
+      ),
       settings,
     }),
   ]);
@@ -196,7 +207,8 @@ export type WrittenTarget = EntryOf<'targets'>;
 export type WrittenTool = EntryOf<'tools'>;
 export type WrittenStep = EntryOf<'steps'>;
 export type WrittenAction = Extract<WrittenStep, { parallel: unknown }>['parallel'][number];
-export type ProfileOverrides = NonNullable<Exclude<WrittenTarget, string>['profile']>;
+export type TargetEntry = Exclude<WrittenTarget, string>;
+export type ProfileOverrides = NonNullable<TargetEntry['profile']>;
 export type Expectation = EntryOf<'expect'>;
 export type Allowance = EntryOf<'allow'>;
 export type Price = NonNullable<ScenarioFile['prices']>[string];

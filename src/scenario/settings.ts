@@ -1,8 +1,8 @@
 // A block of settings is for every provider, except for what stands under a provider's name.
 import { asObject, isObject, type JsonObject, objectOf } from '../json/value';
+import { providerNamed } from '../providers/service-name';
 import { scenarioError } from './references';
 import type { Path, Scenario } from './scenario';
-import { providerNamed } from './target';
 
 /** Keys of the body that a scenario fills itself. A setting would replace them, and the checks would prove nothing. */
 const MADE_FROM = new Map([

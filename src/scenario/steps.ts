@@ -11,6 +11,7 @@ function readAction(written: WrittenAction, path: Path): Action {
     name: written.call,
     args: (written.args ?? {}) as JsonObject,
     result: (written.result === undefined ? (written.expect_result ?? 'OK') : written.result) as Json,
+    attachments: [],
     expectResult: written.expect_result,
     reveals: [...new Set(written.reveals)],
     path,
@@ -28,7 +29,7 @@ export function readStep(
 ): Step {
   const path = ['steps', index];
   const base = { position: index + 1, name: written.name };
-  if ('user' in written) return { ...base, kind: 'user', label: 'user', text: written.user };
+  if ('user' in written) return { ...base, kind: 'user', label: 'user', text: written.user, attachments: [] };
   if ('compact' in written) return { ...base, kind: 'compact', label: 'compact', summary: written.compact };
   if ('handoff' in written)
     return { ...base, kind: 'handoff', label: `handoff ${written.handoff}`, agent: written.handoff };

@@ -1,11 +1,11 @@
 // Tool entries as written, in the scenario or in a file that it imports.
 
 import { asObject, asString, isObject, type Json, type JsonObject, valueAt } from '../json/value';
+import { providerNamed, unknownProvider } from '../providers/service-name';
 import { InputError, type Place } from '../support/input-error';
 import type { JsonDocument } from './document';
 import type { Path, Scenario, Tool } from './scenario';
 import type { WrittenTool } from './schema';
-import { providerNamed, unknownProvider } from './target';
 
 const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
 const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} };

@@ -1,8 +1,10 @@
 import { type JsonObject, textOf } from '../../json/value';
 import type { Call, Definition, ModelPart, PlannedRequest, ResultsTurn, ToolEntry } from '../../resolver/conversation';
+import type { Attachment } from '../../scenario/scenario';
 import type { Renderer } from '../format';
 import { MAX_TOKENS, thinkingSetting } from '../shared/claude';
-import { nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
+import { contentMarker, markLastPart, topLevelMarker } from '../shared/markers';
+import { isImage, nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
 import { BETAS } from './betas';
 
 const text = (value: string): JsonObject => ({ type: 'text', text: value });
@@ -43,9 +45,15 @@ function modelBlocks(part: ModelPart, request: PlannedRequest): JsonObject[] {
   }
 }
 
-function resultBlock({ id, finds, result }: Call): JsonObject {
+function attached(file: Attachment): JsonObject {
+  const source = { type: 'base64', media_type: file.mediaType, data: file.base64 };
+  return { type: isImage(file) ? 'image' : 'document', source };
+}
+
+function resultBlock({ id, finds, result, attachments = [] }: Call): JsonObject {
   // An empty list and an empty text are both refused; no content at all is not.
-  const content = finds?.length ? references(finds) : result === '' ? undefined : [text(textOf(result))];
+  const said = result === '' ? [] : [text(textOf(result))];
+  const content = finds?.length ? references(finds) : nonEmpty([...said, ...attachments.map(attached)]);
   return { type: 'tool_result', tool_use_id: `toolu_${id}`, content };
 }
 
@@ -77,17 +85,17 @@ export const render: Renderer = {
       body: {
         ...(versionInBody ? { anthropic_version: versionInBody } : { model }),
         max_tokens: MAX_TOKENS,
-        // At the top level the marker follows the conversation, with no change to earlier bytes.
-        cache_control: { type: 'ephemeral' },
+        cache_control: topLevelMarker(request),
         thinking: needs.thinking ? { ...thinkingSetting(facts), block_binding } : undefined,
         tools: nonEmpty(request.tools.map((entry) => toolEntry(entry, request))),
-        system: system ? [text(system)] : undefined,
+        system: system ? [{ ...text(system), cache_control: contentMarker(request) }] : undefined,
       },
     };
   },
 
   turn(turn, request) {
-    if (turn.kind === 'user') return [{ role: 'user', content: turn.texts.map(text) }];
+    if (turn.kind === 'user')
+      return [{ role: 'user', content: [...turn.texts.map(text), ...turn.attachments.map(attached)] }];
     if (turn.kind === 'model')
       return [{ role: 'assistant', content: turn.parts.flatMap((part) => modelBlocks(part, request)) }];
     const results = {
@@ -97,4 +105,6 @@ export const render: Renderer = {
     const additions = turn.additions.map((added) => addition(added, request));
     return additions.length ? [results, { role: 'system', content: additions }] : [results];
   },
+
+  mark: markLastPart,
 };

@@ -1,8 +1,8 @@
 import { asArray, type JsonObject, textOf } from '../../json/value';
-import type { Call, Definition, ModelPart, PlannedRequest } from '../../resolver/conversation';
+import type { Call, Definition, ModelPart, NumberedAttachment, PlannedRequest } from '../../resolver/conversation';
 import type { Renderer } from '../format';
 import { MAX_TOKENS, thinkingSetting } from '../shared/claude';
-import { nativeEntry, signatureFor } from '../shared/rendering';
+import { isImage, nativeEntry, signatureFor } from '../shared/rendering';
 
 function cachePoints({ resolution }: PlannedRequest): JsonObject[] {
   return resolution.target.cacheTerms.writes === 'at-markers' ? [{ cachePoint: { type: 'default' } }] : [];
@@ -22,8 +22,16 @@ function modelBlocks(part: ModelPart, request: PlannedRequest): JsonObject[] {
   return [{ reasoningContent: { reasoningText: { text: part.text, signature: signatureFor(part.id) } } }];
 }
 
-function resultBlock({ id, result }: Call): JsonObject {
-  return { toolResult: { toolUseId: `tooluse_${id}`, content: result === '' ? [] : [{ text: textOf(result) }] } };
+function attached(file: NumberedAttachment): JsonObject {
+  const format = file.mediaType.split('/')[1];
+  const source = { bytes: file.base64 };
+  // Few characters are allowed in a name, and no two may be alike.
+  return isImage(file) ? { image: { format, source } } : { document: { format, name: `Document ${file.id}`, source } };
+}
+
+function resultBlock({ id, result, attachments = [] }: Call): JsonObject {
+  const said = result === '' ? [] : [{ text: textOf(result) }];
+  return { toolResult: { toolUseId: `tooluse_${id}`, content: [...said, ...attachments.map(attached)] } };
 }
 
 export const render: Renderer = {
@@ -46,7 +54,8 @@ export const render: Renderer = {
   },
 
   turn(turn, request) {
-    if (turn.kind === 'user') return [{ role: 'user', content: turn.texts.map((text) => ({ text })) }];
+    if (turn.kind === 'user')
+      return [{ role: 'user', content: [...turn.texts.map((text) => ({ text })), ...turn.attachments.map(attached)] }];
     if (turn.kind === 'model')
       return [{ role: 'assistant', content: turn.parts.flatMap((part) => modelBlocks(part, request)) }];
     return [
@@ -54,5 +63,5 @@ export const render: Renderer = {
     ];
   },
 
-  markNewest: (message, request) => ({ ...message, content: [...asArray(message.content), ...cachePoints(request)] }),
+  mark: (message, request) => ({ ...message, content: [...asArray(message.content), ...cachePoints(request)] }),
 };

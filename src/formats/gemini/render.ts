@@ -1,22 +1,22 @@
 import { isObject, type JsonObject } from '../../json/value';
 import type { Call, ModelTurn, PlannedRequest } from '../../resolver/conversation';
+import type { Attachment } from '../../scenario/scenario';
 import type { Renderer } from '../format';
-import { nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
-
-/** Google's own value for a call that Gemini did not make. */
-const UNSIGNED = 'skip_thought_signature_validator';
+import { nativeEntry, nonEmpty, thoughtSignature } from '../shared/rendering';
 
 function modelParts({ parts, foreign }: ModelTurn, request: PlannedRequest): JsonObject[] {
-  const { family, signedCalls } = request.resolution.target.facts;
-  const signs = !family || signedCalls !== 'no';
   const firstCall = parts.find(({ kind }) => kind === 'call');
   return parts
     .filter((part) => part.kind !== 'server-search')
     .map((part) => {
       if (part.kind !== 'call') return { text: part.text, thought: part.kind === 'thinking' || undefined };
-      const thoughtSignature = signs && part === firstCall ? (foreign ? UNSIGNED : signatureFor(part.id)) : undefined;
-      return { functionCall: { id: `call_${part.id}`, name: part.name, args: part.args }, thoughtSignature };
+      const signature = part === firstCall ? thoughtSignature(part.id, foreign, request) : undefined;
+      return { functionCall: { id: `call_${part.id}`, name: part.name, args: part.args }, thoughtSignature: signature };
     });
+}
+
+function attached({ mediaType, base64 }: Attachment): JsonObject {
+  return { inlineData: { mimeType: mediaType, data: base64 } };
 }
 
 function resultPart({ id, name, result }: Call): JsonObject {
@@ -45,9 +45,13 @@ export const render: Renderer = {
   },
 
   turn(turn, request) {
-    if (turn.kind === 'user') return [{ role: 'user', parts: turn.texts.map((text) => ({ text })) }];
+    if (turn.kind === 'user')
+      return [{ role: 'user', parts: [...turn.texts.map((text) => ({ text })), ...turn.attachments.map(attached)] }];
     if (turn.kind === 'model') return [{ role: 'model', parts: modelParts(turn, request) }];
     const results = { role: 'user', parts: turn.calls.map(resultPart) };
-    return turn.notice ? [results, { role: 'user', parts: [{ text: turn.notice }] }] : [results];
+    // Only the newer models take a file inside a response, and all take one after it.
+    const files = turn.calls.flatMap(({ attachments = [] }) => attachments.map(attached));
+    const parts = [...files, ...(turn.notice ? [{ text: turn.notice }] : [])];
+    return parts.length ? [results, { role: 'user', parts }] : [results];
   },
 };

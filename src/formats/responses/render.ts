@@ -1,7 +1,9 @@
-import { type JsonObject, stringify, textOf } from '../../json/value';
+import { type Json, type JsonObject, stringify, textOf } from '../../json/value';
 import type { Call, Definition, ModelPart, PlannedRequest, ToolEntry } from '../../resolver/conversation';
+import type { Attachment } from '../../scenario/scenario';
 import type { Renderer } from '../format';
-import { nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
+import { topLevelMarker } from '../shared/markers';
+import { dataUrl, isImage, nativeEntry, nonEmpty, signatureFor } from '../shared/rendering';
 
 const reasons = ({ resolution }: PlannedRequest): boolean => resolution.target.facts.reasons;
 
@@ -72,9 +74,19 @@ function modelItems(part: ModelPart, request: PlannedRequest): JsonObject[] {
   }
 }
 
-function resultItem({ id, finds, result }: Call, request: PlannedRequest): JsonObject {
+function attached(file: Attachment): JsonObject {
+  return isImage(file)
+    ? { type: 'input_image', image_url: dataUrl(file), detail: 'auto' }
+    : { type: 'input_file', filename: file.name, file_data: dataUrl(file) };
+}
+
+function contentOf(text: string, attachments: Attachment[] = []): Json {
+  return attachments.length ? [{ type: 'input_text', text }, ...attachments.map(attached)] : text;
+}
+
+function resultItem({ id, finds, result, attachments }: Call, request: PlannedRequest): JsonObject {
   if (finds) return searchOutput(`call_${id}`, finds, request);
-  return { type: 'function_call_output', call_id: `call_${id}`, output: textOf(result) };
+  return { type: 'function_call_output', call_id: `call_${id}`, output: contentOf(textOf(result), attachments) };
 }
 
 export const render: Renderer = {
@@ -85,6 +97,7 @@ export const render: Renderer = {
     const body = {
       model,
       store: false,
+      cache_control: topLevelMarker(request),
       include: request.needs.thinking && reasons(request) ? ['reasoning.encrypted_content'] : undefined,
       tools: nonEmpty(request.tools.map((entry) => toolEntry(entry, request))),
       instructions: request.system || undefined,
@@ -93,7 +106,13 @@ export const render: Renderer = {
   },
 
   turn(turn, request) {
-    if (turn.kind === 'user') return turn.texts.map((content) => ({ role: 'user', content }));
+    if (turn.kind === 'user') {
+      const last = turn.texts.length - 1;
+      return turn.texts.map((text, i) => ({
+        role: 'user',
+        content: contentOf(text, i === last ? turn.attachments : []),
+      }));
+    }
     if (turn.kind === 'model') return turn.parts.flatMap((part) => modelItems(part, request));
     const items = turn.calls.map((call) => resultItem(call, request));
     const tools = turn.additions.map(({ tool }) => definition(tool, false, request));

@@ -2,7 +2,7 @@
 
 import { isObject, type JsonObject, valueAt } from '../../json/value';
 import type { Definition, PlannedRequest } from '../../resolver/conversation';
-import type { Path } from '../../scenario/scenario';
+import type { Attachment, Path } from '../../scenario/scenario';
 import { InputError } from '../../support/input-error';
 import { suggest } from '../../support/text';
 
@@ -31,6 +31,22 @@ export function nativeEntry({ name, native, path }: Definition, request: Planned
 /** Stands in for what a provider signs. Base64, since SDKs decode some signatures. */
 export function signatureFor(id: string): string {
   return Buffer.from(`wirecheck-signature-${id}`).toString('base64');
+}
+
+/** What Gemini wants on the first call of a turn, if anything. A model of no known family may want it. */
+export function thoughtSignature(callId: string, foreign: boolean, { resolution }: PlannedRequest): string | undefined {
+  const { family, signedCalls } = resolution.target.facts;
+  if (family && signedCalls === 'no') return undefined;
+  // Google's own value for a call that Gemini did not make.
+  return foreign ? 'skip_thought_signature_validator' : signatureFor(callId);
+}
+
+export function isImage({ mediaType }: Attachment): boolean {
+  return mediaType.startsWith('image/');
+}
+
+export function dataUrl({ mediaType, base64 }: Attachment): string {
+  return `data:${mediaType};base64,${base64}`;
 }
 
 export function nonEmpty<T>(list: T[]): T[] | undefined {
