@@ -50,7 +50,7 @@ function showsAll({ held, tools, history, settings }) {
 
 /** A count is linear in the rates, so counting with one rate at a time gives how much of each thing a request has. */
 function sampleOf(prompt, reported, source) {
-  const { name: template, keepsThinking } = src.templateOf(prompt.model, prompt.format);
+  const { name: template, keepsThinking } = src.templateOf(prompt);
   const countWith = (only) => {
     const rates = Object.fromEntries(RATES.map((rate) => [rate, rate === only ? 1000 : 0]));
     return src.countTokens({ prompt, tools: prompt.tools, system: prompt.system }, { keepsThinking, rates }).input;
@@ -58,12 +58,6 @@ function sampleOf(prompt, reported, source) {
   const fixed = countWith(undefined);
   const amounts = RATES.map((rate) => (countWith(rate) - fixed) / 1000);
   return {
-    peek:
-      prompt.format +
-      ' ' +
-      Object.keys(prompt.body.fields) +
-      ' ' +
-      [...prompt.system.blocks, ...prompt.history.blocks].map((b) => b.role[0] + b.kind.slice(0, 2)).slice(0, 9),
     source,
     host: prompt.host.name,
     template,
@@ -91,15 +85,18 @@ async function* samplesIn(source) {
   }
 }
 
-const errorOf = ({ fixed, amounts, reported }, rates) =>
-  amounts.reduce((sum, amount, i) => sum + amount * rates[i], fixed) / reported - 1;
+const predict = ({ fixed, amounts }, rates) =>
+  Math.max(
+    1,
+    amounts.reduce((sum, amount, i) => sum + amount * rates[i], fixed),
+  );
 
-/** Least squares on the relative error, one rate at a time. Far outliers, such as hidden thinking, lose their weight. */
+/** Least squares on the logarithm of the ratio, one rate at a time. Far outliers, such as hidden thinking, lose their weight. */
 function fitRates(samples, template) {
   const prior = RATES.map((rate) => PRIORS[template][rate]);
   const rates = [...prior];
   // Text has the most riding on it in long prompts, and test recordings have few of those.
-  const leeway = RATES.map((rate, i) => ({ text: 0.025, digit: 0.3 })[rate] ?? 1 + prior[i] / 3);
+  const leeway = RATES.map((rate, i) => ({ text: 0.025, digit: 0.3, outputText: 0.1 })[rate] ?? 1 + prior[i] / 3);
   // One suite's requests are much alike, so a large suite counts for less than its size.
   const sizes = samples.map(({ source }) => samples.filter((other) => other.source === source).length);
   for (let round = 0; round < 200; round++) {
@@ -108,8 +105,9 @@ function fitRates(samples, template) {
       let curvature = PRIOR_WEIGHT / leeway[i] ** 2;
       let slope = curvature * (rates[i] - prior[i]);
       for (const [n, sample] of samples.entries()) {
-        const error = errorOf(sample, rates);
-        const share = sample.amounts[i] / sample.reported;
+        const predicted = predict(sample, rates);
+        const error = Math.log(predicted / sample.reported);
+        const share = sample.amounts[i] / predicted;
         const weight = Math.min(1, 3 / Math.sqrt(sizes[n])) / (tolerance * (1 + (error / tolerance) ** 2));
         slope += weight * share * error;
         curvature += weight * share ** 2;
@@ -137,7 +135,8 @@ for (const template of Object.keys(PRIORS)) {
       own.filter((sample) => sample.source !== source),
       template,
     );
-    for (const sample of own) if (sample.source === source) sample.error = Math.abs(errorOf(sample, rates));
+    for (const sample of own)
+      if (sample.source === source) sample.error = Math.abs(predict(sample, rates) / sample.reported - 1);
   }
 }
 

@@ -14,7 +14,8 @@ const PLAIN = {
   call: 25,
   member: 3,
   output: 0,
-  outputSchema: 0,
+  outputText: 0,
+  outputKeyword: 0,
   thinking: 0,
   thought: 1,
   sealed: 0,
@@ -30,12 +31,13 @@ const CLAUDE = {
   call: 58,
   member: 14,
   output: 100,
-  outputSchema: 1.1,
+  outputText: 1.14,
+  outputKeyword: 6,
   thinking: 30,
   thought: 0.5,
   sealed: 10,
 };
-const NEW_CLAUDE = { ...CLAUDE, text: 1.4, tool: 25, keyword: 6, outputSchema: 1.4 };
+const NEW_CLAUDE = { ...CLAUDE, text: 1.4, tool: 25, keyword: 6, outputText: 1.4, outputKeyword: 8 };
 const GPT = {
   ...PLAIN,
   toolUse: 14,
@@ -44,7 +46,8 @@ const GPT = {
   keyword: 0.5,
   call: 16,
   output: 8,
-  outputSchema: 0.6,
+  outputText: 1,
+  outputKeyword: 2,
   thought: 0,
   sealed: 10,
 };
@@ -60,7 +63,7 @@ const GEMINI = {
   keyword: 3,
   call: 12,
 };
-const GROK = { ...PLAIN, request: 130, toolUse: 110, outputSchema: 1, thought: 0 };
+const GROK = { ...PLAIN, request: 130, toolUse: 110, outputText: 1, outputKeyword: 5, thought: 0 };
 const QWEN = { ...PLAIN, digit: 1, message: 5, toolUse: 80 };
 
 export const PRIORS = {
@@ -77,6 +80,7 @@ export const PRIORS = {
   gpt56: GPT,
   gemini20: { ...GEMINI, tool: 0, property: 1, keyword: 0.5, call: 2, member: 0 },
   gemini25: GEMINI,
+  gemini3Vertex: { ...GEMINI, tool: 0, property: 1, keyword: 0.5, call: 2, member: 0, thought: 0 },
   gemini3: { ...GEMINI, tool: 15, sealed: 10, thought: 0 },
   deepseek: { ...PLAIN, message: 1, toolUse: 220, call: 40 },
   nova1: { ...PLAIN, text: 1.1, digit: 1, request: 0, message: 2, toolUse: 340 },

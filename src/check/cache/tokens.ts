@@ -103,7 +103,7 @@ function settingTokens({ settings }: Prompt, section: SectionName, counting: Cou
     if (addition === 'forcedChoice' && /"(any|tool)"/.test(value)) tokens += rates.forcedChoice;
     if (addition !== 'output') continue;
     const { text, properties, keywords } = outputTally(value);
-    if (properties || text) tokens += rates.output + rates.outputSchema * (text + 2 * properties + 4 * keywords);
+    if (properties || text) tokens += rates.output + text * rates.outputText + keywords * rates.outputKeyword;
   }
   return tokens;
 }
@@ -114,10 +114,7 @@ function thinkingKeptFrom({ cache, history }: Prompt, { keepsThinking }: Countin
   return history.blocks.findLastIndex(({ role, kind }) => role === 'user' && kind !== 'result');
 }
 
-export function countTokens(
-  request: CheckedRequest,
-  counting: Counting = countingOf(request.prompt.model, request.prompt.format),
-): TokenCounts {
+export function countTokens(request: CheckedRequest, counting: Counting = countingOf(request.prompt)): TokenCounts {
   const { prompt, tools } = request;
   const { rates } = counting;
   const closing = Math.min(CLOSING_TOKENS, rates.request);

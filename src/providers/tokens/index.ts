@@ -1,6 +1,7 @@
 // How a model counts tokens.
 import { remembering } from '../../support/remember';
-import type { FormatName } from '../format-names';
+import type { Service } from '..';
+import type { Route } from '../host';
 import { COLUMNS, FITTED_RATES } from './fitted';
 import { type Media, mediaCounter } from './media';
 import type { TokenRates } from './rates';
@@ -12,16 +13,20 @@ export interface Counting {
   mediaTokens(media: Media): number;
 }
 
-const countings = remembering((model) =>
-  remembering((format): Counting => {
-    const { name, keepsThinking = false } = templateOf(model, format as FormatName);
-    const rates = Object.fromEntries(COLUMNS.map((column, i) => [column, FITTED_RATES[name][i]])) as TokenRates;
-    return { rates, keepsThinking, mediaTokens: mediaCounter(model) };
-  }),
-);
+function countingFor(service: Service): Counting {
+  const { name, keepsThinking = false } = templateOf(service);
+  const rates = Object.fromEntries(COLUMNS.map((column, i) => [column, FITTED_RATES[name][i]])) as TokenRates;
+  return { rates, keepsThinking, mediaTokens: mediaCounter(service.model) };
+}
 
-export function countingOf(model: string, format: FormatName): Counting {
-  return countings(model)(format);
+/** A route is one format on one host. */
+const countingsByRoute = remembering(() => new WeakMap<Route, Counting>());
+
+export function countingOf(service: Service): Counting {
+  const known = countingsByRoute(service.model);
+  const counting = known.get(service.route) ?? countingFor(service);
+  known.set(service.route, counting);
+  return counting;
 }
 
 /** Median bytes of compact JSON per reported token, in public recordings with prompts above 3,000 tokens. */

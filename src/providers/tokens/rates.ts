@@ -21,8 +21,9 @@ export type TokenRates = {
   member: number;
   /** Having a schema for the answer. */
   output: number;
-  /** A token of that schema. Some providers enforce it without showing it. */
-  outputSchema: number;
+  /** A token of text in that schema. Some providers enforce a schema without showing it. */
+  outputText: number;
+  outputKeyword: number;
   /** Having thinking turned on. */
   thinking: number;
   /** A token of thinking that is sent back and kept. */

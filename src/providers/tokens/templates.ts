@@ -1,9 +1,11 @@
 // Groups of models that share a tokenizer and a chat template. scripts/fit-tokens.mjs fits the rates of each.
+import type { Service } from '..';
 import type { FormatName } from '../format-names';
 
 interface Template {
   models: RegExp;
   format?: FormatName;
+  host?: string;
   /** Thinking from before the newest user turn is still read. A host's cache terms may say otherwise. */
   keepsThinking?: boolean;
 }
@@ -24,6 +26,8 @@ export const TEMPLATES = {
   gpt56: { models: /gpt-\d/i, keepsThinking: true },
   gemini20: { models: /gemini-(1|2\.0)/i },
   gemini25: { models: /gemini-2/i },
+  // Vertex AI's usage leaves thought signatures out.
+  gemini3Vertex: { models: /gemini/i, host: 'vertex' },
   gemini3: { models: /gemini/i, keepsThinking: true },
   deepseek: { models: /deepseek/i, keepsThinking: true },
   nova1: { models: /\bnova-(?!\d)/i },
@@ -41,9 +45,10 @@ export const TEMPLATES = {
 
 export type TemplateName = keyof typeof TEMPLATES;
 
-export function templateOf(model: string, format: FormatName): Template & { name: TemplateName } {
+export function templateOf({ model, format, host }: Service): Template & { name: TemplateName } {
   const rows = Object.entries(TEMPLATES) as [TemplateName, Template][];
-  const fits = ({ models, format: only = format }: Template): boolean => only === format && models.test(model);
+  const fits = (row: Template): boolean =>
+    (row.format ?? format) === format && (row.host ?? host.name) === host.name && row.models.test(model);
   const [name, template] = rows.find(([, row]) => fits(row)) as (typeof rows)[number];
   return { name, ...template };
 }

@@ -36,7 +36,7 @@ const SCRIPTS: [below: number, tokens: number][] = [
   [0x2600, 0.3], // box drawing, which repeats
   [0x3040, 1], // symbols
   [0x3100, 0.6], // kana
-  [0xac00, 0.8], // Chinese characters
+  [0xac00, 0.72], // Chinese characters
   [0xd800, 0.68], // Hangul
   [0x10000, 1], // half of an emoji
 ];
