@@ -12,7 +12,7 @@ const SHAPES = Object.entries(FORMATS).map(([name, { shape }]): [FormatName, Sha
 
 /** These share a body shape with a generating request, and generate nothing. */
 const NOT_GENERATING =
-  /(\/count[-_]tokens(:\w+)?|:(count|compute)Tokens|:\w*[eE]mbed\w*|\/(input_tokens|compact|cancel|batches|cachedContents|embeddings|moderations|tokenize|estimate-token-count|interactions|items|embed|speech)|\/threads\/.*)$/;
+  /(\/count[-_]tokens(:\w+)?|:(count|compute)Tokens|:\w*[eE]mbed\w*|\/(input_tokens|compact|cancel|batches|cachedContents|embeddings|moderations|tokenize|estimate-token-count|items|embed|speech)|\/threads\/.*)$/;
 
 /** Bedrock's InvokeModel and Vertex's rawPredict name a model, and take whichever format that model has. */
 const PATHS_OF_ANY_FORMAT = [

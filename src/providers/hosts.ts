@@ -46,6 +46,13 @@ const GEMINI: Partial<Route> = {
   mostTools: 512,
   source: '@google/genai 3.12.0: generateContent has no deferral, search or addition',
 };
+const INTERACTIONS: Partial<Route> = {
+  provider: 'google-interactions',
+  vendorRules: 'always',
+  addsTools: 'always',
+  nativeTools: { web_search: { type: 'google_search' }, code_execution: { type: 'code_execution' } },
+  source: '@google/genai 3.12.0: system_input has added_tools; which models have tool search is unconfirmed',
+};
 const NO_DEFERRAL_ON_CHAT = 'openai 7.83.0: Chat Completions has no deferral, search or addition';
 
 const VERTEX = 'https://aiplatform.googleapis.com/v1/projects/example/locations/global';
@@ -63,6 +70,7 @@ export const UNKNOWN_HOST: Host = {
     },
     anthropic: { ...CLAUDE, baseUrl: 'https://gateway.example/v1', provider: 'anthropic' },
     gemini: { ...GEMINI, baseUrl: 'https://gateway.example/v1beta', provider: 'google' },
+    interactions: { ...INTERACTIONS, baseUrl: 'https://gateway.example/v1beta' },
     converse: { baseUrl: 'https://gateway.example', provider: 'bedrock', vendorRules: 'always', markers: 'in-content' },
   },
   variables: { baseUrls: {}, keys: [] },
@@ -153,6 +161,7 @@ export const HOSTS: Host[] = [
     homeFor: { family: 'gemini', format: 'gemini' },
     routes: {
       gemini: { ...GEMINI, baseUrl: 'https://generativelanguage.googleapis.com/v1beta' },
+      interactions: { ...INTERACTIONS, baseUrl: 'https://generativelanguage.googleapis.com/v1beta' },
       chat: { baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai' },
     },
     prices: 'google',

@@ -32,6 +32,7 @@ export const EXAMPLE_TARGETS = [
   'anthropic:claude-sonnet-4-0',
   'google:gemini-4-argon',
   'google:gemini-3-flash-preview',
+  'google-interactions:gemini-3.8-flash',
   'bedrock:us.anthropic.claude-sonnet-4-6',
   'vertex:claude-opus-4-8',
   'vertex:gemini-3-flash-preview',

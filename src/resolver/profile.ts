@@ -12,6 +12,7 @@ const EXPRESSIBLE: Record<FormatName, string[]> = {
   anthropic: ['with_definitions', 'by_reference', 'native_tool_search', 'lazy_advertisement'],
   gemini: [],
   converse: [],
+  interactions: ['with_definitions', 'native_tool_search'],
 };
 
 export function profileOf({ route, facts, format, overrides }: Service & { overrides?: Partial<Profile> }): Profile {

@@ -10,6 +10,7 @@ const BODIES = {
   chat: { model: 'm', messages },
   anthropic: { anthropic_version: 'v', messages },
   gemini: { contents: [gemini.user({ text: 'Hi' })] },
+  interactions: { model: 'm', system_instruction: 'Help.', input: 'Hi' },
   converse: { messages: [user([{ text: 'Hi' }])] },
 };
 const VERTEX = 'us-east5-aiplatform.googleapis.com/v1/projects/p/locations/l/publishers';
@@ -45,6 +46,7 @@ test.each<[string, keyof typeof BODIES, string?]>([
   [`${VERTEX}/anthropic/models/claude-opus-5:streamRawPredict`, 'anthropic', 'claude-opus-5'],
   [`${GOOGLE}/models/gemini-4-argon:generateContent`, 'gemini', 'gemini-4-argon'],
   [`${GOOGLE}/models/gemini-4-argon%3AstreamGenerateContent?alt=sse`, 'gemini', 'gemini-4-argon'],
+  [`${GOOGLE}/interactions`, 'interactions'],
   [`${VERTEX}/google/models/gemini-4-argon:generateContent`, 'gemini', 'gemini-4-argon'],
   [`${BEDROCK}/arn%3Aaws%3Abedrock%3Aprofile%2Fabc/converse`, 'converse', 'arn:aws:bedrock:profile/abc'],
   ['bedrock-runtime.<AWS_REGION>.amazonaws.com/model/m/converse-stream', 'converse', 'm'],
@@ -66,7 +68,8 @@ test.each<[string, keyof typeof BODIES]>([
   [`${GOOGLE}/models/m%3AcomputeTokens`, 'gemini'],
   [`${GOOGLE}/models/m:embedContent`, 'gemini'],
   [`${GOOGLE}/cachedContents`, 'gemini'],
-  [`${GOOGLE}/interactions`, 'responses'],
+  [`${GOOGLE}/interactions/v1_abc/cancel`, 'interactions'],
+  ['crm.example/v1/interactions', 'chat'],
 ])('%s is not checked', (address, format) => {
   expect(recognise(address, BODIES[format])).toBeUndefined();
 });
@@ -79,6 +82,10 @@ test('nor is a GET, or a body that InvokeModel takes for an image', () => {
 test.each<[string | undefined, Fields]>([
   ...Object.entries(BODIES),
   ['responses', { type: 'response.create', model: 'm', input: [] }],
+  ['responses', { model: 'gemini-3-pro', input: messages }],
+  ['interactions', { model: 'gemini-3-pro', input: 'Hi' }],
+  ['interactions', { model: 'm', input: [{ type: 'user_input', content: [] }] }],
+  ['interactions', { agent: 'deep-research', previous_interaction_id: 'v1_abc', input: 'Go on.' }],
   ['anthropic', { model: 'claude-opus-5', messages }],
   ['anthropic', { model: 'm', system: 'Help.', messages }],
   ['anthropic', { model: 'm', messages, tools: [anthropic.tool('a')] }],

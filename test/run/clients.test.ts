@@ -23,6 +23,7 @@ function play(command: string[], env: Record<string, string>, flags: string[] = 
   return { run: report.runs[0], entries };
 }
 
+const INTERACTIONS = 'https://generativelanguage.googleapis.com/v1beta/interactions';
 const CLIENTS = [
   ['responses.mjs', 'openai:gpt-5.6', 'server', 'https://api.openai.com/v1/responses', 'previous_response_id'],
   ['chat.mjs', 'openai-chat:gpt-5', 'none', 'https://api.openai.com/v1/chat/completions', 'One moment.'],
@@ -40,6 +41,8 @@ const CLIENTS = [
     'https://generativelanguage.googleapis.com/v1beta/models/',
     'Two look-ups',
   ],
+  ['interactions.mjs', 'google-interactions:gemini-3-flash-preview', 'server', INTERACTIONS, 'previous_interaction_id'],
+  ['interactions.mjs stateless', 'google-interactions:gemini-3-flash-preview', 'server', INTERACTIONS, 'Two look-ups'],
   [
     'bedrock.mjs',
     'bedrock:us.anthropic.claude-sonnet-4-6',

@@ -54,6 +54,7 @@ test.each([
   'anthropic:claude-opus-5-5',
   'anthropic:claude-opus-4-8',
   'moonshot:kimi-k3',
+  'google-interactions:gemini-3.8-flash',
 ])("from the starter's own requests to %s: gets its tools and steps back", (target) => {
   const cwd = folderWith();
   const starter = initIn(cwd);

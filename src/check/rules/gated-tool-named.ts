@@ -2,7 +2,7 @@ import { textOf } from '../../json/value';
 import type { Capability, Scenario } from '../../scenario/scenario';
 import { capabilityOf } from '../../scenario/script';
 import { escapeRegExp, listed } from '../../support/text';
-import { type Block, partOf } from '../../wire/block';
+import { type Block, partOf, type ToolEvent } from '../../wire/block';
 import type { Section } from '../../wire/section';
 import { excerpt } from '../compare/block-change';
 import { pointerOf } from '../tools/tool-access';
@@ -82,11 +82,12 @@ function mentionsIn(
 }
 
 function visibleEntries(context: RequestContext): Draft[] {
-  const showsDeferred = context.request.prompt.showsDeferredNames && !hasServerSearch(context);
+  const showsDeferred = (event: ToolEvent): boolean =>
+    Boolean(event.summarised || context.request.prompt.showsDeferredNames) && !hasServerSearch(context);
   return lockedCapabilities(context).flatMap(([{ id }, offered]): Draft | [] => {
     const visible = offered.filter(([name, { state, declared }]) => {
       // Of a namespace, the model sees only the group's own name.
-      const readable = declared.event.deferred ? showsDeferred && !declared.event.group : true;
+      const readable = declared.event.deferred ? showsDeferred(declared.event) && !declared.event.group : true;
       return state !== 'callable' && readable && context.isNew(`named ${name}`);
     });
     const first = visible[0]?.[1];
@@ -117,7 +118,8 @@ export const gatedToolNamed: Rule = {
   summary: "The model can read a gated tool's name before its capability loads.",
   explanation: ['It cannot call the tool yet, but it may try to, or tell the user about it. Always a warning.'],
   causes: {
-    'deferred-entry': "OpenAI shows the model a deferred function's name and description.",
+    'deferred-entry':
+      "OpenAI shows the model a deferred function's name and description, and Gemini its short_description.",
     'held-back': 'The tool is declared, and only tool_choice or a removal holds it back.',
     mentioned: 'System text or a tool result names it.',
   },

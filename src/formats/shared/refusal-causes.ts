@@ -5,6 +5,7 @@ export const REFUSAL_CAUSES = {
   'result-not-first': 'Other content comes before a result in its turn.',
   'result-not-alone': 'A result shares its turn with content that is refused there.',
   'tool-result-shape': 'Anthropic: a tool_result is malformed.',
+  'step-shape': 'Interactions: a call or a result is malformed.',
   'call-position': 'Gemini: a call turn opens the conversation.',
   'duplicate-tool': 'Two tools share a name.',
   'tool-name': 'A tool name has other characters, or more, than the provider takes.',

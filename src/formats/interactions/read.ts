@@ -1,0 +1,49 @@
+import { asObject, asString, valueAt } from '../../json/value';
+import { itemReader } from '../../wire/block';
+import type { Body } from '../../wire/body';
+import type { Prompt } from '../../wire/prompt';
+import { historySection, sharedSection } from '../../wire/section';
+import type { Endpoint } from '../format';
+import { destinationOf, heldHead, settingsReader, splitOpening, stretchOf, textPart } from '../shared/reading';
+import { stepReaders } from './read-steps';
+import { allowedNames, readTool } from './read-tools';
+
+const toolItem = itemReader((value) => ({ parts: [readTool(asObject(value))] }));
+const systemItem = itemReader((value) => ({ parts: value ? [textPart(value, 'system', '')] : [] }));
+const serverSearchedItem = itemReader(stepReaders.server);
+const clientSearchedItem = itemReader(stepReaders.client);
+
+const readSettings = settingsReader([
+  { pointer: '/cached_content', loses: 'system', certain: false },
+  { pointer: '/generation_config/thinking_level', loses: 'history', certain: false },
+  { pointer: '/response_format', loses: 'history', certain: false },
+]);
+
+export function read(body: Body, endpoint: Endpoint): Prompt {
+  const { fields } = body;
+  // A request to one of Google's managed agents names that in place of a model.
+  const destination = destinationOf(body, { ...endpoint, model: asString(fields.agent) });
+  const previousResponse = asString(fields.previous_interaction_id) || undefined;
+  const tools = sharedSection([stretchOf(body, 'tools', toolItem)]);
+  const clientSearches = tools.blocks.some(({ search }) => search === 'client');
+  const input = stretchOf(body, 'input', clientSearches ? clientSearchedItem : serverSearchedItem);
+  const [opening, rest] = previousResponse ? [{ ...input, items: [] }, input] : splitOpening(input);
+  const allowed = allowedNames(valueAt(fields, 'generation_config', 'tool_choice', 'allowed_tools'));
+  return {
+    ...destination,
+    body,
+    tools,
+    system: sharedSection([stretchOf(body, 'system_instruction', systemItem), opening]),
+    history: historySection(rest),
+    settings: readSettings(body, false),
+    cache: {
+      ...destination.cacheTerms,
+      order: ['system', 'tools', 'history'],
+      minimumTokens: fields.cached_content ? undefined : destination.cacheTerms.minimumTokens,
+      messageEndsCount: false,
+    },
+    held: previousResponse ? { previousResponse, head: heldHead } : undefined,
+    storesAnswer: fields.store !== false,
+    allowedTools: allowed.length ? allowed : undefined,
+  };
+}
