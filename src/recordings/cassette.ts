@@ -1,18 +1,24 @@
-// VCR cassettes, as vcrpy, pydantic-ai, LangChain, go-vcr and the Ruby and R libraries write them.
+// VCR cassettes, as vcrpy, pydantic-ai, LangChain, go-vcr, httpmock and the Ruby and R libraries write them.
 import { isUtf8 } from 'node:buffer';
+import { readBody } from '../formats/read-body';
 import { parseJson } from '../json/parse';
 import { JsonError } from '../json/spans';
 import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson, stringify } from '../json/value';
+import type { Capture } from '../wire/capture';
 import { safeUrl } from '../wire/credentials';
-import { type Entry, headersOf, RecordingError, statusOf, timeOf } from './entry';
+import type { PieceStore } from '../wire/pieces';
+import { type Batches, type Entry, headersOf, NO_BODY, RecordingError, statusOf, timeOf } from './entry';
 import { gunzipBody } from './gzip';
+import { hasSortedKeys } from './logs/key-order';
 import type { Window } from './window';
 import { Binary, loadYaml, type YamlDocument } from './yaml';
 
 function bodyOf(message: JsonObject, restore: (text: string) => string): Buffer | undefined {
-  const written = message.parsed_body ?? message.body ?? message.content;
+  const written = message.parsed_body ?? message.body ?? message.json_body ?? message.content;
   const wrapper = message.parsed_body || written instanceof Binary ? {} : asObject(written);
-  const encoded = asString(wrapper.base64_string);
+  const encoded = asString(
+    message.body_encoding === 'base64' ? written : (wrapper.base64_string ?? message.body_base64),
+  );
   const body: unknown = 'string' in wrapper ? wrapper.string : written;
   if (encoded) return gunzipBody(Buffer.from(restore(encoded), 'base64'));
   if (body instanceof Binary) return gunzipBody(body.decode(restore));
@@ -23,12 +29,12 @@ function bodyOf(message: JsonObject, restore: (text: string) => string): Buffer 
 function captureOf(interaction: MaybeJson, line: number | undefined, restore: (text: string) => string): Entry {
   const { request, response, recorded_at } = asObject(interaction);
   if (!isObject(request)) return { malformed: 'this entry has no request', line };
-  const url = asString(request.uri ?? request.url);
+  const url = asString(request.uri ?? request.url ?? request.path);
   return {
-    body: bodyOf(request, restore) ?? Buffer.alloc(0),
+    body: bodyOf(request, restore) ?? NO_BODY,
     url: url && safeUrl(restore(url)),
     method: asString(request.method),
-    headers: headersOf(request.headers),
+    headers: headersOf(request.headers ?? request.header),
     time: timeOf(recorded_at),
     response: isObject(response) ? () => bodyOf(response, restore) : undefined,
     status: statusOf(response),
@@ -36,11 +42,33 @@ function captureOf(interaction: MaybeJson, line: number | undefined, restore: (t
   };
 }
 
-function* entriesOf({ value, lines, restore }: YamlDocument): Generator<Entry> {
-  const { interactions, http_interactions, requests, responses } = asObject(value);
+/** pydantic-ai's recorder and rig's write a body anew, with its keys sorted. */
+function noteSortedKeys(capture: Capture, store: PieceStore): void {
+  try {
+    capture.pieces = readBody(capture.body, store);
+    if (hasSortedKeys(capture.pieces)) capture.losses = ['keys-sorted'];
+  } catch (error) {
+    // Whoever reads the body next says what is wrong with it.
+    if (!(error instanceof JsonError)) throw error;
+  }
+}
+
+function interactionsOf(cassette: JsonObject): MaybeJson[] {
+  const { interactions, http_interactions, requests, responses, when, then } = cassette;
+  if (when) return [{ request: when, response: then }];
   const paired = asArray(requests).map((request, index) => ({ request, response: asArray(responses)[index] }));
-  for (const [index, interaction] of asArray(interactions ?? http_interactions ?? paired).entries()) {
-    yield captureOf(interaction, lines[index], restore);
+  const listed = asArray(interactions ?? http_interactions ?? paired);
+  // Recorders of WebSocket frames and gRPC calls use the same top-level key.
+  return listed.some((interaction) => isObject(asObject(interaction).request)) ? listed : [];
+}
+
+function* entriesOf({ value, firstLine, lines, restore }: YamlDocument, store: PieceStore): Generator<Entry> {
+  const cassette = asObject(value);
+  for (const [index, interaction] of interactionsOf(cassette).entries()) {
+    const entry = captureOf(interaction, cassette.when ? firstLine : lines[index], restore);
+    const { parsed_body } = asObject(asObject(interaction).request);
+    if ('body' in entry && (parsed_body || cassette.when)) noteSortedKeys(entry, store);
+    yield entry;
   }
 }
 
@@ -49,16 +77,16 @@ function withoutInnerMarks(bytes: Buffer): Buffer {
   return bytes.includes('\ufeff') ? Buffer.from(bytes.toString().replaceAll('\n\ufeff', '\n')) : bytes;
 }
 
-export async function* readYamlCassette(window: Window): AsyncGenerator<Entry> {
+export async function* readYamlCassette(window: Window, store: PieceStore): Batches {
   const bytes = await window.rest('the cassette');
   if (!isUtf8(bytes)) throw new RecordingError('the file is not UTF-8 text; save it as UTF-8');
-  for (const document of await loadYaml(withoutInnerMarks(bytes))) yield* entriesOf(document);
+  for (const document of await loadYaml(withoutInnerMarks(bytes))) yield entriesOf(document, store);
 }
 
-export async function* readJsonCassette(window: Window): AsyncGenerator<Entry> {
+export async function* readJsonCassette(window: Window, store: PieceStore): Batches {
   const bytes = await window.rest('the cassette');
   try {
-    yield* entriesOf({ value: parseJson(bytes), lines: [], restore: (text) => text });
+    yield entriesOf({ value: parseJson(bytes), lines: [], restore: (text) => text }, store);
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     throw new RecordingError(error.message, bytes.toString('latin1', 0, error.offset).split('\n').length);

@@ -5,6 +5,12 @@ import { safeHeaders } from '../wire/credentials';
 /** One entry of a recording: a request, or the reason why it cannot be read. */
 export type Entry = Capture | Malformed;
 
+/** Entries a stretch of the file at a time, so that only reading more of it is awaited. Finish each before the next. */
+export type Batches = AsyncGenerator<Iterable<Entry>>;
+
+/** The body of an entry that holds no request. */
+export const NO_BODY: Buffer = Buffer.alloc(0);
+
 export interface Malformed {
   malformed: string;
   line?: number;
@@ -47,11 +53,37 @@ export function statusOf(holder: MaybeJson): number | undefined {
   return number >= 100 && number < 600 ? number : undefined;
 }
 
-/** An ISO 8601 or HTTP date, or a count of seconds or milliseconds since the epoch. */
+/** Seconds, then milliseconds, microseconds and nanoseconds since the epoch are told apart by their size. */
+function epochTime(count: number): number {
+  if (count < 1e11) return count * 1000;
+  return count < 1e14 ? count : count / (count < 1e17 ? 1e3 : 1e6);
+}
+
+/** As databases and loggers bend ISO 8601: `2027-01-02 10:00:00,123 UTC`, `2027/01/02 10:00:00+01`. */
+const ISO_LIKE =
+  /^(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:[.,](\d+))? ?(?:Z|UTC|([-+]\d\d):?(\d\d)?(?: \w+)?)?$/;
+
+/** An ISO 8601 or HTTP date, or a count since the epoch. Nothing for `1/2/2027`, which could be either month. */
 export function timeOf(written: MaybeJson): number | undefined {
-  const count = /^[\d.]+$/.test(asString(written) ?? '') ? Number(written) : asNumber(written);
-  if (count !== undefined) return count < 1e11 ? count * 1000 : count;
+  if (typeof written !== 'string') {
+    const count = asNumber(written);
+    return count === undefined ? undefined : epochTime(count);
+  }
+  if (/^\d+(\.\d+)?$/.test(written)) return epochTime(Number(written));
+  const parts = ISO_LIKE.exec(written);
+  if (!parts) return (/[a-z]{3}.* (GMT|UTC|[-+]\d{4})/i.test(written) && Date.parse(written)) || undefined;
+  const [, year, month, day, clock, fraction, hours, minutes = '00'] = parts;
   // Without a zone the machine's own would apply, and its clock changes would make up pauses.
-  const text = asString(written)?.replace(/^(\d{4}-\d\d-\d\d)[T ]([\d:]+)(?:[.,]\d+)?$/, '$1T$2Z');
-  return (text && Date.parse(text)) || undefined;
+  const zone = hours ? `${hours}:${minutes}` : 'Z';
+  return Date.parse(`${year}-${month}-${day}T${clock}${fraction ? `.${fraction}` : ''}${zone}`) || undefined;
+}
+
+export const NEWLINE = 0x0a;
+
+/** How many lines end between two offsets. */
+export function countLines(bytes: Buffer, start: number, end: number): number {
+  const between = bytes.subarray(start, end);
+  let count = 0;
+  for (let at = between.indexOf(NEWLINE); at >= 0; at = between.indexOf(NEWLINE, at + 1)) count++;
+  return count;
 }

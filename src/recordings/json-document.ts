@@ -13,11 +13,8 @@ import {
   unexpected,
   withoutByteOrderMark,
 } from '../json/spans';
-import type { Capture } from '../wire/capture';
-import type { PieceStore } from '../wire/pieces';
-import { type Entry, RecordingError } from './entry';
-import { readEnvelope } from './envelope';
-import { NEWLINE } from './json-lines';
+import { type Batches, type Entry, NEWLINE, RecordingError } from './entry';
+import type { RecordReader } from './logs/record-reader';
 import type { Window } from './window';
 
 class Cursor {
@@ -97,29 +94,29 @@ class Cursor {
   }
 }
 
-async function readEntry(cursor: Cursor, store: PieceStore): Promise<Entry> {
+async function readEntry(cursor: Cursor, records: RecordReader): Promise<Iterable<Entry>> {
   await cursor.peek();
   const { line } = cursor;
   let attempts = 0;
-  const read = (bytes: Buffer): [Capture, number] => {
+  const read = (bytes: Buffer): [Iterable<Entry>, number] => {
     // An entry that keeps outgrowing the window may be over the limit, so find its end before cutting it up again.
     if (++attempts > 2) endOfValue(bytes, 0);
-    return readEnvelope(bytes, 0, store);
+    return [records.read(bytes, 0, line), records.end];
   };
   try {
-    return Object.assign(await cursor.take(read), { line });
+    return await cursor.take(read);
   } catch (error) {
     if (!(error instanceof RecordingError)) throw error;
     // If the entry's end can still be found, the ones after it can be read.
     await cursor.skipValue().catch(() => Promise.reject(error));
-    return { malformed: error.message, line: error.line, column: error.column };
+    return [{ malformed: error.message, line: error.line, column: error.column }];
   }
 }
 
-async function* readArray(cursor: Cursor, store: PieceStore): AsyncGenerator<Entry> {
+async function* readArray(cursor: Cursor, records: RecordReader): Batches {
   await cursor.expect(OPEN_ARRAY, 'a list of entries');
   while (!(await cursor.accept(CLOSE_ARRAY))) {
-    yield await readEntry(cursor, store);
+    yield await readEntry(cursor, records);
     if ((await cursor.peek()) !== CLOSE_ARRAY) await cursor.expect(COMMA, '"," or "]"');
   }
 }
@@ -144,21 +141,21 @@ async function leave(cursor: Cursor): Promise<void> {
 }
 
 /** Several archives may follow each other, as `cat` leaves them. */
-export async function* readHar(window: Window, store: PieceStore): AsyncGenerator<Entry> {
+export async function* readHar(window: Window, records: RecordReader): Batches {
   const cursor = new Cursor(window);
   while ((await cursor.peekTopLevel()) !== undefined) {
     await enter(cursor, 'log');
     await enter(cursor, 'entries');
-    yield* readArray(cursor, store);
+    yield* readArray(cursor, records);
     await leave(cursor);
     await leave(cursor);
   }
 }
 
-export async function* readJsonValues(window: Window, store: PieceStore): AsyncGenerator<Entry> {
+export async function* readJsonValues(window: Window, records: RecordReader): Batches {
   const cursor = new Cursor(window);
   for (let next = await cursor.peekTopLevel(); next !== undefined; next = await cursor.peekTopLevel()) {
-    if (next === OPEN_ARRAY) yield* readArray(cursor, store);
-    else yield await readEntry(cursor, store);
+    if (next === OPEN_ARRAY) yield* readArray(cursor, records);
+    else yield await readEntry(cursor, records);
   }
 }

@@ -1,46 +1,59 @@
-import { expectEnd, JsonError, OPEN_OBJECT, skipByteOrderMark, skipSpace } from '../json/spans';
-import type { PieceStore } from '../wire/pieces';
-import type { Entry } from './entry';
-import { readEnvelope } from './envelope';
+// A record on each line: JSON, or text with JSON in it. Lines of other kinds may stand between them.
+import { expectEnd, JsonError, OPEN_OBJECT, QUOTE, skipByteOrderMark, skipSpace } from '../json/spans';
+import { type Batches, type Entry, NEWLINE } from './entry';
+import type { RecordReader } from './logs/record-reader';
+import { LineJoiner } from './split-lines';
 import type { Window } from './window';
-
-export const NEWLINE = 0x0a;
 
 /** Files that were joined with `cat` keep their byte-order marks. */
 function startOfEntry(bytes: Buffer, at: number): number {
   return skipSpace(bytes, skipByteOrderMark(bytes, at));
 }
 
-/** Returns the entry, and where the next one starts: joined files that lack a final newline share a line. */
-function readEntry(bytes: Buffer, start: number, line: number, store: PieceStore): [Entry, number] {
+function opensJson(bytes: Buffer, start: number): boolean {
+  return bytes[start] === OPEN_OBJECT && bytes[skipSpace(bytes, start + 1)] === QUOTE;
+}
+
+/** Joined files that lack a final newline share a line, so it may have several records. */
+function* entriesOfLine(bytes: Buffer, line: number, records: RecordReader): Generator<Entry> {
   try {
-    const [capture, end] = readEnvelope(bytes, start, store);
-    const next = startOfEntry(bytes, end);
-    if (bytes[next] !== OPEN_OBJECT) expectEnd(bytes, next);
-    capture.line = line;
-    return [capture, next];
+    let start = startOfEntry(bytes, 0);
+    if (start < bytes.length && !opensJson(bytes, start)) return yield* records.readText(bytes, line);
+    while (start < bytes.length) {
+      const entries = records.read(bytes, start, line);
+      start = startOfEntry(bytes, records.end);
+      if (bytes[start] !== OPEN_OBJECT) expectEnd(bytes, start);
+      yield* entries;
+    }
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
-    const column = bytes.toString('utf8', 0, error.offset).length + 1;
-    return [{ malformed: error.message, line, column }, bytes.length];
+    yield { malformed: error.message, line, column: bytes.toString('utf8', 0, error.offset).length + 1 };
   }
 }
 
-export async function* readJsonLines(window: Window, store: PieceStore): AsyncGenerator<Entry> {
-  for (let line = 1; ; line++) {
-    let end = window.bytes.indexOf(NEWLINE);
-    while (end < 0) {
-      const searched = window.bytes.length;
-      if (!(await window.moreFrom(line))) break;
-      end = window.bytes.indexOf(NEWLINE, searched);
+export async function* readJsonLines(window: Window, records: RecordReader): Batches {
+  const joiner = new LineJoiner();
+  let number = 1;
+
+  function* wholeLines(isLast: boolean): Generator<Entry> {
+    const { bytes: held } = window;
+    let start = 0;
+    for (
+      let end = held.indexOf(NEWLINE);
+      end >= 0 || (isLast && start < held.length);
+      end = held.indexOf(NEWLINE, start)
+    ) {
+      const bytes = held.subarray(start, end < 0 ? held.length : end);
+      start += bytes.length + 1;
+      if (opensJson(bytes, 0) && !joiner.mayJoin(bytes)) yield* entriesOfLine(bytes, number, records);
+      else for (const line of joiner.add({ bytes, number })) yield* entriesOfLine(line.bytes, line.number, records);
+      number++;
     }
-    const bytes = end < 0 ? window.bytes : window.bytes.subarray(0, end);
-    for (let start = startOfEntry(bytes, 0); start < bytes.length; ) {
-      const read = readEntry(bytes, start, line, store);
-      yield read[0];
-      start = read[1];
-    }
-    if (end < 0) return;
-    window.consume(end + 1);
+    window.consume(start);
+    if (isLast) for (const line of joiner.rest()) yield* entriesOfLine(line.bytes, line.number, records);
   }
+
+  do yield wholeLines(false);
+  while (await window.moreFrom(number));
+  yield wholeLines(true);
 }

@@ -5,7 +5,7 @@ import { tryParseJson } from '../json/parse';
 import { asNumber, asObject, asString, type JsonObject } from '../json/value';
 import { LIMITS } from '../support/limits';
 import type { Capture } from '../wire/capture';
-import { type Entry, headersOf, RecordingError, restartOf } from './entry';
+import { type Batches, headersOf, RecordingError, restartOf } from './entry';
 import type { Window } from './window';
 
 export const SNAPSHOT_VERSION = 1;
@@ -106,6 +106,6 @@ export function* snapshotCaptures(text: string): Generator<Capture> {
   if (lines.at(-1) !== 'end') throw new RecordingError('the snapshot is cut off before its end', lines.length);
 }
 
-export async function* readSnapshot(window: Window): AsyncGenerator<Entry> {
-  yield* snapshotCaptures((await window.rest('the snapshot')).toString());
+export async function* readSnapshot(window: Window): Batches {
+  yield snapshotCaptures((await window.rest('the snapshot')).toString());
 }

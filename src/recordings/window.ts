@@ -90,7 +90,8 @@ export class Window {
     return this.bytes;
   }
 
-  private async *chunks(): AsyncGenerator<Buffer> {
+  /** Copies of all that is left, for a stream. */
+  async *chunks(): AsyncGenerator<Buffer> {
     do {
       yield Buffer.from(this.bytes);
       this.consume(this.bytes.length);

@@ -3,6 +3,7 @@ import type { Event, Schema } from 'js-yaml';
 import { isObject, type Json, numberOf, objectOf, textOf } from '../json/value';
 import { LIMITS } from '../support/limits';
 import { RecordingError } from './entry';
+import { indentQuoted } from './yaml-indent';
 import { type Lifted, liftMedia, notLifted } from './yaml-media';
 
 type Yaml = typeof import('js-yaml');
@@ -22,7 +23,7 @@ export class Binary {
 
 /** What PyYAML takes for a number and JSON can spell. It writes the strings `1e3` and `089` with no quotes. */
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+([eE][-+]\d+)?)?$/;
-const CASSETTE_LIST = /^((http_)?interactions|requests)$/;
+const CASSETTE_LIST = /^((http_)?interactions|requests|when)$/;
 const STANDARD = 'tag:yaml.org,2002:';
 
 type Members = [string, Json][];
@@ -97,7 +98,8 @@ function splitJoined(yaml: Yaml, events: Event[], text: string): Event[] {
     if (event.type === DOCUMENT) [children, opened] = [0, false];
     const isKey = enclosing.length === 2 && enclosing[1]?.type === MAPPING && children++ % 2 === 0;
     if (isKey && event.type === SCALAR && CASSETTE_LIST.test(yaml.getScalarValue(text, event))) {
-      if (opened) split.push({ type: POP }, { type: POP }, ...enclosing);
+      const reopened = enclosing.map((it) => (it.type === MAPPING ? { ...it, start: event.valueStart } : it));
+      if (opened) split.push({ type: POP }, { type: POP }, ...reopened);
       opened = true;
     }
     split.push(event);
@@ -107,14 +109,14 @@ function splitJoined(yaml: Yaml, events: Event[], text: string): Event[] {
   return split;
 }
 
-/** For each document, the line of each mapping that is an element of a top-level list. */
+/** For each document, its first line, and then the line of each mapping that is an element of a top-level list. */
 function entryLines(yaml: Yaml, events: Event[], text: string): number[][] {
   const { MAPPING, SEQUENCE, DOCUMENT, POP } = yaml.EVENT_ID;
   const lines: number[][] = [];
   let [depth, line, newline] = [0, 1, text.indexOf('\n')];
   for (const event of events) {
     if (event.type === DOCUMENT) lines.push([]);
-    if (event.type === MAPPING && depth === 3) {
+    if (event.type === MAPPING && (depth === 1 || depth === 3)) {
       for (; newline >= 0 && newline < event.start; newline = text.indexOf('\n', newline + 1)) line++;
       lines.at(-1)?.push(line);
     }
@@ -126,6 +128,7 @@ function entryLines(yaml: Yaml, events: Event[], text: string): number[][] {
 
 export interface YamlDocument {
   value: Json;
+  firstLine?: number;
   lines: number[];
   /** Puts back what was lifted out of the strings. */
   restore(text: string): string;
@@ -177,7 +180,10 @@ function load(
     throw new RecordingError('the YAML aliases expand to more than the limit of 32 MiB');
   }
   const lines = entryLines(yaml, events, text);
-  return values.map((value, index) => ({ value, lines: lines[index] ?? [], restore }));
+  return values.map((value, index) => {
+    const [firstLine, ...rest] = lines[index] ?? [];
+    return { value, firstLine, lines: rest, restore };
+  });
 }
 
 /** `bytes` must be UTF-8. */
@@ -188,6 +194,10 @@ export async function loadYaml(bytes: Buffer): Promise<YamlDocument[]> {
     return loadLifted(loaded, liftMedia(bytes)) ?? load(loaded, notLifted(bytes));
   } catch (error) {
     if (!(error instanceof loaded.yaml.YAMLException)) throw error;
+    if (error.reason === 'deficient indentation') {
+      const indented = Buffer.from(indentQuoted(bytes.toString()));
+      if (indented.length > bytes.length) return loadYaml(indented);
+    }
     // Not the library's own message, which quotes the file and so may quote a credential.
     throw new RecordingError(
       `not valid YAML: ${error.reason}`,

@@ -1,5 +1,7 @@
+import { basename, dirname, join } from 'node:path';
 import type { Unreadable } from '../check/report';
 import { disk, type FileTree, type OpenFile } from '../files/read';
+import type { OpenOptions } from '../recordings';
 import { sourceOfChunks } from '../recordings/window';
 import { describePlace, InputError } from '../support/input-error';
 import { type CheckedRecording, checkRecording, type RecordingSettings } from './check-recording';
@@ -19,30 +21,70 @@ export interface RecordingFile {
   open(): OpenFile;
   /** A file that was only found in a folder may be anything. */
   inFolder: boolean;
+  /** For `openRecording`. */
+  reading: OpenOptions;
 }
 
-export function recordingFiles(input: RecordingInput, files: FileTree = disk): RecordingFile[] {
+/** What logs and their rotated copies are called. Those that a cloud service exports may have no extension. */
+const LOG_NAME = /^[^.]*$|\.(jsonl?|ndjson|har|ya?ml|gz|log|wire|csv|tsv|txt|out)([.-][\d-]+)?$/i;
+
+function readNearby(log: string, path: string, files: FileTree): Buffer | undefined {
+  const file = join(dirname(log), path);
+  try {
+    return files.kind(file) === 'file' ? files.read(file) : undefined;
+  } catch (error) {
+    // The record that names it is reported as lacking its request.
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** Leaves out the files that hold a body for a log among `files`, which reads them itself. */
+export function withoutBodyFiles(files: RecordingFile[]): RecordingFile[] {
+  const names = new Set(files.map(({ name }) => join(name)));
+  const folders = new Set(files.map(({ name }) => join(dirname(name))));
+  const isClaudeCodes = (name: string): boolean =>
+    /\.(request|response)\.json$/.test(name) && names.has(join(dirname(name), 'index.jsonl'));
+  const isBedrocks = (name: string): boolean =>
+    /(^|[/\\])data[/\\][^/\\]+_(input|output)\.json(\.gz)?$/.test(name) && folders.has(join(name, '../..'));
+  return files.filter(({ name }) => !isClaudeCodes(name) && !isBedrocks(name));
+}
+
+export function recordingFiles(input: RecordingInput, files: FileTree = disk, body?: string): RecordingFile[] {
   const unseekable = (
     name: string,
     chunks: () => Iterable<Buffer> | AsyncIterable<Buffer>,
     rereadable: boolean,
   ): RecordingFile[] => [
-    { name, inFolder: false, open: () => ({ source: sourceOfChunks(chunks()), size: 0, rereadable, close() {} }) },
+    {
+      name,
+      inFolder: false,
+      reading: { body },
+      open: () => ({ source: sourceOfChunks(chunks()), size: 0, rereadable, close() {} }),
+    },
   ];
   if (typeof input !== 'string') return unseekable(input.name, () => [Buffer.from(input.content)], true);
   if (input === '-') return unseekable('(stdin)', () => process.stdin, false);
   const kind = files.kind(input);
   if (!kind) throw new InputError('no such file or folder', { file: input });
-  return (kind === 'folder' ? files.list(input) : [input]).map((name) => ({
-    name,
-    open: () => files.open(name),
-    inFolder: kind === 'folder',
-  }));
+  const found = (kind === 'folder' ? files.list(input) : [input]).map(
+    (name): RecordingFile => ({
+      name,
+      open: () => files.open(name),
+      inFolder: kind === 'folder',
+      reading: {
+        body,
+        mayBeAnything: kind === 'folder' && !LOG_NAME.test(basename(name)),
+        readNearby: (path) => readNearby(name, path, files),
+      },
+    }),
+  );
+  return withoutBodyFiles(found);
 }
 
 /** Nothing for a file in a folder that is not a recording of LLM requests. */
 export async function checkFile(
-  { name, open, inFolder }: RecordingFile,
+  { name, open, inFolder, reading }: RecordingFile,
   settings: RecordingSettings,
 ): Promise<CheckedRecording | undefined> {
   const checked = await checkRecording(name, open, settings).catch((error): CheckedRecording => {
@@ -51,11 +93,7 @@ export async function checkFile(
   });
   if (checked.runs.size) return checked;
   if (inFolder)
-    return checked.unreadable.length &&
-      checked.looksLikeTraffic &&
-      /\.(jsonl?|ndjson|har|ya?ml|gz|log|wire)$/i.test(name)
-      ? checked
-      : undefined;
+    return checked.unreadable.length && checked.looksLikeTraffic && !reading.mayBeAnything ? checked : undefined;
   if (isScenarioName(name))
     checked.unreadable = [{ file: name, message: 'this is a scenario, not a recording; use "wirecheck simulate"' }];
   else if (!checked.unreadable.length) checked.unreadable.push({ file: name, message: 'no LLM request found' });

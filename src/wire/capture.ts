@@ -14,7 +14,8 @@ export type Loss =
   | 'text-cut'
   | 'wire-format'
   | 'markers'
-  | 'key-order'
+  | 'keys-sorted'
+  | 'keys-unordered'
   | 'time';
 
 /** One request as it went over the wire, with what its recorder knew about it. */

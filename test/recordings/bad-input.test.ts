@@ -91,7 +91,9 @@ describe('a malformed entry', () => {
 
 test.each([
   ['an empty file', '', 'no LLM request found'],
-  ['prose', 'Dear diary\n', 'not JSON Lines, JSON, HAR or a VCR cassette'],
+  ['prose', 'Dear diary\n', 'no LLM request found'],
+  ['Parquet', 'PAR1\0', 'export it as JSON Lines or CSV'],
+  ['mitmproxy flows', '1807:4:type;4:http;', 'hardump'],
   ['UTF-16', Buffer.from(`\ufeff${jsonLines(requests)}`, 'utf16le'), 'not UTF-8'],
   ['UTF-16 with no mark', Buffer.from(jsonLines(requests), 'utf16le'), 'not UTF-8'],
   ['broken YAML', 'interactions:\n- request: [\n', 'not valid YAML'],

@@ -1,0 +1,50 @@
+// What a record says of its request, from the fields around it: the nearest field with a fitting name wins.
+import { OPEN_OBJECT } from '../../json/spans';
+import { asString, type Json } from '../../json/value';
+import { firstByte, isBlank, type Member, memberNamed, membersAt, parsed } from './members';
+import { type Meaning, nameOf } from './names';
+
+const IN_DETAILS = new Set<Meaning>(['model', 'conversation', 'usage', 'details']);
+const DEEPEST_DETAILS = 2;
+
+export class Beside {
+  private readonly best = new Map<Meaning, { member: Member; distance: number }>();
+
+  /** `around` has the members of each object around the request, the innermost first. */
+  constructor(readonly around: Member[][]) {
+    for (let level = 0; level < around.length; level++) this.note(around[level] as Member[], level, 0);
+  }
+
+  member(meaning: Meaning): Member | undefined {
+    return this.best.get(meaning)?.member;
+  }
+
+  value(meaning: Meaning): Json | undefined {
+    return parsed(this.member(meaning));
+  }
+
+  text(meaning: Meaning): string | undefined {
+    return asString(this.value(meaning));
+  }
+
+  /** The nearest field with exactly this key. */
+  field(key: string): Json | undefined {
+    for (const members of this.around) {
+      const member = memberNamed(members, key);
+      if (member) return parsed(member);
+    }
+    return undefined;
+  }
+
+  private note(members: Member[], level: number, detailDepth: number): void {
+    for (const member of members) {
+      const name = nameOf(member.key);
+      if (!name || isBlank(member) || (detailDepth && !IN_DETAILS.has(name.meaning))) continue;
+      if (name.meaning === 'details' && detailDepth < DEEPEST_DETAILS && firstByte(member) === OPEN_OBJECT)
+        this.note(membersAt(member.bytes, member.start), level, detailDepth + 1);
+      const distance = (level * (DEEPEST_DETAILS + 1) + detailDepth) * 100 + name.rank;
+      const known = this.best.get(name.meaning);
+      if (!known || distance < known.distance) this.best.set(name.meaning, { member, distance });
+    }
+  }
+}

@@ -1,0 +1,36 @@
+// Finds JSON in a line of text:
+//   10:00:00 INFO sending {"model":…} took=2s
+//   level=info body="{\"model\":…}"
+//   Request options: {'json_data': {'model': …}}
+import { endOfValue, QUOTE, skipSpace } from '../../json/spans';
+import { pythonToJson } from './python';
+
+const OPEN_BRACE = 0x7b;
+const APOSTROPHE = 0x27;
+const BACKSLASH = 0x5c;
+
+/** A list of messages or a body, in JSON, in a JSON string, or as Python and Node print it. */
+const REQUEST_LIKE =
+  /\b(messages|contents|input)[\\"']*\s*[:=]\s*[\\"']*\[|"(body|postData)"\s*:|\brole[\\"']+\s*:\s*[\\"']+(user|system)\b/;
+
+/** Whether text that cannot be read was meant to hold a request. */
+export function looksLikeRequest(text: Buffer): boolean {
+  return REQUEST_LIKE.test(text.toString('latin1'));
+}
+
+/** Where the next JSON object starts, or a string that holds one. A Python dict is first written out as JSON. */
+export function nextJson(text: Buffer, from: number): [text: Buffer, start: number] | undefined {
+  for (let at = text.indexOf(OPEN_BRACE, from); at >= 0; at = text.indexOf(OPEN_BRACE, at + 1)) {
+    const next = text[skipSpace(text, at + 1)];
+    if (next === QUOTE) return [text, at];
+    if (next === BACKSLASH && at > from && text[at - 1] === QUOTE) return [text, at - 1];
+    if (next === APOSTROPHE)
+      return looksLikeRequest(text) ? [Buffer.from(pythonToJson(text.toString('utf8', at))), 0] : undefined;
+  }
+  return undefined;
+}
+
+/** Each JSON value in the text. Throws a `JsonError` at one that is cut off. */
+export function* jsonIn(text: Buffer): Generator<[text: Buffer, start: number]> {
+  for (let found = nextJson(text, 0); found; found = nextJson(found[0], endOfValue(...found))) yield found;
+}

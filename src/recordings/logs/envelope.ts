@@ -1,0 +1,47 @@
+// `{url, headers, body, response}` as `--emit` writes it, the same under `request`, or a HAR entry.
+import { OPEN_OBJECT, skipSpace } from '../../json/spans';
+import { asNumber, asString, type Json, textOf } from '../../json/value';
+import type { Capture } from '../../wire/capture';
+import { safeUrl } from '../../wire/credentials';
+import { headersOf, NO_BODY, restartOf, statusOf, timeOf } from '../entry';
+import { joinUrl } from './addresses';
+import { Beside } from './beside';
+import { timeInPrefix } from './logged-request';
+import { harBytes, responseOf, usageIn } from './responses';
+import type { Found } from './walk';
+
+type FoundBody = Extract<Found, { body: Buffer }>;
+
+function bodyOf({ kind, body }: FoundBody, beside: Beside, url: string | undefined): Buffer {
+  if (kind === 'request') return body;
+  if (beside.field('encoding') === 'base64') return harBytes(body.toString(), 'base64');
+  // With no URL to say that it should be JSON, this is some logger's `body`.
+  return url || body[skipSpace(body, 0)] === OPEN_OBJECT ? body : NO_BODY;
+}
+
+export function envelopeOf(found: FoundBody): Capture {
+  const beside = new Beside(found.around);
+  const url = joinUrl(beside.text('baseUrl'), beside.text('url'));
+  const response: Json | undefined = beside.value('response');
+  const conversation = beside.value('conversation');
+  const target = asString(beside.field('target'));
+  const step = target === undefined ? undefined : asNumber(beside.field('step'));
+  return {
+    body: bodyOf(found, beside, url),
+    pieces: found.kind === 'request' ? found.pieces : undefined,
+    url: url && safeUrl(url),
+    method: beside.text('method'),
+    headers: headersOf(beside.value('headers')),
+    time: timeOf(beside.value('time')) ?? timeInPrefix(found.prefix),
+    response: responseOf(response),
+    usage: usageIn(beside.value('usage')),
+    status: statusOf({ status: beside.value('status') }) ?? statusOf(response),
+    conversation: conversation === undefined ? undefined : textOf(conversation),
+    script: asString(beside.field('script')),
+    source: asString(beside.field('source')),
+    target,
+    step: Number.isInteger(step) ? step : undefined,
+    restart: restartOf(beside.field('restart')),
+    line: undefined,
+  };
+}

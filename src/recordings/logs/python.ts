@@ -1,0 +1,27 @@
+// OPENAI_LOG=debug and ANTHROPIC_LOG=debug print a request as a Python dict, and so does `logger.info(kwargs)`.
+
+const STRING = String.raw`b?'[^'\\]*(?:\\.[^'\\]*)*'|b?"[^"\\]*(?:\\.[^"\\]*)*"`;
+/** Such as `Timeout(connect=5.0)` or `<openai.Omit object at 0x7f>`. */
+const OBJECT = String.raw`[A-Za-z_][\w.]*(?:\([^()]*\))?|<[^<>]*>`;
+const NUMBER = String.raw`\d[\d.]*(?:e[-+]?\d+)?`;
+const TOKENS = new RegExp(`(${STRING})|(${OBJECT})|${NUMBER}|[()]`, 'gs');
+
+const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+const SPELLINGS: Record<string, string> = { True: 'true', False: 'false', '(': '[', ')': ']' };
+
+function stringOf(literal: string): string {
+  return literal
+    .slice(literal.startsWith('b') ? 2 : 1, -1)
+    .replace(/\\(x[\da-f]{2}|u[\da-f]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|.)/gs, (_, code: string) =>
+      code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
+    );
+}
+
+/** `None`, and any object that JSON has no form for, becomes `null`. */
+export function pythonToJson(text: string): string {
+  return text.replace(TOKENS, (token, string?: string, object?: string) => {
+    if (string) return JSON.stringify(stringOf(string));
+    if (Object.hasOwn(SPELLINGS, token)) return SPELLINGS[token] as string;
+    return object ? 'null' : token;
+  });
+}
