@@ -34,7 +34,9 @@ export function headersOf(written: MaybeJson): Capture['headers'] {
   const pairs = isObject(written)
     ? Object.entries(written)
     : asArray(written).map((pair) => (Array.isArray(pair) ? pair : [asObject(pair).name, asObject(pair).value]));
-  return safeHeaders(pairs.map(([name, value]) => [asString(name) ?? '', [value].flat().map(asString).join(',')]));
+  return safeHeaders(
+    pairs.map(([name, value]) => [asString(name) ?? '', asString(value) ?? asArray(value).map(asString).join(',')]),
+  );
 }
 
 const RESTARTS: Record<Restart, true> = { switch: true, compact: true, handoff: true };
@@ -69,6 +71,7 @@ export function timeOf(written: MaybeJson): number | undefined {
     const count = asNumber(written);
     return count === undefined ? undefined : epochTime(count);
   }
+  if (written[10] === 'T' && written.endsWith('Z')) return Date.parse(written) || undefined;
   if (/^\d+(\.\d+)?$/.test(written)) return epochTime(Number(written));
   const parts = ISO_LIKE.exec(written);
   if (!parts) return (/[a-z]{3}.* (GMT|UTC|[-+]\d{4})/i.test(written) && Date.parse(written)) || undefined;

@@ -3,10 +3,12 @@ import { OPEN_OBJECT, skipSpace } from '../../json/spans';
 import { asNumber, asString, type Json, textOf } from '../../json/value';
 import type { Capture } from '../../wire/capture';
 import { safeUrl } from '../../wire/credentials';
+import type { PieceStore } from '../../wire/pieces';
 import { headersOf, NO_BODY, restartOf, statusOf, timeOf } from '../entry';
 import { joinUrl } from './addresses';
 import { Beside } from './beside';
 import { timeInPrefix } from './logged-request';
+import type { Member } from './members';
 import { harBytes, responseOf, usageIn } from './responses';
 import type { Found } from './walk';
 
@@ -19,9 +21,14 @@ function bodyOf({ kind, body }: FoundBody, beside: Beside, url: string | undefin
   return url || body[skipSpace(body, 0)] === OPEN_OBJECT ? body : NO_BODY;
 }
 
-export function envelopeOf(found: FoundBody): Capture {
+/** For a field that mostly has the value that it had in the entry before. */
+function repeating(member: Member | undefined, store: PieceStore): Json | undefined {
+  return member?.end === undefined ? undefined : store.readField(member.bytes, member.start, member.end, member.key);
+}
+
+export function envelopeOf(found: FoundBody, store: PieceStore): Capture {
   const beside = new Beside(found.around);
-  const url = joinUrl(beside.text('baseUrl'), beside.text('url'));
+  const url = joinUrl(beside.text('baseUrl'), asString(repeating(beside.member('url'), store)));
   const response: Json | undefined = beside.value('response');
   const conversation = beside.value('conversation');
   const target = asString(beside.field('target'));
@@ -31,7 +38,7 @@ export function envelopeOf(found: FoundBody): Capture {
     pieces: found.kind === 'request' ? found.pieces : undefined,
     url: url && safeUrl(url),
     method: beside.text('method'),
-    headers: headersOf(beside.value('headers')),
+    headers: headersOf(repeating(beside.member('headers'), store)),
     time: timeOf(beside.value('time')) ?? timeInPrefix(found.prefix),
     response: responseOf(response),
     usage: usageIn(beside.value('usage')),

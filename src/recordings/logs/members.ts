@@ -47,7 +47,8 @@ export function parsed(member: Member | undefined): Json | undefined {
 }
 
 export function memberNamed(members: Member[], key: string): Member | undefined {
-  return members.find((member) => member.key === key);
+  for (const member of members) if (member.key === key) return member;
+  return undefined;
 }
 
 const LETTER_N = 0x6e;

@@ -109,7 +109,7 @@ export class RecordReader {
   }
 
   private captureOf(found: Found): Capture {
-    if (found.kind === 'other' || (found.kind === 'request' && !found.members)) return envelopeOf(found);
+    if (found.kind === 'other' || (found.kind === 'request' && !found.members)) return envelopeOf(found, this.store);
     if (found.kind === 'request' || found.kind === 'messages') return loggedRequest(found, this.store);
     if (found.kind === 'file') return requestInFile(found, this.store, this.options.readNearby);
     return { body: NO_BODY, losses: ['request-missing'] };
