@@ -55,6 +55,8 @@ export interface Shape {
   historyKeys: string[];
   /** The members that hold the prompt, and so repeat from one request to the next. */
   promptKeys: string[];
+  /** Keys or types, at any depth, with which a request refers to an answer that the server holds. */
+  answerReferences?: string[];
   /** `endpoint` has what is known beside the body. */
   evidence(body: Body, endpoint: Pick<Endpoint, 'model' | 'headers'>): Evidence | undefined;
 }

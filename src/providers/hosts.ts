@@ -48,6 +48,7 @@ const GEMINI: Partial<Route> = {
 };
 const INTERACTIONS: Partial<Route> = {
   provider: 'google-interactions',
+  family: 'gemini',
   vendorRules: 'always',
   addsTools: 'always',
   nativeTools: { web_search: { type: 'google_search' }, code_execution: { type: 'code_execution' } },

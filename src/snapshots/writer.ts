@@ -1,5 +1,6 @@
 // Writes each request as an edit of the one before. recordings/snapshot.ts reads it back.
 
+import { FORMATS } from '../formats';
 import { eachElement, eachMember, endOfValue, OPEN_ARRAY, OPEN_OBJECT, skipSpace } from '../json/spans';
 import { stringify } from '../json/value';
 import { blockReference, SNAPSHOT_VERSION, type SnapshotHeader } from '../recordings/snapshot';
@@ -8,7 +9,8 @@ import type { Capture } from '../wire/capture';
 
 /** Lists of tools that lie deeper than the top level. */
 const NESTED_LISTS = /^(toolConfig|tool_config|tools|functionDeclarations|function_declarations)$/;
-const NEEDS_RESPONSES = /"(previous_response_id|previous_message_id|item_reference|conversation)"/;
+const ANSWER_REFERENCES = Object.values(FORMATS).flatMap(({ shape }) => shape.answerReferences ?? []);
+const NEEDS_RESPONSES = new RegExp(`"(${ANSWER_REFERENCES.join('|')})"`);
 
 /** The offsets at which to cut a body so that each tool and message is a block. `known` ends elements unread. */
 function cutsIn(body: Buffer, known: Map<number, number>): { cuts: number[]; elements: Map<number, number> } {

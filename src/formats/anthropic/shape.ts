@@ -6,6 +6,7 @@ export const shape: Shape = {
   commonPath: true,
   historyKeys: ['messages'],
   promptKeys: ['messages', 'tools', 'system'],
+  answerReferences: ['previous_message_id'],
   evidence(body, { headers }) {
     if (!firstOf(body, 'messages').role) return undefined;
     if (hasKey(body, 'anthropic_version') || headers?.['anthropic-version']) return 'unique';

@@ -10,6 +10,7 @@ export const shape: Shape = {
   commonPath: true,
   historyKeys: ['input', 'previous_interaction_id'],
   promptKeys: ['input', 'tools', 'system_instruction'],
+  answerReferences: ['previous_interaction_id'],
   evidence(body) {
     if (hasKey(body, 'previous_interaction_id') && hasKey(body, 'model', 'agent')) return 'unique';
     if (!asksModelAboutInput(body)) return undefined;

@@ -6,5 +6,6 @@ export const shape: Shape = {
   commonPath: true,
   historyKeys: ['input', 'previous_response_id', 'conversation', 'prompt'],
   promptKeys: ['input', 'tools', 'instructions'],
+  answerReferences: ['previous_response_id', 'item_reference', 'conversation'],
   evidence: (body) => (asksModelAboutInput(body) ? 'possible' : undefined),
 };
