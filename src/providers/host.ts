@@ -92,6 +92,10 @@ export interface Variables {
   askedForBy?: RegExp;
   /** Programs choose this host when they find its base URL set. */
   chosenByBaseUrl?: boolean;
+  /** The address depends on the account or the region, so `record` cannot know it unless the user sets it. */
+  addressVaries?: boolean;
+  /** A request is signed for the host's own address, so it cannot be forwarded. */
+  signsRequests?: boolean;
   /** What else a client needs before it sends anything, with a value that will do. */
   required?: Record<string, string>;
 }

@@ -131,6 +131,7 @@ export const HOSTS: Host[] = [
     variables: {
       baseUrls: { AZURE_OPENAI_ENDPOINT: '', AZURE_API_BASE: '' },
       keys: ['AZURE_OPENAI_API_KEY', 'AZURE_API_KEY'],
+      addressVaries: true,
       askedForBy: /^AZURE_(OPENAI_ENDPOINT|API_BASE)$/,
       chosenByBaseUrl: true,
     },
@@ -198,6 +199,7 @@ export const HOSTS: Host[] = [
     variables: {
       baseUrls: { GOOGLE_VERTEX_BASE_URL: '', ANTHROPIC_VERTEX_BASE_URL: '/v1' },
       keys: ['GOOGLE_VERTEX_API_KEY'],
+      addressVaries: true,
     },
     ownPaths: {
       end: /\/(projects\/[^/]+\/locations\/[^/]+\/)?publishers\/.+/,
@@ -235,6 +237,7 @@ export const HOSTS: Host[] = [
       },
       keys: ['AWS_ACCESS_KEY_ID', 'AWS_SECRET_ACCESS_KEY', 'AWS_BEARER_TOKEN_BEDROCK'],
       askedForBy: /^AWS_/,
+      signsRequests: true,
       required: { AWS_REGION: 'us-east-1', AWS_DEFAULT_REGION: 'us-east-1' },
     },
     ownPaths: { end: /\/model\/.+/, base: 'https://bedrock-runtime.us-east-1.amazonaws.com' },
@@ -254,7 +257,11 @@ export const HOSTS: Host[] = [
       },
     },
     prices: 'moonshotai',
-    variables: { baseUrls: { MOONSHOT_API_BASE: '/v1' }, keys: ['MOONSHOT_API_KEY', 'KIMI_API_KEY'] },
+    variables: {
+      baseUrls: { MOONSHOT_API_BASE: '/v1' },
+      keys: ['MOONSHOT_API_KEY', 'KIMI_API_KEY'],
+      addressVaries: true,
+    },
     quirks: {
       onlyFamily: 'kimi',
       demandsPairing: true,
@@ -339,7 +346,11 @@ export const HOSTS: Host[] = [
     address: /^dashscope[\w-]*\.aliyuncs\.com$/,
     routes: { chat: { baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1', markers: 'in-content' } },
     cache: { any: { minimumTokens: 1024 } },
-    variables: { baseUrls: { DASHSCOPE_API_BASE: '/v1' }, keys: ['DASHSCOPE_API_KEY', 'ALIBABA_API_KEY'] },
+    variables: {
+      baseUrls: { DASHSCOPE_API_BASE: '/v1' },
+      keys: ['DASHSCOPE_API_KEY', 'ALIBABA_API_KEY'],
+      addressVaries: true,
+    },
     quirks: {},
     source: "Alibaba Cloud's page on the context cache",
   },
