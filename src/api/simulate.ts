@@ -3,7 +3,7 @@ import type { Report } from '../check/report';
 import { disk } from '../files/read';
 import type { Scenario } from '../scenario/scenario';
 import { Recorder } from '../snapshots/recorder';
-import { isScenarioName, loadScenario, type ScenarioInput } from '../sources/load-scenario';
+import { isMeantToSimulate, isScenarioName, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions, RecordingOptions } from '../sources/options';
 import { credentialFilter } from '../sources/scenario-credentials';
 import { passingRequests, simulatedTargets } from '../sources/simulated-requests';
@@ -12,10 +12,10 @@ import { InputError } from '../support/input-error';
 
 export interface SimulateOptions extends CheckingOptions, RecordingOptions {
   /** Each picks a listed target, or adds one. */
-  targets?: string[];
+  targets?: readonly string[];
 }
 
-/** In a folder, a scenario that lists no targets is there for `check` or `run`, and is counted as skipped. */
+/** The scenarios of a folder that are not meant for `simulate` are counted as skipped. */
 function loadAll(inputs: ScenarioInput[]): { scenarios: Scenario[]; skipped_files: number } {
   const isFolder = (input: ScenarioInput): input is string =>
     typeof input === 'string' && disk.kind(input) === 'folder';
@@ -26,13 +26,16 @@ function loadAll(inputs: ScenarioInput[]): { scenarios: Scenario[]; skipped_file
     return files;
   });
   const loaded = [...new Set([...named, ...found])].map((input) => ({ input, scenario: loadScenario(input) }));
-  const runnable = loaded.filter(({ input, scenario }) => named.has(input) || scenario.targets.length);
+  const runnable = loaded.filter(({ input, scenario }) => named.has(input) || isMeantToSimulate(scenario));
   const scenarios = (runnable.length ? runnable : loaded).map(({ scenario }) => scenario);
   return { scenarios, skipped_files: loaded.length - scenarios.length };
 }
 
 /** Replays scenarios through the resolver for each target, and checks the bodies. */
-export async function simulate(input: ScenarioInput | ScenarioInput[], options: SimulateOptions = {}): Promise<Report> {
+export async function simulate(
+  input: ScenarioInput | readonly ScenarioInput[],
+  options: SimulateOptions = {},
+): Promise<Report> {
   const { scenarios, skipped_files } = loadAll([input].flat());
   const plans = scenarios.map((scenario) => ({ scenario, targets: simulatedTargets(scenario, options.targets) }));
   if (!plans.length) throw new InputError('No scenario was given.');

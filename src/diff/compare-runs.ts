@@ -8,6 +8,7 @@ import type { Block } from '../wire/block';
 import type { Section } from '../wire/section';
 import { alignRequests } from './align';
 import { BlockTokens } from './block-token';
+import { editedPlace } from './edited-place';
 import { byteChange, EnvelopeComparer } from './envelope-changes';
 import { compareFindings, type FindingChanges } from './finding-changes';
 import { HistoryComparer, ignoredDifference } from './history-changes';
@@ -105,9 +106,11 @@ export function compareRuns(
   const reported = new Set<string>();
 
   function record({ request: { number: request, step } }: TracedRequest, differences: Difference[]): void {
-    for (const { identity, kind, ...details } of differences) {
+    const scenario = isSimulated(after) ? after.scenario : undefined;
+    for (const difference of differences) {
+      const { identity, kind, tool, ...details } = difference;
       if (!addIfNew(reported, identity)) continue;
-      const inScenario = step && isSimulated(after) && after.scenario?.locate(['steps', step - 1]);
+      const inScenario = step && scenario && editedPlace(difference, before.scenario ?? scenario, scenario, step);
       const location = inScenario || { file: source, line: lines.get(request) };
       changes.push({ kind, source, target, request, step, ...details, location });
     }

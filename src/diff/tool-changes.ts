@@ -55,7 +55,14 @@ function entryChange(name: string, before: Spot, after: Spot, { sameFormat, mask
     ? `The tool ${name} has its keys in another order${where}.`
     : `The tool ${name} changed${where}.`;
   return [
-    { kind: orderOnly ? 'key-order' : 'tool-changed', identity: name, pointer: pointerOf(after), message, ...sides },
+    {
+      kind: orderOnly ? 'key-order' : 'tool-changed',
+      identity: name,
+      tool: name,
+      pointer: pointerOf(after),
+      message,
+      ...sides,
+    },
   ];
 }
 
@@ -132,7 +139,8 @@ export class ToolComparer {
       edits.push(...edit);
     }
     const placed = [...moves.values()].map(({ kind, what, pointer, names }): Difference => {
-      return { kind, pointer, identity: `place ${names}`, message: `${listed(names, 12)}: ${what}.` };
+      const tool = kind === 'tool-added' ? names[0] : undefined;
+      return { kind, pointer, tool, identity: `place ${names}`, message: `${listed(names, 12)}: ${what}.` };
     });
     return [...placed, ...edits, ...listChange([before, after], this.isExplained)];
   }

@@ -48,4 +48,6 @@ export type Aligned = [before: TracedRequest, after: TracedRequest];
 export interface Difference extends Pick<Change, 'kind' | 'pointer' | 'message' | 'before' | 'after' | 'words'> {
   /** Equal wherever the same change shows again. */
   identity: string;
+  /** The tool whose definition is new or edited. */
+  tool?: string;
 }

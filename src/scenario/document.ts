@@ -34,6 +34,13 @@ const DEEPEST = LIMITS.nesting - 10;
 /** Where a value's entry starts (its key, in an object), and where the value itself does. */
 type Child = { entry: number; value: number };
 
+/** Without a byte-order mark. */
+export function utf8Bytes(file: string, bytes: Uint8Array): Buffer {
+  if (!isUtf8(bytes) || bytes.includes(0))
+    throw new InputError('The file is not UTF-8 text. Save it as UTF-8.', { file });
+  return withoutByteOrderMark(Buffer.from(bytes));
+}
+
 export class JsonDocument {
   readonly value: Json;
   private readonly written: Buffer;
@@ -45,9 +52,7 @@ export class JsonDocument {
     readonly file: string,
     bytes: Uint8Array,
   ) {
-    this.written = this.strict = withoutByteOrderMark(Buffer.from(bytes));
-    if (!isUtf8(bytes) || bytes.includes(0))
-      throw new InputError('The file is not UTF-8 text. Save it as UTF-8.', { file });
+    this.written = this.strict = utf8Bytes(file, bytes);
     if (skipSpace(this.written, 0) === this.written.length) throw new InputError('The file is empty.', { file });
     this.value = this.parse();
     // Parsing keeps only the last of two equal keys.

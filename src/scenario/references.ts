@@ -15,6 +15,10 @@ export function allTools({ tools, capabilities }: Scenario): Tool[] {
   return [...tools, ...capabilities.flatMap((capability) => capability.tools)];
 }
 
+export function findTool(scenario: Scenario, name: string): Tool | undefined {
+  return allTools(scenario).find((tool) => tool.name === name);
+}
+
 function checkUnique(scenario: Scenario, what: string, entries: [name: string | undefined, path?: Path][]): void {
   const seen = new Set<string | undefined>();
   for (const [name, path] of entries) {

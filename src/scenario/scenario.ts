@@ -30,7 +30,10 @@ export interface Tool {
   bare?: boolean;
   /** Set on a tool that the provider runs: the user's own entry for each provider. */
   native?: JsonObject;
+  /** Its entry in the scenario, which may be an import. */
   path: Path;
+  /** Where it is defined, which may be in an imported file. */
+  locate(): Place;
 }
 
 export interface Capability {
@@ -106,8 +109,10 @@ export interface Script {
 
 export interface Scenario {
   source: string;
-  /** The files that it imports tools from. */
+  /** Every other file that it was read from. */
   imports: string[];
+  /** Those of them that hold a text, with that text. */
+  textFiles: Map<string, string>;
   targets: Target[];
   instructions: string;
   tools: Tool[];

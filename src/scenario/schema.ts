@@ -28,8 +28,11 @@ export function scenarioSchema() {
   const words = z.string().check(z.minLength(1));
   const object = z.record(z.string(), z.unknown());
   const settings = optional(object, "Merged into the body. A provider's name as a key holds settings for it alone.");
+  const text = z.union([z.string(), strict({ from: words })]);
+  const names = z.array(words).check(z.minLength(1));
+  const attach = optional(z.array(words), 'Paths of images and PDFs.');
   const stepReference = z.union([words, z.int().check(z.minimum(1))]);
-  const targetGlobs = optional(z.array(words).check(z.minLength(1)), 'Target labels; * matches anything.');
+  const targetGlobs = optional(names, 'Target labels; * matches anything.');
 
   const profile = strict({
     tool_availability_delta: optional(
@@ -90,7 +93,14 @@ export function scenarioSchema() {
   const tool = z.union([
     words,
     definition,
-    strict({ from: words, defer_loading: searchable }),
+    strict({
+      from: words,
+      only: optional(names, 'The tools to take, by their names in the file; * matches anything.'),
+      except: optional(z.array(words), 'The tools to leave out.'),
+      prefix: optional(z.string(), 'Put before each name.'),
+      strict: optional(z.boolean(), 'Set on each tool.'),
+      defer_loading: searchable,
+    }),
     strict({
       native: words,
       definitions: optional(
@@ -103,7 +113,7 @@ export function scenarioSchema() {
   const capability = strict({
     id: words,
     description: optional(z.string(), 'Shown in the catalogue in the system text.'),
-    instructions: optional(z.string(), "Returned as the loader's result."),
+    instructions: optional(text, "Returned as the loader's result."),
     tools: optional(z.array(tool), 'Hidden until the capability loads, and never searchable.'),
     reveal: optional(z.enum(['load', 'search']), 'With "search", a load only lets a search find the tools.'),
     settings,
@@ -112,7 +122,11 @@ export function scenarioSchema() {
   const call = {
     call: words,
     args: z.optional(object),
-    result: optional(z.unknown(), 'A string is sent as it is, anything else as compact JSON.'),
+    result: optional(
+      z.unknown(),
+      'A string is sent as it is, {"from": "./file"} as its text, anything else as compact JSON.',
+    ),
+    attach,
     expect_result: optional(words, "Under run: text that the tool's real result must hold."),
     reveals: optional(z.array(words), 'Searchable tools that this result reveals.'),
   };
@@ -123,7 +137,7 @@ export function scenarioSchema() {
   const action = z.union([strict(call), strict(load), strict(search)]);
 
   const step = z.union([
-    strict({ user: words, ...named }),
+    strict({ user: words, attach, ...named }),
     strict({ say: words, ...spoken }),
     strict({ ...call, ...spoken }),
     strict({ ...load, ...spoken }),
@@ -131,7 +145,7 @@ export function scenarioSchema() {
     strict({ parallel: z.array(action).check(z.minLength(1)), ...spoken }),
     strict({ switch: target, ...named }),
     strict({ compact: words, ...named }),
-    strict({ update: strict({ instructions: z.optional(z.string()), settings }), ...named }),
+    strict({ update: strict({ instructions: z.optional(text), settings }), ...named }),
     strict({ handoff: words, ...named }),
   ]);
   const steps = z.array(step).check(z.maxLength(LIMITS.steps));
@@ -179,8 +193,9 @@ export function scenarioSchema() {
   return strict({
     $schema: z.optional(z.string()),
     version: optional(z.literal(1), 'The version of this format.'),
+    extends: optional(words, 'A scenario to build on. Its lists come first; other keys here replace its own.'),
     targets: optional(z.array(target), 'Each is "provider:model", or an object with overrides.'),
-    instructions: optional(z.string(), 'The system text.'),
+    instructions: optional(text, 'The system text, or {"from": "./file"}.'),
     tools: z.optional(z.array(tool)),
     capabilities: z.optional(z.array(capability)),
     tool_search: z.optional(z.enum(['auto', 'client', 'bm25', 'regex'])),
@@ -200,7 +215,7 @@ export function scenarioSchema() {
 }
 
 export type ScenarioFile = z.infer<ReturnType<typeof scenarioSchema>>;
-type EntryOf<Key extends 'targets' | 'tools' | 'steps' | 'expect' | 'allow' | 'scripts' | 'capabilities'> = NonNullable<
+type EntryOf<Key extends 'targets' | 'tools' | 'steps' | 'expect' | 'allow' | 'scripts'> = NonNullable<
   ScenarioFile[Key]
 >[number];
 export type WrittenTarget = EntryOf<'targets'>;
@@ -212,5 +227,6 @@ export type ProfileOverrides = NonNullable<TargetEntry['profile']>;
 export type Expectation = EntryOf<'expect'>;
 export type Allowance = EntryOf<'allow'>;
 export type Price = NonNullable<ScenarioFile['prices']>[string];
-export type WrittenCapability = EntryOf<'capabilities'>;
+export type WrittenImport = Extract<WrittenTool, { from: string }>;
+export type WrittenText = NonNullable<ScenarioFile['instructions']>;
 export type ScriptMatch = EntryOf<'scripts'>['match'];

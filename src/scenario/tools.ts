@@ -3,9 +3,11 @@
 import { asObject, asString, isObject, type Json, type JsonObject, valueAt } from '../json/value';
 import { providerNamed, unknownProvider } from '../providers/service-name';
 import { InputError, type Place } from '../support/input-error';
+import { matchesGlob, suggest } from '../support/text';
 import type { JsonDocument } from './document';
+import type { Surroundings } from './linked-files';
 import type { Path, Scenario, Tool } from './scenario';
-import type { WrittenTool } from './schema';
+import type { WrittenImport, WrittenTool } from './schema';
 
 const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
 const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} };
@@ -30,6 +32,7 @@ function definedTool(definition: JsonObject, path: Path, place: () => Place): To
     strict: typeof definition.strict === 'boolean' ? definition.strict : undefined,
     searchable: definition.defer_loading === true,
     path,
+    locate: place,
   };
 }
 
@@ -43,36 +46,64 @@ function nativeDefinitions(written: JsonObject, path: Path, locate: Scenario['lo
   );
 }
 
+/** Whether an import takes a tool. A name that matches nothing would change the prompt unnoticed, so it is an error. */
+function chooser(entry: WrittenImport, names: string[], locate: (path: Path) => Place): (name: string) => boolean {
+  for (const key of ['only', 'except'] as const) {
+    for (const [index, glob] of (entry[key] ?? []).entries()) {
+      if (names.some((name) => matchesGlob(name, glob))) continue;
+      throw new InputError(`${entry.from} has no tool "${glob}". ${suggest(glob, names)}`, locate([key, index]));
+    }
+  }
+  const { only = ['*'], except = [] } = entry;
+  const isChosen = (name: string): boolean =>
+    only.some((glob) => matchesGlob(name, glob)) && !except.some((glob) => matchesGlob(name, glob));
+  if (except.length && !names.some(isChosen))
+    throw new InputError('This leaves no tool to import.', locate(['except']));
+  return isChosen;
+}
+
 /** Reads an array of definitions, an MCP `tools/list` result, or the JSON-RPC response around one. */
-export function toolsInDocument(document: JsonDocument, path: Path): Tool[] {
+function definitionsIn(document: JsonDocument): { definition: JsonObject; place: () => Place }[] {
   const root = [[], ['tools'], ['result', 'tools']].find((keys) => Array.isArray(valueAt(document.value, ...keys)));
   if (!root) {
     throw new InputError('Expected a list of tool definitions, or an MCP tools/list result.', document.locate([]));
   }
-  return (valueAt(document.value, ...root) as Json[]).map((entry, index) =>
-    definedTool(asObject(valueAt(entry, 'function') ?? entry), path, () => document.locate([...root, index])),
-  );
+  return (valueAt(document.value, ...root) as Json[]).map((entry, index) => ({
+    definition: asObject(valueAt(entry, 'function') ?? entry),
+    place: () => document.locate([...root, index]),
+  }));
 }
 
-export function readTools(
-  entries: WrittenTool[] | undefined,
-  base: Path,
-  locate: Scenario['locate'],
-  importFile: (from: string, place: () => Place) => JsonDocument,
-): Tool[] {
+export function toolsInDocument(document: JsonDocument, path: Path): Tool[] {
+  return definitionsIn(document).map(({ definition, place }) => definedTool(definition, path, place));
+}
+
+function importTools(entry: WrittenImport, path: Path, { files, locate }: Surroundings): Tool[] {
+  const found = definitionsIn(files.json(entry.from, locate([...path, 'from'])));
+  // A tool that the provider runs has only a type, by which it can be left out.
+  const names = found.map(({ definition }) => asString(definition.name ?? definition.type) ?? '');
+  const isChosen = chooser(entry, names, (inEntry) => locate([...path, ...inEntry]));
+  return found
+    .filter((_, index) => isChosen(names[index] as string))
+    .map(({ definition, place }) => definedTool(definition, path, place))
+    .map((tool) => ({
+      ...tool,
+      name: (entry.prefix ?? '') + tool.name,
+      strict: entry.strict ?? tool.strict,
+      searchable: entry.defer_loading ?? tool.searchable,
+    }));
+}
+
+export function readTools(entries: WrittenTool[] | undefined, base: Path, around: Surroundings): Tool[] {
   return (entries ?? []).flatMap((entry, index): Tool | Tool[] => {
     const path = [...base, index];
-    const plain = { parameters: NO_PARAMETERS, searchable: false, path };
+    const locate = (): Place => around.locate(path);
+    const plain = { parameters: NO_PARAMETERS, searchable: false, path, locate };
     if (typeof entry === 'string') return { ...plain, name: entry, bare: true };
     if ('native' in entry) {
-      const native = nativeDefinitions((entry.definitions ?? {}) as JsonObject, path, locate);
+      const native = nativeDefinitions((entry.definitions ?? {}) as JsonObject, path, around.locate);
       return { ...plain, name: entry.native, native };
     }
-    if (!('from' in entry)) return definedTool(entry as JsonObject, path, () => locate(path));
-    const imported = toolsInDocument(
-      importFile(entry.from, () => locate([...path, 'from'])),
-      path,
-    );
-    return imported.map((tool) => ({ ...tool, searchable: entry.defer_loading ?? tool.searchable }));
+    return 'from' in entry ? importTools(entry, path, around) : definedTool(entry as JsonObject, path, locate);
   });
 }

@@ -3,7 +3,17 @@ import type { FileTree } from '../files/read';
 import { Window } from '../recordings/window';
 import { isScenarioName } from './load-scenario';
 
-const SCENARIO_KEYS = new Set(['steps', 'targets', 'capabilities', 'expect', 'allow', 'loader', 'tool_search']);
+const SCENARIO_KEYS = new Set([
+  'extends',
+  'scripts',
+  'steps',
+  'targets',
+  'capabilities',
+  'expect',
+  'allow',
+  'loader',
+  'tool_search',
+]);
 const RECORDING_KEYS = new Set(['body', 'url', 'request', 'log', 'model', 'messages', 'input', 'contents']);
 
 /** For commands that take either: a scenario is a JSON object with a scenario's keys, whatever it is called. */

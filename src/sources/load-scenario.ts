@@ -3,8 +3,11 @@ import { parseScenario } from '../scenario/parse';
 import type { Scenario } from '../scenario/scenario';
 import type { ScenarioFile } from '../scenario/schema';
 
+/** Takes what is written `as const` too. */
+type DeepReadonly<T> = T extends object ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> } : T;
+
 /** A path, or the scenario itself. Imports of the latter are relative to the working directory. */
-export type ScenarioInput = string | ScenarioFile;
+export type ScenarioInput = string | DeepReadonly<ScenarioFile>;
 
 export function loadScenario(input: ScenarioInput, files: FileTree = disk): Scenario {
   const read = (path: string): Buffer => files.read(path);
@@ -19,4 +22,9 @@ export function filesOf(scenario: Scenario | undefined): string[] {
 /** A folder stands for the `*.scenario.json` files below it. */
 export function isScenarioName(path: string): boolean {
   return /(^|[./\\])scenario\.jsonc?$/i.test(path);
+}
+
+/** In a folder, a scenario with no targets is there for `check` or `run`, and one with no steps for others to extend. */
+export function isMeantToSimulate({ targets, steps }: Scenario): boolean {
+  return targets.length > 0 && steps.length > 0;
 }

@@ -11,6 +11,8 @@ export const LIMITS = {
   blocks: 200_000,
   nesting: 200,
   steps: 5000,
+  /** How long a chain of `extends` can be. */
+  bases: 32,
   yamlAliases: 10_000,
   /** Deflate cannot pass 1,032. The ratio is judged once the output is larger than `gzipFreeBytes`. */
   gzipRatio: 400,

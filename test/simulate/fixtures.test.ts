@@ -7,7 +7,10 @@ import { findingsOf } from '../support/scenarios';
 
 const FIXTURES = join(ROOT, 'fixtures');
 const FAILING = 'cache-break.scenario.json';
-const passing = readdirSync(FIXTURES).filter((name) => name.endsWith('.scenario.json') && name !== FAILING);
+const DESIGNS = 'reveal-channel.scenario.json';
+const passing = readdirSync(FIXTURES).filter(
+  (name) => name.endsWith('.scenario.json') && name !== FAILING && name !== DESIGNS,
+);
 
 test.each(passing)('%s passes with no warning', async (name) => {
   expect((await simulate(join(FIXTURES, name), { failOn: 'warning' })).ok).toBe(true);
@@ -31,5 +34,14 @@ test('the mixed corpus searches on the server wherever no gated tool can be foun
     ['anthropic:claude-opus-5-5', 'server', 'tool_addition'],
     ['moonshot:kimi-k3', 'local', 'message_tools'],
     ['google:gemini-3-flash-preview', 'local', 'tools'],
+  ]);
+});
+
+test('of three designs on one model, only the reveal channel neither leaks nor breaks', async () => {
+  const { runs } = await simulate(join(FIXTURES, DESIGNS));
+  expect(runs.map(findingsOf)).toEqual([
+    [],
+    ['error gated-tool-exposed searchable #1 /tools/3'],
+    ['error prefix-break tool-added #2 /tools/3'],
   ]);
 });
