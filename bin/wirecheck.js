@@ -8,7 +8,7 @@ const bytecode = `${filename}.cache`;
 if (existsSync(filename)) {
   // The build's bytecode saves compiling on every start. If it is missing, or from another V8, the source is compiled.
   const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-  new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(require);
+  new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext()(require);
 } else {
   console.error('wirecheck is not built. Run "npm install" in its folder, without --ignore-scripts.');
   process.exitCode = 2;

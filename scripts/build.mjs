@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
@@ -32,10 +32,15 @@ function bundleResolver(format, outfile) {
   return build({ entryPoints, outfile, format, bundle: true, platform: 'neutral', target: 'es2023', minify: true });
 }
 
+/** One wider character would make V8 hold the whole source at two bytes each. esbuild leaves those in patterns. */
+function asAscii(source) {
+  return source.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 async function bundleCommandLine() {
+  const { outputFiles } = await build({ ...common, entryPoints: ['src/cli/main.ts'], minify: true, write: false });
   // bin/wirecheck.js compiles the file as a script, and calls the function that it holds.
-  const wrapper = { banner: { js: '(function (require) {' }, footer: { js: '})' } };
-  await build({ ...common, ...wrapper, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', minify: true });
+  writeFileSync('dist/cli.js', `(function (require) {\n${asAscii(outputFiles[0].text)}})\n`);
   execFileSync(process.execPath, ['scripts/warm-bytecode.mjs'], { env: {} });
 }
 

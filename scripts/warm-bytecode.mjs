@@ -17,7 +17,7 @@ const commands = [
   ['check', 'fixtures', sampleLog],
 ];
 
-const script = new Script(readFileSync(BUNDLE, 'utf8'));
+const script = new Script(readFileSync(BUNDLE, 'latin1'));
 const start = script.runInThisContext();
 
 // The commands share this process, and each starts when the one before has nothing left to do.

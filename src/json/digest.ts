@@ -14,14 +14,21 @@ const ENCODED_MEDIA = /^[^ ]{0,200}?[\w+/=-]{2000}/;
 /** Media is billed by pixels or pages, not by its base64: count each as about a thousand tokens. */
 const MEDIA_WEIGHT = 4000;
 
-/** Two hash lanes, the size, and the weight less the size. */
+/** The digest under way. A typed array keeps 32-bit numbers off the heap. */
 const state = new Int32Array(4);
+const LANE_A = 0;
+const LANE_B = 1;
+const SIZE = 2;
+const WEIGHT_OVER_SIZE = 3;
+
+/** Goes into the hash with each text, so that `"1"`, `1` and a key named 1 differ. A list's tag adds its length. */
+const TAG = { string: 1, literal: 2, objectStart: 3, key: 4, objectEnd: 5, label: 6, list: 8 };
 
 /** Each step is a bijection of each lane, so texts that differ in one character never collide. */
 function absorb(text: string, tag: number): void {
   const { length } = text;
-  let a = Math.imul((state[0] as number) ^ tag, 0x2c1b3c6d) + length;
-  let b = Math.imul((state[1] as number) ^ length, 0x297a2d39) + tag;
+  let a = Math.imul((state[LANE_A] as number) ^ tag, 0x2c1b3c6d) + length;
+  let b = Math.imul((state[LANE_B] as number) ^ length, 0x297a2d39) + tag;
   let extraBytes = 0;
   for (let i = 0; i < length; i++) {
     const code = text.charCodeAt(i);
@@ -29,45 +36,45 @@ function absorb(text: string, tag: number): void {
     b = Math.imul(((b << 17) | (b >>> 15)) ^ code, 0x85ebca77);
     if (code > 0x7f) extraBytes += code > 0x7ff ? 2 : 1;
   }
-  state[0] = a;
-  state[1] = b;
-  state[2] = (state[2] as number) + length + 2;
-  state[3] = (state[3] as number) + extraBytes;
+  state[LANE_A] = a;
+  state[LANE_B] = b;
+  state[SIZE] = (state[SIZE] as number) + length + 2;
+  state[WEIGHT_OVER_SIZE] = (state[WEIGHT_OVER_SIZE] as number) + extraBytes;
 }
 
 function absorbValue(value: Json): void {
   if (typeof value === 'string') {
-    absorb(value, 1);
+    absorb(value, TAG.string);
     if (value.length > 2 * MEDIA_WEIGHT && ENCODED_MEDIA.test(value))
-      state[3] = (state[3] as number) + MEDIA_WEIGHT - value.length;
-  } else if (typeof value !== 'object' || value === null) absorb(String(value), 2);
-  else if (value instanceof SpelledNumber) absorb(value.text, 2);
+      state[WEIGHT_OVER_SIZE] = (state[WEIGHT_OVER_SIZE] as number) + MEDIA_WEIGHT - value.length;
+  } else if (typeof value !== 'object' || value === null) absorb(String(value), TAG.literal);
+  else if (value instanceof SpelledNumber) absorb(value.text, TAG.literal);
   else if (Array.isArray(value)) {
-    absorb('', 8 + 2 * value.length);
+    absorb('', TAG.list + 2 * value.length);
     for (let i = 0; i < value.length; i++) absorbValue(value[i] as Json);
   } else {
-    absorb('', 3);
+    absorb('', TAG.objectStart);
     for (const key in value) {
       const member = value[key];
       if (member === undefined) continue;
-      absorb(key, 4);
+      absorb(key, TAG.key);
       absorbValue(member);
     }
-    absorb('', 5);
+    absorb('', TAG.objectEnd);
   }
 }
 
 /** Key order and number spelling count. */
 export function digest(label: string, value: Json): Digest {
   state.fill(0);
-  absorb(label, 6);
+  absorb(label, TAG.label);
   absorbValue(value);
-  const a = state[0] as number;
-  const b = state[1] as number;
-  const size = (state[2] as number) - label.length;
+  const a = state[LANE_A] as number;
+  const b = state[LANE_B] as number;
+  const size = (state[SIZE] as number) - label.length;
   return {
     key: String.fromCharCode(a & 0xffff, a >>> 16, b & 0xffff, b >>> 16),
     size,
-    weight: size + (state[3] as number),
+    weight: size + (state[WEIGHT_OVER_SIZE] as number),
   };
 }

@@ -10,7 +10,7 @@ export const CLOSE_ARRAY = 0x5d;
 export const OPEN_OBJECT = 0x7b;
 export const CLOSE_OBJECT = 0x7d;
 const COLON = 0x3a;
-const BACKSLASH = 0x5c;
+export const BACKSLASH = 0x5c;
 
 /** Never quotes the input, which may hold credentials. */
 export class JsonError extends Error {
@@ -49,12 +49,15 @@ function endOfString(bytes: Buffer, start: number): number {
   for (let at = start + 1, searchAt = at + LOOP_STEPS; at < length; at++) {
     const byte = bytes[at];
     if (byte === QUOTE) return at + 1;
-    if (byte === BACKSLASH) searchAt = ++at + LOOP_STEPS;
-    else if (at > searchAt) {
+    if (byte === BACKSLASH) {
+      at++;
+      searchAt = at + LOOP_STEPS;
+    } else if (at > searchAt) {
       const quote = bytes.indexOf(QUOTE, at);
       if (quote < 0) break;
       // Go on from before the backslashes that lead up to it.
-      for (at = quote - 1; bytes[at] === BACKSLASH; ) at--;
+      at = quote - 1;
+      while (bytes[at] === BACKSLASH) at--;
       searchAt = quote + LOOP_STEPS;
     }
   }

@@ -1,10 +1,19 @@
 // HAR files and many logs hold each body inside a JSON string. Going from its bytes straight to the body's bytes is
 // several times faster than decoding, parsing and encoding it.
-import { endOfValue, parseSpan, QUOTE } from './spans';
+import { BACKSLASH, endOfValue, parseSpan, QUOTE } from './spans';
 
-const BACKSLASH = 0x5c;
+/** The byte that a backslash and this letter stand for, or 0. */
 const ESCAPED = new Uint8Array(128);
 for (const letter of '"\\/bfnrt') ESCAPED[letter.charCodeAt(0)] = (JSON.parse(`"\\${letter}"`) as string).charCodeAt(0);
+const ESCAPE_LENGTH = '\\u0000'.length;
+
+/** The character of the `\u` escape at `start`, or of two such escapes if they are a surrogate pair. */
+function unicodeEscapeAt(bytes: Buffer, start: number): string | undefined {
+  const [escapes] = /^(\\u[\da-fA-F]{4})+/.exec(bytes.toString('latin1', start, start + 2 * ESCAPE_LENGTH)) ?? [];
+  if (!escapes) return undefined;
+  const [character] = JSON.parse(`"${escapes}"`) as string;
+  return character;
+}
 
 /** Returns the number of bytes written and the string's end, or nothing if it meets anything unusual. */
 function unescapeInto(out: Buffer, bytes: Buffer, start: number): [length: number, end: number] | undefined {
@@ -16,13 +25,10 @@ function unescapeInto(out: Buffer, bytes: Buffer, start: number): [length: numbe
     if (byte === BACKSLASH) {
       byte = ESCAPED[bytes[++at] ?? 0] ?? 0;
       if (!byte) {
-        const run = /^(\\u[\da-fA-F]{4})+/.exec(bytes.toString('latin1', at - 1, at + 11))?.[0];
-        // Two escapes are taken together only if they are one character.
-        const text = run && (JSON.parse(`"${run}"`) as string);
-        const character = text && String.fromCodePoint(text.codePointAt(0) as number);
+        const character = unicodeEscapeAt(bytes, at - 1);
         if (!character) return undefined;
         length += out.write(character, length);
-        at += 6 * character.length - 2;
+        at += ESCAPE_LENGTH * character.length - 2;
         continue;
       }
     }

@@ -1,5 +1,6 @@
 // JSON values that keep what `JSON.parse` loses: the order of integer-like keys and the spelling of numbers.
 
+/** Lets `stringify` learn that the fast `JSON.stringify` met such a number, without a walk of its own. */
 let spelledNumbersSeen = 0;
 
 /** A number that JavaScript would write differently, such as `1.0` or a 20-digit id. */
