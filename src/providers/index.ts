@@ -52,7 +52,13 @@ export function serviceOf(host: Host, format: FormatName, model: string): Servic
     route,
     model,
     facts,
-    cacheTerms: { writes: 'everywhere', ...host.cache?.any, ...facts.cache, ...forFamily },
+    cacheTerms: {
+      writes: 'everywhere',
+      ...host.cache?.any,
+      ...facts.cache,
+      ...forFamily,
+      ...facts.cacheOn?.[host.name],
+    },
     firstParty:
       route.vendorRules === 'always' ||
       (route.vendorRules === 'for-family' && facts.family === route.family && !isRouted(model)),

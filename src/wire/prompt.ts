@@ -12,15 +12,15 @@ export interface Setting {
   /** A JSON Pointer into the body; empty for a header. */
   pointer: string;
   name: string;
-  /** Canonical JSON. Absent if the field is unset or has its default value. */
-  value?: string;
+  /** Canonical JSON. A field that is unset or has its default value makes no setting. */
+  value: string;
   /** The first section that a change loses. */
   loses: SectionName;
   /** Whether the provider documents the effect. */
   certain: boolean;
   /** The value may be this model's default, and so equal to leaving it out. */
   mayBeDefault?: boolean;
-  /** Recordings do not always show it, so it is compared only where both requests do. */
+  /** Its absence says nothing, so it is compared only where both requests do. */
   optional?: boolean;
 }
 

@@ -100,7 +100,7 @@ test("Converse's other name for the thinking setting is compared too", async () 
       additionalModelRequestFields: { reasoning_config: { type: 'enabled', budget_tokens } },
     });
   expect(await findings(ask(1024), ask(2048))).toEqual([
-    '2 warning prefix-break setting-changed /additionalModelRequestFields/reasoning_config',
+    '2 warning prefix-break setting-changed /additionalModelRequestFields/reasoning_config/budget_tokens',
   ]);
 });
 

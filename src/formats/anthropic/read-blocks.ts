@@ -10,7 +10,7 @@ import {
 } from '../../json/value';
 import type { Channel, Marker, Part, ReadEvent, Reading, Role, ToolEvent } from '../../wire/block';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { orWhole, textPart, typeOf } from '../shared/reading';
+import { orWhole, textPart, typeOf, withMessageFields } from '../shared/reading';
 import { blocksOf, markersOn, plainContent, tidy, tidyWith, unless } from '../shared/tidy';
 
 function nameOf(tool: JsonObject): string {
@@ -108,7 +108,8 @@ function readBlock(block: JsonObject, role: Role, path: string): Part {
   if (type === 'text' && !asArray(block.citations).length) return textPart(block.text, role, path);
   if (type === 'tool_result') return readResult(block, role, path);
   const caller = typeOf(block.caller) === 'direct' ? null : block.caller;
-  const value = tidyWith(block, { caller });
+  // The server takes a fallback's `trigger` back, and ignores it.
+  const value = tidyWith(block, { caller, trigger: type === 'fallback' ? null : block.trigger });
   if (type.endsWith('tool_use')) {
     return {
       kind: 'call',
@@ -163,7 +164,8 @@ export function readMessage(value: Json): Reading {
   if (clear_at) parts.push({ kind: 'other', role, path: '/clear_at', type: 'clear_at', value: { clear_at } });
   if (output_config)
     parts.push({ kind: 'other', role, path: '/output_config', type: 'output_config', value: tidy({ output_config }) });
-  return orWhole({ parts, markers, shorthand }, message, role);
+  const reading = orWhole({ parts, markers, shorthand }, message, role);
+  return role === 'user' && message.role !== 'user' ? withMessageFields(reading, { role: message.role }) : reading;
 }
 
 export function readSystemBlock(value: Json): Reading {

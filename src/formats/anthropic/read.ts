@@ -2,12 +2,15 @@
 
 import { asArray, asObject, asString, isObject, type Json, stringify, valueAt } from '../../json/value';
 import { takesBetasInBody } from '../../providers';
+import { remembering } from '../../support/remember';
 import { itemReader, type Reading } from '../../wire/block';
 import { type Body, piecesOf } from '../../wire/body';
-import type { CacheRules, Head, Prompt, Setting } from '../../wire/prompt';
+import type { CacheRules, Head, Prompt } from '../../wire/prompt';
 import { historySection, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import { destinationOf, settingsReader, stretchOf } from '../shared/reading';
+import { settingsReader } from '../shared/fields';
+import { destinationOf, stretchOf } from '../shared/reading';
+import { FIELDS, onClaude } from './fields';
 import { readMessage, readSystemBlock, readTool } from './read-blocks';
 
 /** Claude Code's first system block. It varies from request to request, and Anthropic's own API strips it. */
@@ -24,27 +27,7 @@ const systemItem = itemReader(readSystemBlock);
 const firstSystemItem = itemReader(readFirstSystemBlock);
 const messageItem = itemReader(readMessage);
 
-const readSettings = settingsReader([
-  { pointer: '/speed', loses: 'system', certain: true, defaults: ['"standard"'] },
-  { pointer: '/thinking/type', loses: 'history', certain: true, defaults: ['"disabled"'] },
-  { pointer: '/thinking/budget_tokens', loses: 'history', certain: true },
-  {
-    pointer: '/output_config/effort',
-    loses: 'history',
-    certain: true,
-    defaults: ['"high"'],
-    likelyDefaults: ['"medium"'],
-  },
-  { pointer: '/output_config/format', loses: 'history', certain: true },
-  { pointer: '/output_format', loses: 'history', certain: true },
-  {
-    pointer: '/tool_choice',
-    loses: 'history',
-    certain: false,
-    defaults: ['{"type":"auto"}', '{"disable_parallel_tool_use":false,"type":"auto"}'],
-  },
-  { pointer: '/context_management', loses: 'history', certain: false },
-]);
+const readSettings = settingsReader(FIELDS);
 
 function systemStretch(body: Body, stripsBilling: boolean): Stretch {
   const items = piecesOf(body, 'system').map((piece, index) =>
@@ -53,15 +36,24 @@ function systemStretch(body: Body, stripsBilling: boolean): Stretch {
   return { pointer: '/system', first: Array.isArray(body.prompt.get('system')) ? 0 : undefined, items };
 }
 
+interface Betas {
+  names: string[];
+  json: string;
+}
+
+/** Nothing if a recorder has put a placeholder in the list. */
+const betasIn = remembering((list): Betas | undefined => {
+  const names = [...new Set(list.split(',').map((name) => name.trim()))].filter(Boolean).sort();
+  return names.every((name) => /^[a-z][a-z\d-]*\d$/.test(name)) ? { names, json: stringify(names) } : undefined;
+});
+
 /** Recorders filter headers, so a missing beta header means "none" only beside the version header. */
-function betasOf({ fields }: Body, headers: Endpoint['headers']): string[] | undefined {
+function betasOf({ fields }: Body, headers: Endpoint['headers']): Betas | undefined {
   const header = headers?.['anthropic-beta'];
   const onInvokeModel = takesBetasInBody(asString(fields.anthropic_version));
   const inBody = fields.anthropic_beta ?? fields.betas ?? (onInvokeModel ? [] : undefined);
   if (!inBody && header === undefined && !/^\d/.test(headers?.['anthropic-version'] ?? '')) return undefined;
-  const names = [...asArray(inBody).flatMap((name) => asString(name) ?? []), ...(header ?? '').split(',')];
-  const betas = [...new Set(names.map((name) => name.trim()).filter(Boolean))].sort();
-  return betas.every((name) => /^[a-z][a-z\d-]*\d$/.test(name)) ? betas : undefined;
+  return betasIn(inBody ? [...asArray(inBody).map(asString), header].join() : (header ?? ''));
 }
 
 /** A thread keeps its tools and system text. */
@@ -72,17 +64,17 @@ function threadHead({ tools, system }: Head, earlier: Head): Head {
 export function read(body: Body, endpoint: Endpoint): Prompt {
   const { fields } = body;
   const destination = destinationOf(body, endpoint);
-  const onClaude = destination.firstParty || destination.facts.family === 'claude';
+  const isClaude = onClaude(destination);
   const history = historySection(stretchOf(body, 'messages', messageItem));
   const betas = betasOf(body, endpoint.headers);
   const thread = asObject(fields.thread);
-  const settings: Setting[] = readSettings(body, onClaude);
+  const settings = readSettings(body, destination);
   if (betas) {
     const pointer = fields.anthropic_beta ? '/anthropic_beta' : '';
     settings.push({
       pointer,
       name: 'anthropic-beta',
-      value: stringify(betas),
+      value: betas.json,
       loses: 'history',
       certain: false,
       optional: true,
@@ -94,7 +86,7 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
     name: 'The use of citations',
     value: String(history.citable),
     loses: 'system',
-    certain: onClaude,
+    certain: isClaude,
     optional: true,
   });
   const cache: CacheRules = {
@@ -105,11 +97,11 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   };
   return {
     ...destination,
-    betas,
+    betas: betas?.names,
     apiVersion: endpoint.headers?.['anthropic-version'],
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
-    system: sharedSection([systemStretch(body, onClaude && destination.host.quirks.stripsBillingLine === true)]),
+    system: sharedSection([systemStretch(body, isClaude && destination.host.quirks.stripsBillingLine === true)]),
     history,
     settings,
     cache,

@@ -5,12 +5,14 @@ import type { Prompt } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
-import { allowedTools, openAiCache, openAiSettings, readContent, resultContent, roleOf } from '../shared/openai';
+import { settingsReader } from '../shared/fields';
+import { allowedTools, openAiCache, readContent, resultContent, roleOf, withRoleName } from '../shared/openai';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
 import { destinationOf, orWhole, splitOpening, stretchOf } from '../shared/reading';
 import { markersOn, plainContent, tidy, unless } from '../shared/tidy';
+import { FIELDS } from './fields';
 
-const REASONING_KEYS = ['reasoning_content', 'reasoning', 'reasoning_details'];
+const REASONING_KEYS = ['reasoning_content', 'reasoning', 'reasoning_details', 'thinking_blocks'];
 
 /** The part of a tool or call that has its name. The older `functions` list has no wrapper. */
 function innerOf(entry: JsonObject): JsonObject {
@@ -50,8 +52,10 @@ function readCall(call: JsonObject, path: string): Part {
 
 function readResult(message: JsonObject): Reading {
   const { content, tool_call_id, name } = message;
-  // A tool message's `name` is optional, and clients keep or drop it as they please.
-  const value = tidy({ tool_call_id, content: resultContent(content) });
+  // Beside a call id, `name` is optional, and clients keep or drop it as they please. A function message has no id.
+  const answers =
+    message.role === 'tool' && tool_call_id ? { tool_call_id } : { role: message.role, name, tool_call_id };
+  const value = tidy({ ...answers, content: resultContent(content) });
   return {
     parts: [
       {
@@ -107,20 +111,12 @@ function readMessage(value: Json): Reading {
     ...content.markers.map((marker) => ({ ...marker, covers: marker.covers + before.length })),
     ...markersOn({ cache_control: message.cache_control }, '', parts.length),
   ];
-  return orWhole({ parts, markers, shorthand: content.shorthand }, message, role);
+  return withRoleName(orWhole({ parts, markers, shorthand: content.shorthand }, message, role), message.role);
 }
 
 const toolItem = itemReader(readTool);
 const messageItem = itemReader(readMessage);
-const readSettings = openAiSettings(
-  { format: '/response_format', verbosity: '/verbosity', effort: '/reasoning_effort' },
-  [
-    // Of compatible services, which do not document their effect on the cache.
-    { pointer: '/thinking', loses: 'history', certain: false },
-    { pointer: '/reasoning', loses: 'history', certain: false },
-    { pointer: '/web_search_options', loses: 'system', certain: false },
-  ],
-);
+const readSettings = settingsReader(FIELDS);
 
 export function read(body: Body, endpoint: Endpoint): Prompt {
   const destination = destinationOf(body, endpoint);

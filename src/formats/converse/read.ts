@@ -1,15 +1,18 @@
 import { asObject, asString, type Json, type JsonObject, valueAt } from '../../json/value';
+import { ensure } from '../../support/collections';
 import { type Item, itemReader, type Marker, type Part, type Reading, type Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
-import type { Prompt, Setting } from '../../wire/prompt';
+import type { Destination, Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
+import { readSetting, settingsReader } from '../shared/fields';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { destinationOf, readSetting, settingsReader, stretchOf, textPart } from '../shared/reading';
+import { destinationOf, orWhole, stretchOf, textPart, withMessageFields } from '../shared/reading';
 import { plainContent, tidy, unless } from '../shared/tidy';
+import { FIELDS, TOOL_CHOICE_KEY } from './fields';
 
-/** A `cachePoint` is an element of its own, and marks what comes before it. */
+/** A `cachePoint` marks what comes before it. It is an element of its own, but Nova also takes it inside a block. */
 function readList(
   elements: Json[],
   pathOf: (index: number) => string,
@@ -17,9 +20,10 @@ function readList(
 ): Reading {
   const parts: Part[] = [];
   const markers: Marker[] = [];
-  elements.map(asObject).forEach((element, index) => {
-    if (!element.cachePoint) parts.push(readOne(element, pathOf(index)));
-    else markers.push({ covers: parts.length, ttl: asString(valueAt(element.cachePoint, 'ttl')), path: pathOf(index) });
+  elements.map(asObject).forEach(({ cachePoint, ...element }, index) => {
+    const path = pathOf(index);
+    if (!cachePoint || Object.values(element).some((member) => member != null)) parts.push(readOne(element, path));
+    if (cachePoint) markers.push({ covers: parts.length, ttl: asString(valueAt(cachePoint, 'ttl')), path });
   });
   return { parts, markers };
 }
@@ -92,31 +96,26 @@ const systemItem = itemReader((value) =>
 const messageItem = itemReader((value) => {
   const { role, content } = asObject(value);
   const speaker = role === 'assistant' ? 'model' : role === 'system' ? 'system' : 'user';
-  return readList(
+  const reading = readList(
     blockList(content),
     (index) => `/content/${index}`,
     (block, path) => readBlock(block, speaker, path),
   );
+  if (speaker === 'user' && role !== 'user') withMessageFields(reading, { role });
+  // A message that holds only a marker is a marker.
+  return reading.markers?.length ? reading : orWhole(reading, value, speaker);
 });
 
-// AWS does not list these; they are what Anthropic documents for the same models.
-const inferred = { loses: 'history', certain: false } as const;
-const readSettings = settingsReader([
-  { ...inferred, pointer: '/additionalModelRequestFields/thinking', defaults: ['{"type":"disabled"}'] },
-  { ...inferred, pointer: '/additionalModelRequestFields/reasoning_config', defaults: ['{"type":"disabled"}'] },
-  { ...inferred, pointer: '/additionalModelRequestFields/output_config' },
-  { ...inferred, pointer: '/additionalModelRequestFields/anthropic_beta' },
-  { ...inferred, pointer: '/outputConfig/effort', defaults: ['"high"'] },
-  { ...inferred, pointer: '/outputConfig/textFormat' },
-]);
+const readSettings = settingsReader(FIELDS);
+const toolChoices = new WeakMap<Item, Setting[]>();
 
-const toolChoices = new WeakMap<Item, Setting>();
-
-function toolChoiceOf(config: Item): Setting {
-  const rule = { ...inferred, pointer: '/toolConfig/toolChoice', defaults: ['{"auto":{}}'] };
-  const setting = toolChoices.get(config) ?? readSetting(rule, valueAt(config.piece.value, 'toolChoice'));
-  toolChoices.set(config, setting);
-  return setting;
+/** Parsing the tools again for each request would cost more than all the rest. */
+function toolChoiceOf(config: Item, destination: Destination): Setting[] {
+  return ensure(toolChoices, config, () => {
+    const choice = valueAt(config.piece.value, 'toolChoice') ?? null;
+    const setting = readSetting(TOOL_CHOICE_KEY, '/toolConfig/toolChoice', choice, destination);
+    return setting ? [setting] : [];
+  });
 }
 
 export function read(body: Body, endpoint: Endpoint): Prompt {
@@ -128,7 +127,7 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
     tools: sharedSection([config]),
     system: sharedSection([stretchOf(body, 'system', systemItem)]),
     history: historySection(stretchOf(body, 'messages', messageItem)),
-    settings: [...readSettings(body, true), ...config.items.map(toolChoiceOf)],
+    settings: readSettings(body, destination).concat(...config.items.map((item) => toolChoiceOf(item, destination))),
     cache: { ...destination.cacheTerms, order: ['tools', 'system', 'history'], messageEndsCount: false },
   };
 }

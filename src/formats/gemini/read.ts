@@ -1,26 +1,17 @@
-import {
-  asArray,
-  asObject,
-  asString,
-  isObject,
-  type Json,
-  type JsonObject,
-  type MaybeJson,
-  pointerSegment,
-} from '../../json/value';
+import { asArray, asObject, asString, isObject, type Json, type JsonObject, pointerSegment } from '../../json/value';
 import { itemReader, type Part, type Reading, type Role } from '../../wire/block';
 import { type Body, memberValue } from '../../wire/body';
-import type { Prompt, Setting } from '../../wire/prompt';
+import type { Prompt } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
+import { settingsReader } from '../shared/fields';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { destinationOf, orWhole, readSetting, stretchOf, textPart } from '../shared/reading';
-import { tidy } from '../shared/tidy';
+import { destinationOf, orWhole, stretchOf, textPart, withMessageFields } from '../shared/reading';
+import { tidy, tidyWith, unless } from '../shared/tidy';
+import { FIELDS } from './fields';
+import { field, keyIn, snakeCase } from './spelling';
 
-// The API takes each field in camelCase or in snake_case.
-const snakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-const field = (value: MaybeJson, key: string): MaybeJson => asObject(value)[key] ?? asObject(value)[snakeCase(key)];
 export const spelling = (body: Body, key: string): string =>
   body.keys.includes(snakeCase(key)) ? snakeCase(key) : key;
 
@@ -55,7 +46,13 @@ function readPart(part: JsonObject, role: Role, path: string): Part {
   const signature = field(part, 'thoughtSignature');
   if (typeof part.text === 'string' && !part.thought && !signature) return textPart(part.text, role, path);
   const { name, id, args, response } = asObject(call ?? result);
-  const base = { role, path, name: asString(name), callId: asString(id), value: tidy(part) };
+  const base = {
+    role,
+    path,
+    name: asString(name),
+    callId: asString(id),
+    value: tidyWith(part, { partMetadata: null, part_metadata: null, thought: unless(part.thought, false) }),
+  };
   if (call) return { ...base, kind: 'call', attributed: Boolean(signature), content: args };
   if (result) return { ...base, kind: 'result', failed: asObject(response).error != null, content: response };
   if (part.text !== undefined) return { ...base, kind: part.thought ? 'thinking' : 'text', content: part.text };
@@ -66,28 +63,23 @@ function readContent(value: Json, role: Role): Reading {
   if (typeof value === 'string') return { parts: [textPart(value, role, '')], shorthand: true };
   const { parts } = asObject(value);
   if (isObject(parts)) return { parts: [readPart(parts, role, '/parts')], shorthand: true };
-  return { parts: blockList(parts).map((part, index) => readPart(asObject(part), role, `/parts/${index}`)) };
+  return {
+    parts: blockList(parts).map((part, index) =>
+      readPart(isObject(part) ? part : { text: part }, role, `/parts/${index}`),
+    ),
+  };
 }
 
 const toolItem = itemReader(readTool);
 const systemItem = itemReader((value) => readContent(value, 'system'));
 const contentItem = itemReader((value) => {
-  const role = asObject(value).role === 'model' ? 'model' : 'user';
-  return orWhole(readContent(value, role), value, role);
+  const written = asObject(value).role || 'user';
+  const role = written === 'model' ? 'model' : 'user';
+  const reading = orWhole(readContent(value, role), value, role);
+  return written === role ? reading : withMessageFields(reading, { role: written });
 });
 
-/** Google does not say what these do to the cache, apart from the explicit cache's own name. */
-function readSettings(body: Body): Setting[] {
-  const configKey = spelling(body, 'generationConfig');
-  const cacheKey = spelling(body, 'cachedContent');
-  const generation = Object.entries(asObject(body.fields[configKey]))
-    .filter(([key]) => /^(thinking_config|response_(json_)?schema)$/.test(snakeCase(key)))
-    .map(([key, value]) => readSetting({ pointer: `/${configKey}/${key}`, loses: 'history', certain: false }, value));
-  return [
-    readSetting({ pointer: `/${cacheKey}`, loses: 'system', certain: false }, body.fields[cacheKey]),
-    ...generation,
-  ];
-}
+const readSettings = settingsReader(FIELDS, keyIn);
 
 export function read(body: Body, endpoint: Endpoint): Prompt {
   const destination = destinationOf(body, endpoint);
@@ -99,7 +91,7 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([stretchOf(body, spelling(body, 'systemInstruction'), systemItem)]),
     history: historySection(stretchOf(body, 'contents', contentItem)),
-    settings: readSettings(body),
+    settings: readSettings(body, destination),
     cache: {
       ...destination.cacheTerms,
       order: ['system', 'tools', 'history'],

@@ -4,7 +4,9 @@ import type { Body } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
-import { destinationOf, heldHead, settingsReader, splitOpening, stretchOf, textPart } from '../shared/reading';
+import { settingsReader } from '../shared/fields';
+import { destinationOf, heldHead, splitOpening, stretchOf, textPart } from '../shared/reading';
+import { FIELDS } from './fields';
 import { stepReaders } from './read-steps';
 import { allowedNames, readTool } from './read-tools';
 
@@ -13,11 +15,7 @@ const systemItem = itemReader((value) => ({ parts: value ? [textPart(value, 'sys
 const serverSearchedItem = itemReader(stepReaders.server);
 const clientSearchedItem = itemReader(stepReaders.client);
 
-const readSettings = settingsReader([
-  { pointer: '/cached_content', loses: 'system', certain: false },
-  { pointer: '/generation_config/thinking_level', loses: 'history', certain: false },
-  { pointer: '/response_format', loses: 'history', certain: false },
-]);
+const readSettings = settingsReader(FIELDS);
 
 export function read(body: Body, endpoint: Endpoint): Prompt {
   const { fields } = body;
@@ -35,7 +33,7 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
     tools,
     system: sharedSection([stretchOf(body, 'system_instruction', systemItem), opening]),
     history: historySection(rest),
-    settings: readSettings(body, false),
+    settings: readSettings(body, destination),
     cache: {
       ...destination.cacheTerms,
       order: ['system', 'tools', 'history'],

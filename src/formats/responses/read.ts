@@ -5,7 +5,8 @@ import type { Prompt } from '../../wire/prompt';
 import { historySection, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
-import { allowedTools, openAiCache, openAiSettings, readContent, resultContent, roleOf } from '../shared/openai';
+import { settingsReader } from '../shared/fields';
+import { allowedTools, openAiCache, readContent, resultContent, roleOf, withRoleName } from '../shared/openai';
 import {
   destinationOf,
   heldHead,
@@ -15,8 +16,10 @@ import {
   stretchOf,
   textPart,
   typeOf,
+  withMessageFields,
 } from '../shared/reading';
-import { markersOn, plainContent, tidyWith } from '../shared/tidy';
+import { markersOn, plainContent, tidyWith, unless } from '../shared/tidy';
+import { FIELDS } from './fields';
 import { configurationEvents, definitions, readToolEntry } from './read-tools';
 
 /** Calls that the client answers, and their results. */
@@ -79,13 +82,20 @@ export function readInputItem(value: Json): Reading {
     const reading = content.parts.length ? content : orWhole(content, tidyWith(item, { id: null, status: null }), role);
     if (itemId) for (const part of reading.parts) part.itemId = itemId;
     // The model is told whether its message was commentary or the answer.
-    if (item.phase) for (const part of reading.parts) part.value = { ...asObject(part.value), phase: item.phase };
-    return reading;
+    return withRoleName(item.phase ? withMessageFields(reading, { phase: item.phase }) : reading, item.role);
   }
   // Only these two need their id to say what they are; elsewhere clients keep or drop it as they please.
   const isReference = type === 'item_reference';
   const id = isReference || (type === 'reasoning' && !item.encrypted_content) ? itemId : null;
-  const tidied = isReference ? { id, type } : tidyWith(item, { id, status: null, output: resultContent(item.output) });
+  const tidied = isReference
+    ? { id, type }
+    : tidyWith(item, {
+        id,
+        status: null,
+        output: resultContent(item.output),
+        async: unless(item.async, false),
+        caller: typeOf(item.caller) === 'direct' ? null : item.caller,
+      });
   return {
     parts: [Object.assign(factsOf(item, type), { path: '', type, itemId, value: tidied })],
     markers: markersOn(item, '', 1),
@@ -103,14 +113,10 @@ function readOpeningTools(value: Json): Reading {
 const inputItem = itemReader(readInputItem);
 const toolItem = itemReader((value) => ({ parts: [readToolEntry(asObject(value), '', 'tools')] }));
 const openingToolsItem = itemReader(readOpeningTools);
-const instructionsItem = itemReader((value) => ({ parts: value ? [textPart(value, 'system', '')] : [] }));
-const readSettings = openAiSettings(
-  { format: '/text/format', verbosity: '/text/verbosity', effort: '/reasoning/effort' },
-  [
-    { pointer: '/reasoning/context', loses: 'history', certain: false },
-    { pointer: '/prompt', loses: 'tools', certain: false },
-  ],
+const instructionsItem = itemReader((value) =>
+  withRoleName({ parts: value ? [textPart(value, 'system', '')] : [] }, 'system'),
 );
+const readSettings = settingsReader(FIELDS);
 
 /** Codex sends no `tools`, and opens `input` with an `additional_tools` item instead. That is its tool list. */
 function splitOpeningTools(body: Body): [tools: Stretch, rest: Stretch] | undefined {

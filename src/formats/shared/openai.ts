@@ -1,16 +1,38 @@
 // What Responses and Chat Completions have in common. Source: OpenAI's prompt caching guide and openai 7.83.0.
 
-import { asArray, asObject, asString, type MaybeJson, valueAt } from '../../json/value';
-import { isRouted } from '../../providers/models';
+import {
+  asArray,
+  asObject,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+  type MaybeJson,
+  valueAt,
+} from '../../json/value';
 import type { Marker, Part, Reading, Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import { secondsOf } from '../../wire/lifetime';
-import type { CacheRules, Destination, Setting } from '../../wire/prompt';
-import { type SettingRule, settingsReader, textPart } from './reading';
-import { blocksOf, markersOn, tidy } from './tidy';
+import type { CacheRules, Destination } from '../../wire/prompt';
+import { textPart, withMessageFields } from './reading';
+import { blocksOf, markersOn, tidyWith, unless } from './tidy';
 
 export function roleOf(role: MaybeJson): Role {
   return role === 'assistant' ? 'model' : role === 'system' || role === 'developer' ? 'system' : 'user';
+}
+
+/** A template writes the role's own name, so `system` and `developer` are different prompts. */
+export function withRoleName(reading: Reading, role: MaybeJson): Reading {
+  return role === 'user' || role === 'assistant' ? reading : withMessageFields(reading, { role });
+}
+
+/** An image's `detail` is `auto` unless it is stated. */
+function tidyMedia(block: JsonObject): Json {
+  const { image_url } = block;
+  return tidyWith(block, {
+    detail: unless(block.detail, 'auto'),
+    image_url: isObject(image_url) ? { ...image_url, detail: unless(image_url.detail, 'auto') } : image_url,
+  });
 }
 
 const TEXT_TYPES = new Set<MaybeJson>(['text', 'input_text', 'output_text']);
@@ -24,7 +46,7 @@ export function readContent(content: MaybeJson, role: Role): Required<Reading> {
     const path = shorthand ? '/content' : `/content/${index}`;
     const kind = role === 'model' ? 'other' : 'media';
     parts.push(
-      TEXT_TYPES.has(block.type) ? textPart(block.text, role, path) : { kind, role, path, value: tidy(block) },
+      TEXT_TYPES.has(block.type) ? textPart(block.text, role, path) : { kind, role, path, value: tidyMedia(block) },
     );
     markersOn(block, path, index + 1, markers);
   });
@@ -35,30 +57,6 @@ export function readContent(content: MaybeJson, role: Role): Required<Reading> {
 export function resultContent(content: MaybeJson): MaybeJson {
   if (!Array.isArray(content) && typeof content !== 'string') return content;
   return blocksOf(content).map((block) => (TEXT_TYPES.has(block.type) ? { type: 'text', text: block.text } : block));
-}
-
-/** Returns a reader of OpenAI's settings, and of a format's `others`. */
-export function openAiSettings(
-  pointers: { format: string; verbosity: string; effort: string },
-  others: SettingRule[],
-): (body: Body, destination: Destination) => Setting[] {
-  const whole = { loses: 'tools', certain: true } as const;
-  const readRendered = settingsReader([
-    { ...whole, pointer: '/parallel_tool_calls', defaults: ['true'] },
-    { ...whole, pointer: pointers.format, defaults: ['{"type":"text"}'] },
-    { ...whole, pointer: pointers.verbosity, defaults: ['"medium"'] },
-    { ...whole, pointer: pointers.effort, likelyDefaults: ['"medium"', '"none"'] },
-  ]);
-  const readRest = settingsReader([
-    { ...whole, pointer: '/service_tier', defaults: ['"auto"'], likelyDefaults: ['"default"'] },
-    { ...whole, pointer: '/prompt_cache_key' },
-    ...others,
-  ]);
-  return (body, { model, facts, firstParty }) => {
-    // What the model reads changes behind a proxy too. A router that takes `vendor/model` translates settings.
-    const rendered = firstParty || (facts.family === 'gpt' && !isRouted(model));
-    return readRendered(body, rendered).concat(readRest(body, firstParty));
-  };
 }
 
 export function openAiCache({ fields }: Body, { cacheTerms }: Destination): CacheRules {

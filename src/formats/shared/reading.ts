@@ -1,13 +1,13 @@
 // Steps that every format's reader takes.
 
-import { asObject, asString, type Json, type MaybeJson, pointerKeys, stringify, valueAt } from '../../json/value';
+import { asObject, asString, type Json, type JsonObject, type MaybeJson } from '../../json/value';
 import { homeOf, hostAt, serviceOf } from '../../providers';
 import type { FormatName } from '../../providers/format-names';
 import { remembering } from '../../support/remember';
 import type { Item, Part, Reading } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Piece } from '../../wire/pieces';
-import type { Destination, Head, SectionName, Setting } from '../../wire/prompt';
+import type { Destination, Head } from '../../wire/prompt';
 import { type Section, type Stretch, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { checkBlockCount } from './block-limit';
@@ -55,46 +55,17 @@ export function textPart(text: MaybeJson, role: Part['role'], path: string): Par
   return { kind: 'text', role, path, value: { text, type: 'text' }, content: text };
 }
 
+/** Adds what the model reads of a message beside its content, such as a role that `Role` does not tell apart. */
+export function withMessageFields(reading: Reading, fields: JsonObject): Reading {
+  for (const part of reading.parts) part.value = { ...fields, ...asObject(part.value) };
+  return reading;
+}
+
 /** For a message with no block of its own, which would otherwise vanish from the comparison. */
 export function orWhole(reading: Reading, value: Json, role: Part['role']): Reading {
   return reading.parts.length
     ? reading
     : { ...reading, parts: [{ kind: 'other', role, path: '', value: tidy(value) }] };
-}
-
-export interface SettingRule {
-  pointer: string;
-  loses: SectionName;
-  certain: boolean;
-  /** Values that equal leaving the field out, as canonical JSON. */
-  defaults?: string[];
-  /** Values that are the default on some models. */
-  likelyDefaults?: string[];
-}
-
-export function readSetting(rule: SettingRule, found: MaybeJson, documented = true): Setting {
-  const text = found == null ? undefined : stringify(tidy(found));
-  return {
-    pointer: rule.pointer,
-    name: rule.pointer.slice(1).replaceAll('/', '.'),
-    value: text !== undefined && rule.defaults?.includes(text) ? undefined : text,
-    loses: rule.loses,
-    certain: rule.certain && documented,
-    mayBeDefault: text !== undefined && rule.likelyDefaults?.includes(text),
-  };
-}
-
-/** Returns a reader of these settings. It lists only those that are set. */
-export function settingsReader(rules: SettingRule[]): (body: Body, documented: boolean) => Setting[] {
-  const paths = rules.map(({ pointer }) => pointerKeys(pointer));
-  return (body, documented) => {
-    const settings: Setting[] = [];
-    paths.forEach((path, index) => {
-      const found = body.fields[path[0] as string] === undefined ? undefined : valueAt(body.fields, ...path);
-      if (found != null) settings.push(readSetting(rules[index] as SettingRule, found, documented));
-    });
-    return settings;
-  };
 }
 
 /** A log names few URLs and models, and repeats them on every line. */

@@ -25,7 +25,7 @@ export function tidy(value: Json): Json {
 
 const NO_CHANGES: JsonObject = {};
 
-/** The same, with other values for some of the keys that `value` has. It spares a copy of each block. */
+/** Tidies `value` as if its keys had the values in `changes`. Keys that it lacks are not added. */
 export function tidyWith(value: JsonObject, changes: JsonObject): JsonObject {
   const keys = Object.keys(value).sort();
   const tidied: JsonObject = {};
@@ -60,14 +60,16 @@ export function markersOn(block: JsonObject, path: string, covers: number, marke
   return markers;
 }
 
-/** A string stands for one text block. */
+const blockOf = (element: Json): JsonObject => (isObject(element) ? element : { type: 'text', text: element });
+
+/** A string stands for one text block. So does any other value that a lenient host takes in a block's place. */
 export function blocksOf(content: MaybeJson): JsonObject[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : blockList(content).map(asObject);
+  return Array.isArray(content) ? blockList(content).map(blockOf) : content == null ? [] : [blockOf(content)];
 }
 
 /** The text of a result, where it is all text. */
 export function plainContent(content: MaybeJson): MaybeJson {
-  if (typeof content === 'string') return content;
+  if (!Array.isArray(content)) return content ?? '';
   const texts = blocksOf(content).map((block) => block.text);
   return texts.every((text) => typeof text === 'string') ? texts.join('\n') : content;
 }

@@ -55,6 +55,13 @@ export const claude: Family = {
     { line: 'mythos', cache: { minimumTokens: 512 }, systemRole: 'yes', toolChanges: 'unconfirmed' },
     { line: 'mythos', since: '5.1', ...NEWEST, thinkingBinding: 'always' },
 
+    // Defaults, from the guide in @ai-sdk/anthropic 4.0.129. From 5.5 on it names the effort of only a few models.
+    { defaultEffort: 'high' },
+    { since: '5', thinksByDefault: 'yes' },
+    { since: '5.5', defaultEffort: undefined },
+    { ids: /opus-5[-.]5|sonnet-5[-.]6/i, defaultEffort: 'medium' },
+    { ids: /sonnet-5[-.]5/i, defaultEffort: 'high' },
+
     // Limits. Windows are from @pydantic/genai-prices 0.1.13; Sonnet 4 and 4.5 have had the larger one under a beta.
     { contextWindow: 200_000 },
     { line: 'sonnet', since: '4', contextWindow: 1_000_000, outputLimit: 64_000 },

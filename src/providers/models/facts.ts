@@ -12,6 +12,8 @@ export interface ModelFacts {
   family?: FamilyName;
   /** What follows the model from host to host. */
   cache: Partial<CacheTerms>;
+  /** Where a host, by its name, has other terms for this model. */
+  cacheOn?: Record<string, Partial<CacheTerms>>;
   toolSearch: boolean;
   /** Adding a tool in the history: not at all, by reference to a deferred entry, or by definition too. */
   toolChanges: 'none' | 'unconfirmed' | 'reference' | 'definition';
@@ -37,6 +39,10 @@ export interface ModelFacts {
   reasons: boolean;
   /** Thinks unless the request turns that off. */
   thinksByDefault: Enforced;
+  /** The effort of a request that states none. Absent where that is not known. */
+  defaultEffort?: string;
+  /** Which turns' reasoning it reads, where a request does not say. */
+  reasoningContext?: 'current_turn' | 'all_turns';
   /** What Chat Completions needs of `reasoning_effort` beside function tools. */
   chatTools: 'any-effort' | 'no-effort' | 'likely-no-effort' | 'effort-none' | 'unsupported';
   /** Calls of the current turn must come back with their thought signature. */

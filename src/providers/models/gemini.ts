@@ -8,6 +8,7 @@ export const gemini: Family = {
     { cache: { minimumTokens: 2048, oftenMisses: true } },
     { since: '3', cache: { minimumTokens: 4096 }, signedCalls: 'yes' },
     { since: '4', signedCalls: 'likely' },
+    { ids: /gemini-3(\.0)?-flash-preview|gemini-3\.1-pro-preview/i, cacheOn: { vertex: { minimumTokens: 6144 } } },
 
     // Limits. Windows are from @pydantic/genai-prices 0.1.13.
     { since: '2', contextWindow: 1_048_576, mixesTools: false },

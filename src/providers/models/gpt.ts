@@ -15,6 +15,14 @@ export const gpt: Family = {
     // These have no effort "none", which Chat Completions demands beside tools.
     { ids: /gpt-(6|6\.2|6\.3)-astra|gpt-6\.[12]-sol/i, chatTools: 'unsupported' },
 
+    // Defaults, from the notes on `reasoning` in OpenAI's types. They name no effort for the models after 5.1.
+    { defaultEffort: 'medium', reasoningContext: 'current_turn' },
+    { since: '5.1', defaultEffort: 'none' },
+    { since: '5.2', defaultEffort: undefined },
+    { ids: /-(pro|codex|chat)/i, defaultEffort: undefined },
+    { ids: /gpt-5-pro/i, defaultEffort: 'high' },
+    { since: '5.6', reasoningContext: 'all_turns' },
+
     // Limits. Windows are from @pydantic/genai-prices 0.1.13, and are the largest of each version's models.
     { contextWindow: 128_000 },
     { ids: /gpt-4\.1/i, contextWindow: 1_050_000 },
