@@ -26,7 +26,7 @@ export interface ResolvedTarget {
 }
 
 /** How each target hides and reveals the scenario's tools. Each of `targets` picks a listed one, or adds one. */
-export function resolve(input: ScenarioInput, targets?: string[]): ResolvedTarget[] {
+export function resolve(input: ScenarioInput, targets?: readonly string[]): ResolvedTarget[] {
   const scenario = loadScenario(input);
   return simulatedTargets(scenario, targets).map((target) => {
     const { format, profile, search, searchable, gated } = resolveTarget(scenario, target);

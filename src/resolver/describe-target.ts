@@ -6,6 +6,14 @@ import { profileOf } from './profile';
 export interface TargetDescription {
   target: string;
   format: FormatName;
+  base_url: string;
+  cache: {
+    /** What a request must hold to be cached, such as `markers` or the name of a key. Empty if that is automatic. */
+    needs: string[];
+    /** These two are null where the host states none. */
+    minimum_tokens: number | null;
+    lifetime_seconds: number | null;
+  };
   profile: Profile;
   source: string;
   /** The model's name is of no known family, so the profile claims nothing that depends on the model. */
@@ -48,8 +56,22 @@ export const EXAMPLE_TARGETS = [
 
 export function describeTarget(name: string): TargetDescription {
   const target = parseTarget(name);
-  const { format, route, host, facts } = target;
+  const { format, route, host, facts, cacheTerms } = target;
   const source = route.source ?? host.source;
   const unknown_model = Boolean(route.addsTools ?? route.toolSearch) && facts.family !== route.family;
-  return { target: target.label, format, profile: profileOf(target), source, unknown_model };
+  const key = route.cacheKey && route.cacheKey.need !== 'optional' ? [route.cacheKey.name] : [];
+  const cache = {
+    needs: cacheTerms.writes === 'at-markers' ? ['markers', ...key] : key,
+    minimum_tokens: cacheTerms.minimumTokens ?? null,
+    lifetime_seconds: cacheTerms.lifetime ?? null,
+  };
+  return {
+    target: target.label,
+    format,
+    base_url: target.baseUrl,
+    cache,
+    profile: profileOf(target),
+    source,
+    unknown_model,
+  };
 }

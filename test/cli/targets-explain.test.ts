@@ -15,7 +15,8 @@ function rowsOf(...args: string[]) {
 
 test('targets lists a model of every provider', () => {
   const rows = rowsOf('targets');
-  expect(rows).toContainEqual(['anthropic:claude-opus-4-8', 'anthropic', 'by_reference', 'true']);
+  expect(rows).toContainEqual(['anthropic:claude-opus-4-8', 'anthropic', 'by_reference', 'native', 'markers']);
+  expect(rows).toContainEqual(['mistral:mistral-large-latest', 'chat', 'none', 'local', 'prompt_cache_key']);
   const listed = rows.slice(1, EXAMPLE_TARGETS.length + 1).map(([target]) => target?.split(':')[0]);
   expect(new Set(listed)).toEqual(new Set(PROVIDERS));
 });
@@ -24,6 +25,8 @@ test('targets describes one model, with its source', () => {
   expect(JSON.parse(wirecheck(['targets', 'Moonshot:kimi-k3', '--format=json']).stdout)).toEqual({
     target: 'moonshot:kimi-k3',
     format: 'chat',
+    base_url: 'https://api.moonshot.ai/v1',
+    cache: { needs: [], minimum_tokens: 256, lifetime_seconds: null },
     profile: { tool_availability_delta: 'with_definitions', native_tool_search: false, lazy_advertisement: false },
     source: '@ai-sdk/moonshotai 3.0.98: K3 and later take a message with tools',
     unknown_model: false,

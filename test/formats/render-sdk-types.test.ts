@@ -23,17 +23,17 @@ const NATIVES = ['web_search', 'code_execution'].map((native) => ({
   definitions: { 'openai-chat': null, bedrock: null },
 }));
 
-const scenario = (tool_search = 'auto') =>
+const scenario = (attach: string[], tool_search = 'auto') =>
   mixed({
     tool_search,
     tools: [tool('get_order', { strict: true }), SEARCHABLE, tool('get_tide', { defer_loading: true })],
     capabilities: [{ ...REFUNDS, tools: [...REFUNDS.tools, ...NATIVES] }],
     steps: [
-      { user: 'Hi.' },
+      { user: 'Hi.', attach },
       { search: 'nothing' },
       { search: 'weather', finds: ['get_weather'], thinking: 'Hm.', text: 'One moment.' },
       { parallel: [{ load: 'refunds' }, { call: 'get_order', result: { a: 1 }, reveals: ['get_tide'] }] },
-      { call: 'issue_refund', result: '' },
+      { call: 'issue_refund', result: '', attach },
       { say: 'Done.' },
       { user: 'Thanks.' },
     ],
@@ -64,8 +64,11 @@ const SPOILERS = {
 };
 
 test('rendered bodies have the types of the official SDKs, and spoiled ones do not', () => {
+  const media = folderWith({ 'a.gif': 'GIF89a', 'a.pdf': '%PDF-1.4' });
   const files = BODIES.flatMap(([type, target, search], index) => {
-    const body = JSON.stringify(lastBody(scenario(search), target));
+    // Bedrock's client takes bytes where the wire has base64.
+    const attach = type === 'Converse' ? [] : [join(media, 'a.gif'), join(media, 'a.pdf')];
+    const body = JSON.stringify(lastBody(scenario(attach, search), target));
     const source = (literal: string) => `${TYPES}\n(${literal}) satisfies ${type};\n`;
     return [
       [`body${index}.ts`, source(body)],

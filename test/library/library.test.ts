@@ -87,10 +87,14 @@ test('the package loads with import and with require', () => {
 
 test('its types resolve from both kinds of module', () => {
   const use = `
-    import { type Report, resolve, run } from 'wirecheck';
+    import { type Report, resolve, run, type SearchMode, simulate } from 'wirecheck';
+    import { plan, profileOf } from 'wirecheck/resolver';
     export const report: Promise<Report> = run('a.json', ['node'], { timeout: 5 });
     // @ts-expect-error a search mode is no number
     export const wrong: number = resolve({ steps: [{ user: 'Hi' }] })[0].search;
+    const scenario = { targets: ['openai:gpt-5'], steps: [{ user: 'Hi', attach: ['./a.png'] }] } as const;
+    export const simulated: Promise<Report> = simulate([scenario] as const, { targets: scenario.targets });
+    export const mode: SearchMode = plan(profileOf('openai:gpt-5'), [{ name: 'a', kind: 'gated' }] as const).search;
     // @ts-expect-error a step has no such key
     resolve({ steps: [{ usr: 'Hi' }] });`;
   const node = projectWith({
