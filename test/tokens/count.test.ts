@@ -1,3 +1,4 @@
+import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { countTokens } from '../../src/check/cache/tokens';
 import type { CheckedRequest } from '../../src/check/request';
@@ -177,6 +178,8 @@ describe('attachments', () => {
     const file = (mimeType: string, content: string) =>
       input(gemini.request([gemini.user({ inlineData: { mimeType, data: btoa(content) } })]));
     expectNear(file('application/pdf', `%PDF-1.4 <</Type /Pages>> ${'<</Type/Page>>'.repeat(10)}`), 2580);
+    const packed = deflateSync('<</Type/Page>>'.repeat(4)).toString('latin1');
+    expectNear(file('application/pdf', `%PDF-1.5 <</Type/ObjStm/N 4>>\nstream\n${packed}\nendstream`), 1032);
     expectNear(file('text/plain', THOUSAND_WORDS), 1000);
   });
 });

@@ -14,6 +14,7 @@ import {
   valueAt,
 } from '../../json/value';
 import { type Media, TYPICAL_DOCUMENT, TYPICAL_IMAGE } from '../../providers/tokens/media';
+import { SCHEMA_KEYS, VERBATIM_KEYS } from '../verbatim-keys';
 import { readAttachment } from './media';
 import { countText, type TextCount } from './text';
 
@@ -39,25 +40,35 @@ export interface DeferredTool {
   tally: Tally;
 }
 
+type Way = 'schema' | 'data' | 'sealed' | 'attachment' | 'unread';
+
+const counted = (way: Way, keys: Iterable<string>): [string, Way][] => [...keys].map((key) => [key, way]);
+
 /** How each key of the wire shape is counted, in any format. Any other key holds text, or more of the shape. */
-const KEYS = new Map(
-  Object.entries({
-    schema: 'parameters parametersJsonSchema parameters_json_schema input_schema inputSchema schema',
-    data: 'input args arguments response json input_examples',
-    sealed: 'signature thoughtSignature thought_signature encrypted_content redactedContent data',
-    attachment: 'image document video inlineData inline_data fileData file_data',
-    unread: 'type role id call_id tool_call_id tool_use_id toolUseId status phase format execution encrypted_index',
-  }).flatMap(([way, keys]) => keys.split(' ').map((key) => [key, way])),
-);
+const WAYS = new Map([
+  ...counted('data', VERBATIM_KEYS),
+  ...counted('schema', SCHEMA_KEYS),
+  // In Gemini this is a result far more often than a schema.
+  ...counted('data', ['response']),
+  ...counted(
+    'sealed',
+    'signature thoughtSignature thought_signature encrypted_content redactedContent data'.split(' '),
+  ),
+  ...counted('attachment', 'image document video inlineData inline_data fileData file_data'.split(' ')),
+  ...counted('unread', 'id call_id tool_call_id tool_use_id toolUseId encrypted_index'.split(' ')),
+  ...counted('unread', 'type role status phase format execution'.split(' ')),
+]);
 
 const ATTACHMENT_TYPES = new Set<MaybeJson>(
-  'image image_url input_image computer_screenshot document file input_file audio input_audio video'.split(' '),
+  'image image_url input_image computer_screenshot image_generation_call document file input_file audio input_audio video'.split(
+    ' ',
+  ),
 );
-const INLINE_KEYS = new Set(['data', 'bytes', 'file_data']);
+const INLINE_KEYS = new Set(['data', 'bytes', 'file_data', 'result']);
 const DOCUMENT_TYPE = /^(document|file|input_file|(application\/)?pdf)$/;
 const DATA_URL = /^data:[^,]{0,200};base64,/;
 
-export function emptyTally(): Tally {
+function emptyTally(): Tally {
   return {
     text: 0,
     digits: 0,
@@ -130,7 +141,8 @@ function countAttachment(attachment: JsonObject, tally: Tally): void {
 function countMembers(object: JsonObject, tally: Tally, beforeLoading: boolean): void {
   for (const key in object) {
     const member = object[key];
-    const way = KEYS.get(key);
+    // The Interactions API takes a result as an object, or as blocks.
+    const way = key === 'result' && isObject(member) ? 'data' : WAYS.get(key);
     if (way === undefined) countShape(member, tally, beforeLoading);
     else if (way === 'schema') countSchema(member, tally);
     else if (way === 'data') countData(member, tally);
@@ -148,7 +160,11 @@ function countShape(value: MaybeJson, tally: Tally, beforeLoading: boolean): voi
   } else if (isObject(value)) {
     if (ATTACHMENT_TYPES.has(value.type)) countAttachment(value, tally);
     else if (beforeLoading && value.defer_loading)
-      countMembers({ name: value.name ?? value.server_label, description: value.description }, tally, false);
+      countMembers(
+        { name: value.name ?? value.server_label, description: value.short_description ?? value.description },
+        tally,
+        false,
+      );
     else countMembers(value, tally, beforeLoading);
   }
 }

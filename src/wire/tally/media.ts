@@ -6,8 +6,11 @@ import type { Media } from '../../providers/tokens/media';
 const JPEG_HEAD_CHARACTERS = 400_000;
 const HEAD_CHARACTERS = 64;
 
-/** A PDF may keep its page objects compressed. Then its length is all there is to go by. */
+/** Of an encrypted or damaged PDF, the length is all there is to go by. */
 const BYTES_PER_PAGE = 60_000;
+/** Bounds the work on a PDF's compressed objects. Real ones hold about a hundred objects each. */
+const MOST_OBJECT_STREAMS = 200;
+const LARGEST_OBJECT_STREAM = 2 ** 20;
 
 type Size = [width: number, height: number];
 
@@ -29,9 +32,23 @@ function webpSize(head: Buffer): Size {
   return [(bits & 0x3fff) + 1, ((bits >>> 14) & 0x3fff) + 1];
 }
 
-function pagesOf(pdf: string): number {
-  const pages = pdf.match(/\/Type\s*\/Page\b/g)?.length;
-  return pages ?? Math.ceil(pdf.length / BYTES_PER_PAGE);
+function inflated(bytes: Buffer): string {
+  try {
+    const zlib = process.getBuiltinModule('node:zlib');
+    return zlib.inflateSync(bytes, { maxOutputLength: LARGEST_OBJECT_STREAM }).toString('latin1');
+  } catch {
+    return '';
+  }
+}
+
+/** Each page is an object of type `Page`, written out or packed in a stream of objects. */
+function pagesOf(pdf: Buffer): number {
+  const text = pdf.toString('latin1');
+  const streams = [...text.matchAll(/\/ObjStm\b.{0,200}?stream\r?\n/gs)].slice(0, MOST_OBJECT_STREAMS);
+  const pagesIn = (objects: string): number => objects.match(/\/Type\s*\/Page\b/g)?.length ?? 0;
+  let pages = pagesIn(text);
+  for (const { 0: opening, index } of streams) pages += pagesIn(inflated(pdf.subarray(index + opening.length)));
+  return pages || Math.ceil(pdf.length / BYTES_PER_PAGE);
 }
 
 /** The attachment, or its text if it is a text file. Nothing for any other kind, such as sound. */
@@ -39,7 +56,7 @@ export function readAttachment(base64: string): Media | string | undefined {
   const decode = (characters?: number): Buffer => Buffer.from(base64.slice(0, characters), 'base64');
   const head = decode(HEAD_CHARACTERS);
   const start = head.toString('latin1');
-  if (start.startsWith('%PDF')) return { pages: pagesOf(decode().toString('latin1')) };
+  if (start.startsWith('%PDF')) return { pages: pagesOf(decode()) };
   let size: Size | undefined;
   if (start.startsWith('\xff\xd8')) size = jpegSize(decode(JPEG_HEAD_CHARACTERS));
   else if (start.startsWith('\x89PNG') && head.length >= 24) size = [head.readUInt32BE(16), head.readUInt32BE(20)];
