@@ -6,6 +6,7 @@ import type { PieceStore } from '../wire/pieces';
 import { FORMATS } from './index';
 
 const PROMPT_KEYS = new Set(Object.values(FORMATS).flatMap(({ shape }) => shape.promptKeys));
+const START_OF_NULL = 0x6e;
 
 /** Lets an envelope take over a member: returns the member's end, or nothing to leave it to `readBodyAt`. */
 export type MemberHook = (key: string, start: number) => number | undefined;
@@ -17,7 +18,8 @@ export function readBodyAt(bytes: Buffer, start: number, store: PieceStore, hook
     if (body.keys.push(key) === 1) body.spacing = at - start - key.length;
     const hooked = hook?.(key, at);
     if (hooked !== undefined) return hooked;
-    if (!PROMPT_KEYS.has(key)) {
+    // Some clients send null for a member that they leave out.
+    if (!PROMPT_KEYS.has(key) || bytes[at] === START_OF_NULL) {
       const valueEnd = endOfValue(bytes, at);
       body.fields[key] = store.readField(bytes, at, valueEnd, key);
       return valueEnd;

@@ -72,10 +72,10 @@ describe('calls and results', () => {
       answering(result('t1', [reference])),
     ],
     [
-      'an empty list as a result',
-      'error tool-result-shape /messages/2/content/0',
+      'an empty result, only if it is an error',
+      'error empty-content /messages/2/content/0',
+      answering(result('t1', [], { is_error: true })),
       answering(result('t1', [])),
-      answering(result('t1', '')),
     ],
     [
       'status beside is_error',
@@ -163,7 +163,7 @@ describe('tools', () => {
     ],
     [
       'over 4 MB of definitions',
-      'error tool-definition /messages/1/content/0',
+      ['error tool-definition /messages/1/content/0', 'error context-window /messages/1/content/0'],
       changing([definition(tool('c', { description: 'x '.repeat(2 ** 21) }))]),
       changing([definition(tool('c'))]),
     ],
@@ -330,7 +330,7 @@ describe('betas and models', () => {
       }),
     );
   const forced = { tool_choice: { type: 'any' } };
-  const enabled = { thinking: { type: 'enabled', budget_tokens: 1024 } };
+  const enabled = { max_tokens: 2048, thinking: { type: 'enabled', budget_tokens: 1024 } };
   const adaptive = { thinking: { type: 'adaptive' } };
   const prefill = [hi, assistant('{')];
   testRefusals([
@@ -445,7 +445,10 @@ describe('thinking after an edit', () => {
   ];
   const bound = { model: 'claude-fable-5-2' };
   const marked = user([text('Hi', MARKER)]);
-  const ordered = (properties: Fields) => ({ ...bound, tools: [tool('a', { input_schema: { properties } })] });
+  const ordered = (properties: Fields) => ({
+    ...bound,
+    tools: [tool('a', { input_schema: { type: 'object', properties } })],
+  });
   const AFTER_EDIT = 'thinking-after-edit /messages/1/content/0';
   testRefusals([
     [

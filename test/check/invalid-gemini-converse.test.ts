@@ -127,10 +127,10 @@ describe('Converse', () => {
     ],
     ['five of them', 'error too-many-breakpoints /messages/0/content/9', points(5), points(4)],
     [
-      'a document beside a result on Claude',
+      'a video beside a result on Claude, unlike a document',
       'warning result-not-alone /messages/2/content/1',
-      answering([result('t1'), { document: {} }]),
-      answering([result('t1'), words]),
+      answering([result('t1'), { video: {} }]),
+      answering([result('t1'), words, { document: {} }]),
     ],
     [
       'anything beside one on Llama',

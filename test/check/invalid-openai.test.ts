@@ -28,6 +28,7 @@ describe('Responses', () => {
     request([hi], { text: { format: { type: 'json_schema', strict: true, schema } } });
   const marked = { type: 'input_text', text: 'A', prompt_cache_breakpoint: { mode: 'explicit' } };
   const fine = strict(closed({ a: { type: 'string' } }));
+  const ROOT = 'error tool-schema /tools/0/parameters';
   const PARAMETERS = 'error strict-schema /tools/0/parameters';
 
   testRefusals([
@@ -184,8 +185,8 @@ describe('Responses', () => {
       withTools(tool('a'), tool('a')),
       withTools(tool('a'), tool('b')),
     ],
-    ['a strict array as the root', PARAMETERS, strict({ type: 'array' }), fine],
-    ['a strict union as the root', PARAMETERS, strict({ type: 'object', anyOf: [closed({})] }), fine],
+    ['a strict array as the root', ROOT, strict({ type: 'array', items: {} }), fine],
+    ['a strict union as the root', ROOT, strict(closed({}, { anyOf: [closed({})] })), fine],
     ['an optional property', PARAMETERS, strict(closed({ a: {} }, { required: [] })), fine],
     [
       'an open object',

@@ -62,7 +62,7 @@ function script({ moves }: Outline, searchable: string[], capabilities: { id: st
     const thinking = thinks ? `Thought ${at}.` : undefined;
     if (kind === 'say') steps.push({ say: `Answer ${at}.`, thinking }, { user: `Question ${at}.` });
     if (kind === 'switch') steps.push({ switch: pickFrom(EVERY_TARGET, pick) });
-    if (kind === 'update') steps.push({ update: { instructions: `Rules ${at}.`, settings: { top_p: 0.5 } } });
+    if (kind === 'update') steps.push({ update: { instructions: `Rules ${at}.`, settings: { top_p: 1 } } });
     if (kind === 'compact') {
       steps.push({ compact: `Summary ${at}.` }, ...(speaks ? [{ user: `Question ${at}.` }] : []));
       callable = ['always_on'];

@@ -1,10 +1,12 @@
 import { FORMATS } from '../../formats';
-import { type Edit, findProblems } from '../../formats/shared/checks';
+import { type Edit, findProblems, type Problem } from '../../formats/shared/checks';
 import { MOST_MARKERS } from '../../formats/shared/common-checks';
 import { REFUSAL_CAUSES, type RefusalCause } from '../../formats/shared/refusal-causes';
 import type { Marker } from '../../wire/block';
 import { writtenHistory } from '../request';
+import { pastContextWindow } from './context-window';
 import type { Draft } from './finding';
+import { despiteAcceptance, excerptOf, providerRefused, refusalIdentity } from './recorded-refusal';
 import type { RequestContext, Rule } from './rule';
 
 function editIn({ pair }: RequestContext): Edit | undefined {
@@ -28,8 +30,8 @@ function firstUnjudged({ request, pair, firstNew }: RequestContext): number {
   return first;
 }
 
-function judge(context: RequestContext): Draft<RefusalCause>[] {
-  const { request, pair, firstNew, repeated, isNew } = context;
+function problemsIn(context: RequestContext): Problem[] {
+  const { request, pair, firstNew, repeated } = context;
   const { checks } = FORMATS[request.prompt.format];
   // Calls and results pair up within a turn, so the checks take up again at the start of one.
   const from =
@@ -40,22 +42,44 @@ function judge(context: RequestContext): Draft<RefusalCause>[] {
   const edit = editIn(context);
   const invalidated = edit && checks.afterEdit?.(request.prompt, edit);
   if (invalidated) problems.push(invalidated);
-  return problems
-    .filter(({ identity }) => isNew(identity))
-    .map(({ cause, subject, pointer, message, fix, certain }) => ({
-      cause,
-      subject,
-      severity: certain ? 'error' : 'warning',
-      pointer,
-      message,
-      fix,
-    }));
+  const overflow = pastContextWindow(request);
+  if (overflow) problems.push(overflow);
+  return problems;
+}
+
+function judge(context: RequestContext): Draft<RefusalCause>[] {
+  const { request, isNew } = context;
+  const { usage, failure } = request.answer ?? {};
+  // Only a provider's own answer has usage: a scripted one is recorded without.
+  const accepted = usage !== undefined && !failure;
+  const problems = problemsIn(context);
+  const drafts = problems
+    .filter(({ identity }) => isNew(accepted ? `accepted ${identity}` : identity))
+    .map(
+      ({ cause, subject, pointer, message, fix, certain }): Draft<RefusalCause> => ({
+        cause,
+        subject,
+        severity: certain ? 'error' : 'warning',
+        pointer,
+        message,
+        fix,
+      }),
+    );
+  if (accepted) return despiteAcceptance(drafts);
+  if (!failure?.invalid) return drafts;
+  const excerpt = (): string | undefined => excerptOf(failure.message, request.prompt.body);
+  const isNewRefusal = isNew(refusalIdentity(failure.message));
+  const explanation = drafts.find(({ severity }) => severity === 'error');
+  if (explanation) explanation.after = excerpt();
+  else if (isNewRefusal && !problems.some(({ certain }) => certain)) drafts.push(providerRefused(excerpt()));
+  return drafts;
 }
 
 export const invalidRequest: Rule<RefusalCause> = {
   summary: 'The provider would answer 400.',
   explanation: [
     'These are the rules that can be decided from the request alone, or from it and the one before. A rule that is unconfirmed, or stated only for another host, is a warning. What the input cannot show, such as a header that was not recorded, is skipped.',
+    'A recorded response outranks the rules: a refusal is always an error, and a request that was accepted never is.',
   ],
   causes: REFUSAL_CAUSES,
   judge,

@@ -5,11 +5,15 @@ import { asObject } from '../../json/value';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Check, Hit } from '../shared/checks';
-import { typeOf } from '../shared/reading';
 import { BETAS } from './betas';
 
 /** Either unlocks some of the edits that `context_management` lists. */
 const CONTEXT_BETAS = ['context-management-2025-06-27', 'compact-2026-01-12'];
+
+/** Betas that are known to be about something else, without their dates. Source: @anthropic-ai/sdk 1.25.0. */
+const OTHER_BETAS =
+  /^(advanced-tool-use|advisor-tool|code-execution|computer-use|context-1m|effort|extended-cache-ttl|fallback-credit|fast-mode|files-api|fine-grained-tool-streaming|interleaved-thinking|mcp-client|output-\d+k|pdfs|prompt-caching|resumption|server-side-fallback|skills|structured-outputs|task-budgets|token-efficient-tools|web-fetch)-[\d-]+$/;
+const FEATURE_BETAS: string[] = [...Object.values(BETAS), ...CONTEXT_BETAS];
 
 export const definesTool = ({ kind, events }: Block): boolean =>
   kind === 'tool-change' && events?.[0]?.action === 'define' && !events[0].group;
@@ -46,7 +50,7 @@ const BETA_FEATURES: { feature: string; use: Use; betas: string[] }[] = [
   {
     feature: 'output_config on a message',
     use: inHistory(({ type }) => type === 'output_config'),
-    betas: [BETAS.outputConfig],
+    betas: [BETAS.outputConfig, BETAS.perTurnControl],
   },
   {
     feature: 'block_binding',
@@ -65,15 +69,16 @@ function missingBetas(prompt: Prompt, from: number): Hit[] {
   BETA_FEATURES.forEach(({ feature, use, betas }) => {
     const pointer = use(prompt, from);
     if (!pointer || betas.some((beta) => sent.includes(beta))) return;
-    // A later date of the same beta, or the thread's first request, may unlock it.
-    const uncertain = held !== undefined || betas.some((beta) => sent.some((it) => it.startsWith(beta.slice(0, -10))));
+    // A beta that is not known here, or the thread's first request, may unlock it.
+    const uncertain =
+      held !== undefined || sent.some((beta) => !FEATURE_BETAS.includes(beta) && !OTHER_BETAS.test(beta));
     hits.push({ pointer, subject: feature, message: `${feature} needs the beta ${betas[0]}.`, uncertain });
   });
   return hits;
 }
 
 function unsupportedOnModel(prompt: Prompt, from: number): Hit[] {
-  const { model, facts, body, history, tools } = prompt;
+  const { model, facts, body, tools } = prompt;
   const hits: Hit[] = [];
   if (facts.family !== 'claude') return hits;
   const refuse = (pointer: string | undefined, what: string, uncertain = false): void => {
@@ -93,22 +98,6 @@ function unsupportedOnModel(prompt: Prompt, from: number): Hit[] {
   const search = facts.toolSearch ? -1 : tools.blocks.findIndex((tool) => tool.search || tool.deferred);
   if (search >= 0) refuse(tools.pointer(search), 'tool search or defer_loading');
 
-  const thinking = typeOf(fields.thinking);
-  const choice = typeOf(fields.tool_choice);
-  if (choice === 'any' || choice === 'tool') {
-    if (!facts.forcedToolChoice) refuse('/tool_choice', 'a forced tool_choice');
-    if (thinking === 'enabled') refuse('/tool_choice', 'a forced tool_choice while thinking is enabled');
-  }
-  const last = history.blocks.at(-1);
-  // A paused turn is sent back as it is, to be continued.
-  const prefill =
-    last?.role === 'model' &&
-    last.kind === 'text' &&
-    last.item.blocks.every(({ kind }) => kind === 'text' || kind === 'thinking');
-  if (prefill && !facts.prefill)
-    refuse(history.pointer(history.blocks.length - 1), 'a prefilled assistant message', fields.compaction != null);
-  if (thinking === 'enabled' && !facts.budgetedThinking) refuse('/thinking/type', 'thinking of type "enabled"');
-  if (thinking === 'adaptive' && !facts.adaptiveThinking) refuse('/thinking/type', 'adaptive thinking');
   const onInvokeModel = /\/invoke\b/.test(prompt.url ?? '');
   if (fields.cache_control != null && onInvokeModel && !facts.topLevelMarkerOnBedrock)
     refuse('/cache_control', 'a top-level cache_control on Bedrock');

@@ -1,22 +1,33 @@
 // Anthropic's 400 rules for `tools`. Sources: its pages on tool search and structured outputs (2026-08-22).
 
 import { asNumber, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
-import { partOf } from '../../wire/block';
+import { partOf, type ToolDefinition } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import type { Check, Hit } from '../shared/checks';
+import { onClaude } from '../shared/claude-checks';
 import { duplicateTool, toolName } from '../shared/common-checks';
+import { CLAUDE_SCHEMA, OBJECT_ROOT, schemaCheck } from '../shared/schema-checks';
 import { isOpenObject, optionalProperties, subschemas } from '../shared/schema-walk';
 import { BETAS } from './betas';
 
-const BOUNDS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength'];
+const BOUNDS = [
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'exclusiveMaximum',
+  'multipleOf',
+  'minLength',
+  'maxLength',
+  'maxItems',
+];
 const MOST_DEFERRED = 10_000;
 
 /** The limits are unconfirmed from 5.6 on. */
 const strictLimitsKnown = ({ firstParty, facts }: Prompt): boolean => firstParty && facts.strictLimitsKnown;
 
 function isRecursive(root: MaybeJson): boolean {
-  const references = [...subschemas(root, '#')].flatMap(({ schema, pointer }) =>
+  const references = subschemas(root, '#').flatMap(({ schema, pointer }) =>
     asString(schema.$ref) ? [[pointer, schema.$ref as string] as const] : [],
   );
   return references.some(([origin, first]) => {
@@ -29,22 +40,24 @@ function isRecursive(root: MaybeJson): boolean {
   });
 }
 
-function strictSchemaFault(root: MaybeJson, rootPointer: string): Hit | undefined {
+function strictSchemaFault(root: MaybeJson, rootPointer: string, owner: string): Hit | undefined {
+  const fault = (pointer: string, reason: string): Hit => ({
+    pointer,
+    message: `The strict schema of ${owner} ${reason}.`,
+  });
   for (const { schema, pointer } of subschemas(root, rootPointer)) {
     const bound = BOUNDS.find((keyword) => schema[keyword] !== undefined);
-    if (isOpenObject(schema))
-      return { pointer, message: 'A strict schema must set additionalProperties to false on every object.' };
-    if (bound) return { pointer: `${pointer}/${bound}`, message: `A strict schema cannot use ${bound}.` };
-    if ((asNumber(schema.minItems) ?? 0) > 1)
-      return { pointer: `${pointer}/minItems`, message: 'In a strict schema minItems is 0 or 1.' };
+    if (isOpenObject(schema)) return fault(pointer, 'must set additionalProperties to false on every object');
+    if (bound) return fault(`${pointer}/${bound}`, `cannot use ${bound}`);
+    if ((asNumber(schema.minItems) ?? 0) > 1) return fault(`${pointer}/minItems`, 'cannot have minItems above 1');
   }
-  return isRecursive(root) ? { pointer: rootPointer, message: 'A strict schema cannot be recursive.' } : undefined;
+  return isRecursive(root) ? fault(rootPointer, 'cannot be recursive') : undefined;
 }
 
 function strictTotals({ blocks }: Section): Hit | undefined {
   const strictTools = blocks.filter((block) => block.strict && !block.deferred);
   const schemas = strictTools.flatMap((block) =>
-    [...subschemas(asObject(partOf(block).value).input_schema, '')].map(({ schema }) => schema),
+    subschemas(asObject(partOf(block).value).input_schema, '').map(({ schema }) => schema),
   );
   const totals: [what: string, count: number, limit: number][] = [
     ['strict tools', strictTools.length, 20],
@@ -66,13 +79,13 @@ export const markedDeferredTool: Check<JsonObject> = {
     },
 };
 
-export const toolChecks: Check<JsonObject>[] = [
-  markedDeferredTool,
+export const definitionChecks: Check<ToolDefinition>[] = [
+  schemaCheck([OBJECT_ROOT, ...CLAUDE_SCHEMA], onClaude),
   {
     cause: 'strict-schema',
     fix: 'Simplify the schema, or drop strict.',
     certain: strictLimitsKnown,
-    find: ({ strict, input_schema }) => strict === true && strictSchemaFault(input_schema, '/input_schema'),
+    find: ({ name, strict, schema, schemaPath }) => strict && strictSchemaFault(schema, schemaPath, name),
   },
 ];
 
@@ -83,7 +96,7 @@ export const strictOutput: Check<Prompt> = {
   certain: strictLimitsKnown,
   find({ body }) {
     const schema = valueAt(body.fields.output_config, 'format', 'schema');
-    return schema != null && strictSchemaFault(schema, '/output_config/format/schema');
+    return schema != null && strictSchemaFault(schema, '/output_config/format/schema', 'the output');
   },
 };
 

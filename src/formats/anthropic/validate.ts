@@ -1,65 +1,23 @@
 // What Anthropic's Messages API answers with 400. Sources: its pages on tool calls, tool search and prompt caching
 // (2026-08-22) and on mid-conversation system messages (2026-11-01), and @anthropic-ai/sdk 1.25.0.
 
-import { asArray, asObject, asString, type JsonObject, valueAt } from '../../json/value';
+import { valueAt } from '../../json/value';
 import { MIB } from '../../support/limits';
 import { type Block, partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
-import { type Check, type Checks, type Hit, never } from '../shared/checks';
-import { adjacentPairing, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
+import { adjacentPairing, callIdShape, repeatedCallId } from '../shared/call-checks';
+import { BlockHits, type Checks, type Hit, never } from '../shared/checks';
+import { onClaude, prefill } from '../shared/claude-checks';
+import { hitsIn, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
 import { typeOf } from '../shared/reading';
-import type { RefusalCause } from '../shared/refusal-causes';
 import { definesTool, featureChecks } from './validate-features';
+import { isBlankMessage, messageChecks } from './validate-messages';
+import { settingChecks } from './validate-settings';
 import { thinkingAfterEdit } from './validate-thinking';
-import { markedDeferredTool, strictOutput, toolChecks, toolListChecks } from './validate-tools';
+import { definitionChecks, markedDeferredTool, strictOutput, toolListChecks } from './validate-tools';
 
-/** A check of each content block of a message. */
-function eachBlock(
-  cause: RefusalCause,
-  fix: string,
-  describe: (block: JsonObject, message: JsonObject) => string | false | undefined,
-): Check<JsonObject> {
-  const find = (message: JsonObject): Hit[] => {
-    const hits: Hit[] = [];
-    asArray(message.content).forEach((block, index) => {
-      const fault = describe(asObject(block), message);
-      if (fault) hits.push({ pointer: `/content/${index}`, message: fault });
-    });
-    return hits;
-  };
-  return { cause, fix, find };
-}
-
-function malformedResult({ type, content, tool_use_id, status, is_error }: JsonObject): string | false {
-  if (type !== 'tool_result') return false;
-  const types = asArray(content).map(typeOf);
-  if (asString(tool_use_id)?.startsWith('srvtoolu_'))
-    return 'A tool_result answers a call that the server runs itself.';
-  if (types.includes('tool_reference') && types.some((it) => it !== 'tool_reference'))
-    return 'A tool_result mixes tool_reference with other content.';
-  if (Array.isArray(content) && !content.length) return 'The content of a tool_result is an empty list.';
-  return status != null && is_error != null && 'A tool_result has both status and is_error.';
-}
-
-function misplacedMarker(block: JsonObject): string | false {
-  const definition = asObject(asObject(block.tool).definition);
-  if (markedDeferredTool.find(definition, 0)) return 'A deferred definition has cache_control.';
-  if (block.cache_control == null) return false;
-  if (definition.cache_control != null) return 'Both a tool_addition and its definition have cache_control.';
-  return (
-    (typeOf(block)?.endsWith('thinking') || block.text === '') && 'A thinking block or an empty text has cache_control.'
-  );
-}
-
-function clearedExtras({ clear_at, content, output_config }: JsonObject): Hit | false {
-  if (clear_at !== 'next_user_message') return false;
-  const index = asArray(content)
-    .map(asObject)
-    .findIndex(({ type, cache_control }) => type === 'tool_addition' || type === 'tool_removal' || cache_control);
-  const pointer = index >= 0 ? `/content/${index}` : output_config != null && '/output_config';
-  const message = 'A message with clear_at has a tool change, output_config or cache_control.';
-  return pointer !== false && { pointer, message };
-}
+/** A larger message has content, and need not be parsed to tell. */
+const EMPTY_MESSAGE_BYTES = 40;
 
 function markerLifetimes({ tools, system, history, cache }: Prompt): Hit | undefined {
   const markers = tools.markers.concat(system.markers, history.markers);
@@ -78,11 +36,10 @@ function markerLifetimes({ tools, system, history, cache }: Prompt): Hit | undef
 function misplacedContent({ history, held }: Prompt, from: number): Hit[] {
   const { blocks } = history;
   const hits: Hit[] = [];
-  const unresolved = new Set<string | undefined>();
   let previous: Block | undefined;
   let systemStart = -1;
-  const hit = (index: number, message: string, cause?: RefusalCause): number =>
-    hits.push({ pointer: history.pointer(index), message, cause, identity: blocks[index]?.key });
+  const hit = (index: number, message: string): number =>
+    hits.push({ pointer: history.pointer(index), message, identity: blocks[index]?.key });
 
   for (let index = from; index < blocks.length; index++) {
     const block = blocks[index] as Block;
@@ -98,16 +55,52 @@ function misplacedContent({ history, held }: Prompt, from: number): Hit[] {
     }
     if (systemStart >= 0 && block.role === 'user' && previous)
       hit(systemStart, 'A system message is followed by a user turn.');
-    if (block.serverSide) unresolved[block.kind === 'call' ? 'add' : 'delete'](block.callId);
-    else if (unresolved.size && block.role === 'user' && block.kind !== 'result') {
-      if (previous?.type === 'tool_result')
-        hit(index, 'Other content follows the results while a server tool call is unresolved.', 'result-not-alone');
-      unresolved.clear();
-    }
     systemStart = -1;
     previous = block;
   }
   return hits;
+}
+
+/** Source: github.com/anthropics/claude-code/issues/95406. A server's call stays open while the client answers its own. */
+function unpairedServerTools({ history, held }: Prompt, from: number): Hit[] {
+  const { blocks } = history;
+  const found = new BlockHits(history);
+  const open = new Map<string | undefined, number>();
+  let called: Set<string | undefined> | undefined;
+  for (let index = from; index < blocks.length; index++) {
+    const { serverSide, kind, type, role, callId, key } = blocks[index] as Block;
+    if (serverSide && kind === 'call') open.set(callId, index);
+    else if (serverSide) {
+      if (open.delete(callId) || held || type === 'tool_result') continue;
+      called ??= new Set(blocks.filter((block) => block.kind === 'call').map((block) => block.callId));
+      if (!called.has(callId))
+        found.add(index, `The ${type} for ${callId} answers no call.`, { cause: 'orphan-result', subject: type });
+    } else if (open.size && role === 'user' && kind !== 'result') {
+      if (blocks[index - 1]?.type === 'tool_result') {
+        const message = 'Other content follows the results while a server tool call is unresolved.';
+        found.add(index, message, { cause: 'result-not-alone', identity: key });
+      } else
+        for (const [id, call] of open)
+          found.add(call, `The server's call ${id} to ${blocks[call]?.name} has no result.`);
+      open.clear();
+    }
+  }
+  return found.hits;
+}
+
+/** Only the last message may be empty, and only if it is the assistant's. */
+function emptyAssistantTurns({ history }: Prompt, from: number): Hit[] {
+  const { blocks } = history;
+  const isEmpty = (block: Block): boolean =>
+    block.role === 'model' &&
+    block.item.blocks.length === 1 &&
+    block.size < EMPTY_MESSAGE_BYTES &&
+    isBlankMessage(valueAt(block.item.piece.value, 'content'));
+  return hitsIn(
+    history,
+    (block, index) => index < blocks.length - 1 && isEmpty(block) && 'An assistant message is blank.',
+    from,
+  );
 }
 
 function faultyDefinitions({ tools, history }: Prompt, from: number): Hit[] {
@@ -136,27 +129,27 @@ function faultyDefinitions({ tools, history }: Prompt, from: number): Hit[] {
 }
 
 export const checks: Checks = {
-  tool: toolChecks,
+  tool: [markedDeferredTool],
+  definition: definitionChecks,
   toolList: toolListChecks,
-  message: [
-    eachBlock(
-      'tool-result-shape',
-      'Answer only client calls, with text or with references, and leave an empty content out.',
-      malformedResult,
-    ),
-    eachBlock('marker-position', 'Move the marker to another block.', misplacedMarker),
-    // Confirmed for Claude on Bedrock only. With a marker it is the fault above.
-    {
-      ...eachBlock(
-        'empty-content',
-        'Leave an empty text block out.',
-        ({ text, cache_control }) => text === '' && cache_control == null && 'A text block is empty.',
-      ),
-      certain: never,
-    },
-    { cause: 'clear-at-content', fix: 'Put only plain text in a message with clear_at.', find: clearedExtras },
-  ],
+  message: messageChecks,
   request: [
+    {
+      cause: 'missing-result',
+      fix: "Replay a server tool's call and its result together, or drop both. While one runs, send only results.",
+      find: unpairedServerTools,
+    },
+    callIdShape,
+    repeatedCallId,
+    prefill,
+    ...settingChecks,
+    {
+      cause: 'empty-content',
+      fix: 'Leave the message out.',
+      applies: onClaude,
+      certain: never,
+      find: emptyAssistantTurns,
+    },
     adjacentPairing({ mergesModelTurns: true, resultsComeFirst: true }),
     unknownToolReference,
     tooManyMarkers,
@@ -168,7 +161,7 @@ export const checks: Checks = {
     },
     {
       cause: 'system-message-position',
-      fix: 'Put a system message after a user turn, and send results alone while a server tool runs.',
+      fix: 'Put a system message after a user turn.',
       find: misplacedContent,
     },
     {
@@ -177,16 +170,6 @@ export const checks: Checks = {
       find: faultyDefinitions,
     },
     ...featureChecks,
-    {
-      cause: 'conflicting-state',
-      fix: 'Send one of the two.',
-      find: ({ body: { fields } }) =>
-        fields.compaction != null &&
-        fields.context_management != null && {
-          pointer: '/compaction',
-          message: 'compaction cannot go with context_management.',
-        },
-    },
     {
       cause: 'missing-wait-tool',
       fix: 'Declare {"type": "wait_20261101", "name": "wait"} in tools.',

@@ -1,50 +1,31 @@
 // What Chat Completions and compatible APIs answer with 400. Sources: openai 7.83.0, @ai-sdk/moonshotai 3.0.98,
 // github.com/openai/openai-openapi/issues/541, and errors reported in public issues.
 
-import { asArray, valueAt } from '../../json/value';
+import { asArray, asObject, isObject, textOf, valueAt } from '../../json/value';
 import { type Block, partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
-import { always, type Checks, type Hit, never } from '../shared/checks';
-import { adjacentPairing, duplicateTool, toolName } from '../shared/common-checks';
-import { demandsPairing, strictOutput, strictSchema } from '../shared/openai-checks';
+import { adjacentPairing, callIdShape } from '../shared/call-checks';
+import { always, atVendor, type Checks, eachElement, type Hit, never } from '../shared/checks';
+import { onClaude } from '../shared/claude-checks';
+import { duplicateTool, toolName, tooManyTools } from '../shared/common-checks';
+import { demandsPairing, gptDefinitionChecks, strictOutput } from '../shared/openai-checks';
+import { CLAUDE_SCHEMA, schemaCheck } from '../shared/schema-checks';
+import { settingChecks, thinks } from './validate-settings';
 
 const takesMessageTools = ({ host }: Prompt): boolean => host.quirks.messageTools === true;
 
-function toolsWithReasoning({ model, facts, tools, body, firstParty }: Prompt): Hit | false {
-  if (!firstParty || !tools.blocks.length) return false;
-  const effort = body.fields.reasoning_effort;
-  const refused = {
-    'any-effort': false,
-    'no-effort': effort != null && effort !== 'none',
-    'likely-no-effort': effort != null && effort !== 'none',
-    'effort-none': effort !== 'none',
-    unsupported: true,
-  };
-  const uncertain = facts.chatTools === 'likely-no-effort';
-  const message = `${model} takes no function tools on Chat Completions while it reasons.`;
-  return (
-    refused[facts.chatTools] && {
-      pointer: effort ? '/reasoning_effort' : '/tools',
-      message,
-      uncertain,
-    }
-  );
-}
-
-function callsWithoutReasoning({ host, facts, body, history }: Prompt, from: number): Hit[] {
-  const mode = valueAt(body.fields.thinking, 'type');
-  if (mode === 'disabled' || host.quirks.reasoningContent !== 'required') return [];
-  const thinks = mode === 'enabled' || facts.thinksByDefault === 'yes';
-  if (!thinks && facts.thinksByDefault === 'no') return [];
+function callsWithoutReasoning(prompt: Prompt, from: number): Hit[] {
+  const { host, history } = prompt;
+  if (host.quirks.reasoningContent !== 'required' || thinks(prompt) === 'no') return [];
   const { blocks } = history;
   const hits: Hit[] = [];
   // Some DeepSeek models want it only for the turn under way.
-  let uncertain = !thinks;
+  let uncertain = thinks(prompt) === 'likely';
   for (let index = blocks.length - 1; index >= from; index--) {
     const { role, kind, path, attributed, callId, name } = blocks[index] as Block;
     uncertain ||= role === 'user' && kind !== 'result';
     if (path !== '/tool_calls/0' || attributed) continue;
-    const message = `The turn with the call ${callId} has no reasoning_content.`;
+    const message = `The turn with the call ${callId} to ${name} has no reasoning_content.`;
     hits.unshift({ pointer: history.pointer(index), message, subject: name, uncertain });
   }
   return hits;
@@ -70,9 +51,49 @@ function unsignedCalls({ host, facts, history }: Prompt, from: number): Hit[] {
 }
 
 export const checks: Checks = {
-  tool: [strictSchema('function')],
+  tool: [],
+  // A gateway in front of Claude may mend a schema, or pass it on.
+  definition: [...gptDefinitionChecks, schemaCheck(CLAUDE_SCHEMA, onClaude)],
   toolList: [toolName(/^[\w-]{1,64}$/, '1 to 64 letters, digits, _ or -'), { ...duplicateTool, certain: never }],
   message: [
+    {
+      cause: 'empty-content',
+      fix: 'Leave tool_calls out, and the message too if it has no content.',
+      applies: atVendor,
+      find: ({ tool_calls }) =>
+        Array.isArray(tool_calls) &&
+        !tool_calls.length && { pointer: '/tool_calls', message: 'tool_calls is an empty list.' },
+    },
+    {
+      cause: 'empty-content',
+      fix: 'Send a string as the content.',
+      applies: atVendor,
+      find: ({ role, content, tool_calls, function_call, refusal, audio, tools }) =>
+        role !== 'function' &&
+        (content ?? tool_calls ?? function_call ?? refusal ?? audio ?? tools) == null && {
+          pointer: '',
+          subject: 'content',
+          message: 'A message has neither content nor calls.',
+        },
+    },
+    {
+      cause: 'message-shape',
+      fix: 'Send it as a string of JSON.',
+      applies: atVendor,
+      find: ({ content }) =>
+        isObject(content) && { pointer: '/content', message: 'The content of a message is an object.' },
+    },
+    {
+      cause: 'message-shape',
+      fix: 'Send the arguments as a string of JSON.',
+      applies: atVendor,
+      find: eachElement('tool_calls', (call) => {
+        const { name, arguments: sent } = asObject(call.function);
+        return (
+          name != null && typeof sent !== 'string' && `The arguments of a call to ${textOf(name)} are not a string.`
+        );
+      }),
+    },
     {
       cause: 'tools-message-shape',
       fix: 'Send {"role": "system", "tools": [...]} with at least one tool and no content key.',
@@ -91,11 +112,28 @@ export const checks: Checks = {
   ],
   request: [
     { ...adjacentPairing({ mergesModelTurns: false, resultsComeFirst: true }), certain: demandsPairing },
+    callIdShape,
+    tooManyTools,
     strictOutput('response_format', 'json_schema'),
+    ...settingChecks,
     {
-      cause: 'tools-with-reasoning',
-      fix: 'Set reasoning_effort to "none" where the model has it, or use the Responses API.',
-      find: toolsWithReasoning,
+      cause: 'message-order',
+      fix: 'End with a user message or a result, or set "prefix": true on the assistant message.',
+      certain: always,
+      find({ host, history }) {
+        const last = history.blocks.at(-1);
+        const unmarked =
+          host.quirks.marksPrefill &&
+          last?.role === 'model' &&
+          last.kind === 'text' &&
+          !valueAt(last.item.piece.value, 'prefix');
+        return (
+          unmarked && {
+            pointer: history.pointer(history.blocks.length - 1, ''),
+            message: "The last message is the assistant's.",
+          }
+        );
+      },
     },
     {
       cause: 'missing-reasoning',

@@ -1,24 +1,34 @@
 // What Bedrock Converse answers with 400. Sources: @aws-sdk/client-bedrock-runtime 3.1199.0, AWS's page on prompt
 // caching, pydantic-ai's Bedrock model, and errors reported in public issues.
 
-import { asArray, asObject, type JsonObject } from '../../json/value';
-import type { Prompt } from '../../wire/prompt';
-import { type Check, type Checks, type Hit, never } from '../shared/checks';
-import { adjacentPairing, duplicateTool, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
+import { asArray, asObject, isObject, type JsonObject, textOf, valueAt } from '../../json/value';
+import { adjacentPairing, callIdShape, repeatedCallId } from '../shared/call-checks';
+import { always, type Check, type Checks, eachElement, type Hit, never } from '../shared/checks';
+import { type ClaudeSettings, claudeSettingChecks, onClaude, prefill } from '../shared/claude-checks';
+import { duplicateTool, isBlank, toolName, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
+import { CLAUDE_SCHEMA, OBJECT_ROOT, schemaCheck } from '../shared/schema-checks';
 
 const blocksIn = (message: JsonObject): JsonObject[] => asArray(message.content).map(asObject);
-const onClaude = ({ facts }: Prompt): boolean => facts.family === 'claude';
 const pairing = adjacentPairing({ mergesModelTurns: true, resultsComeFirst: false });
 
-function eachBlock(
-  describe: (block: JsonObject, before: JsonObject | undefined) => string | false,
-): Check<JsonObject>['find'] {
-  return (message) =>
-    blocksIn(message).flatMap((block, index, blocks) => {
-      const fault = describe(block, blocks[index - 1]);
-      return fault ? { pointer: `/content/${index}`, message: fault } : [];
-    });
-}
+const EXTRA = '/additionalModelRequestFields';
+const CLAUDE_SETTINGS: ClaudeSettings = {
+  pointers: {
+    thinking: `${EXTRA}/thinking/type`,
+    budget: `${EXTRA}/thinking/budget_tokens`,
+    maxTokens: '/inferenceConfig/maxTokens',
+    temperature: '/inferenceConfig/temperature',
+    topP: '/inferenceConfig/topP',
+    topK: `${EXTRA}/top_k`,
+  },
+  read({ inferenceConfig, additionalModelRequestFields, outputConfig }) {
+    const { maxTokens, temperature, topP } = asObject(inferenceConfig);
+    const { thinking, top_k, output_config } = asObject(additionalModelRequestFields);
+    const { type, budget_tokens } = asObject(thinking);
+    const { effort } = asObject(output_config ?? outputConfig);
+    return { thinking: type, budget: budget_tokens, effort, maxTokens, temperature, topP, topK: top_k };
+  },
+};
 
 function resultBeside(isUnwelcome: (block: JsonObject) => boolean): Check<JsonObject>['find'] {
   return (message) => {
@@ -35,16 +45,54 @@ function resultBeside(isUnwelcome: (block: JsonObject) => boolean): Check<JsonOb
 
 export const checks: Checks = {
   tool: [],
-  toolList: [{ ...duplicateTool, certain: onClaude }],
+  definition: [
+    schemaCheck([OBJECT_ROOT], always),
+    schemaCheck(CLAUDE_SCHEMA, onClaude),
+    {
+      cause: 'empty-content',
+      fix: 'Describe the tool, or leave description out.',
+      find: ({ name, description, schemaPath }) =>
+        description === '' && {
+          pointer: schemaPath.replace(/inputSchema\/json$/, 'description'),
+          message: `The description of ${name} is empty.`,
+        },
+    },
+  ],
+  toolList: [
+    { ...duplicateTool, certain: onClaude },
+    { ...toolName(/^[\w-]{1,64}$/, '1 to 64 letters, digits, _ or -'), certain: never },
+  ],
   message: [
     {
       cause: 'empty-content',
-      fix: 'Leave an empty text block out, and give an error result some text.',
-      find: eachBlock(({ text, toolResult }) => {
+      fix: 'Put words there, or leave the block out, and the message too if nothing else is in it.',
+      find: eachElement(
+        'content',
+        ({ text }, { content }) =>
+          (text === '' || (isBlank(text) && asArray(content).length === 1)) && 'A text block is blank.',
+      ),
+    },
+    {
+      cause: 'empty-content',
+      fix: 'Leave the message out.',
+      find: ({ role, content }) =>
+        role === 'user' &&
+        !asArray(content).length && { pointer: '/content', message: 'A user message has no content.' },
+    },
+    {
+      cause: 'empty-content',
+      fix: 'Say what went wrong, in a few words.',
+      find: eachElement('content', ({ toolResult }) => {
         const { status, content } = asObject(toolResult);
-        return text === ''
-          ? 'A text block is empty.'
-          : status === 'error' && !asArray(content).length && 'An error toolResult has no content.';
+        return status === 'error' && !asArray(content).length && 'An error toolResult has no content.';
+      }),
+    },
+    {
+      cause: 'message-shape',
+      fix: 'Parse the arguments, and send {} for none.',
+      find: eachElement('content', ({ toolUse }) => {
+        const { name, input } = asObject(toolUse);
+        return toolUse != null && !isObject(input) && `The input of a call to ${textOf(name)} is not an object.`;
       }),
     },
     {
@@ -52,21 +100,23 @@ export const checks: Checks = {
       fix: 'Put one cachePoint after the content that it should cover.',
       // Only a client is known to enforce this.
       certain: never,
-      find: eachBlock(
-        ({ cachePoint }, before) =>
-          Boolean(cachePoint && (!before || before.cachePoint)) && 'A cachePoint has no content before it.',
+      find: eachElement(
+        'content',
+        ({ cachePoint }, { content }, index) =>
+          Boolean(cachePoint && (!index || valueAt(content, index - 1, 'cachePoint'))) &&
+          'A cachePoint has no content before it.',
       ),
     },
     {
       cause: 'result-not-alone',
-      fix: 'Send the attachment in a user turn of its own.',
+      fix: 'Send the video in a later user turn, after an assistant turn.',
       applies: ({ facts }) => facts.refusedBesideResult === 'attachments',
       certain: never,
-      find: resultBeside(({ document, video }) => Boolean(document ?? video)),
+      find: resultBeside(({ video }) => Boolean(video)),
     },
     {
       cause: 'result-not-alone',
-      fix: 'Send the other content in a user turn of its own.',
+      fix: 'Send the other content in a later user turn, after an assistant turn.',
       applies: ({ facts }) => facts.refusedBesideResult === 'anything',
       certain: never,
       find: resultBeside(({ toolResult, cachePoint }) => !toolResult && !cachePoint),
@@ -92,6 +142,10 @@ export const checks: Checks = {
           uncertain: hit.uncertain || (!hit.cause && !prompt.facts.demandsResults),
         })),
     },
+    callIdShape,
+    repeatedCallId,
+    ...claudeSettingChecks(CLAUDE_SETTINGS),
+    prefill,
     unknownToolReference,
     { ...tooManyMarkers, certain: onClaude },
     {

@@ -1,12 +1,14 @@
 // What generateContent answers with 400. Sources: Google's pages on thought signatures and function calling
 // (2026-08-22), @google/genai 3.12.0, and github.com/google-gemini/gemini-cli/issues/3814.
 
+import { asObject, isObject, textOf } from '../../json/value';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
-import { type Checks, type Hit, never } from '../shared/checks';
-import { duplicateTool, toolName } from '../shared/common-checks';
+import { type Checks, eachElement, type Hit, never } from '../shared/checks';
+import { tooManyTools } from '../shared/common-checks';
 import type { RefusalCause } from '../shared/refusal-causes';
-import { spelling } from './read';
+import { settingChecks, usesCache } from './validate-settings';
+import { definitionChecks, toolListChecks } from './validate-tools';
 
 interface Turn {
   start: number;
@@ -32,8 +34,6 @@ function turnsOf(blocks: Block[]): Turn[] {
   }
   return turns;
 }
-
-const usesCache = ({ body }: Prompt): boolean => Boolean(body.fields[spelling(body, 'cachedContent')]);
 
 function unpaired(prompt: Prompt): Hit[] {
   const { history } = prompt;
@@ -83,17 +83,47 @@ function unsignedCalls({ history, facts }: Prompt): Hit[] {
 
 export const checks: Checks = {
   tool: [],
-  toolList: [
-    toolName(/^[A-Za-z_][\w.:-]{0,127}$/, 'a letter or _, then up to 127 letters, digits, _ . : or -'),
+  definition: definitionChecks,
+  toolList: toolListChecks,
+  message: [
     {
-      ...toolName(/^([^:]{0,64}|.{129,})$/s, 'on Vertex, 64 characters at most and no colon'),
-      applies: ({ host }) => host.quirks.shortToolNames === true,
-      certain: never,
+      cause: 'empty-content',
+      fix: 'Leave a content with no parts out.',
+      // Reports differ on an empty model turn.
+      find: ({ role, parts }) =>
+        role != null &&
+        (parts == null || (Array.isArray(parts) && !parts.length)) && {
+          pointer: '',
+          subject: 'parts',
+          message: 'A content has no parts.',
+          uncertain: role === 'model',
+        },
     },
-    { ...duplicateTool, certain: never },
+    {
+      cause: 'message-shape',
+      fix: 'Give it the name of the call, and an object such as {"output": ...} as its response.',
+      find: eachElement('parts', ({ functionResponse, function_response }) => {
+        const result = functionResponse ?? function_response;
+        if (!result) return false;
+        const { name, response } = asObject(result);
+        if (!name) return 'A function response has no name.';
+        return response != null && !isObject(response) && `The response of ${textOf(name)} is not an object.`;
+      }),
+    },
+    {
+      cause: 'message-shape',
+      fix: 'Use the roles user and model, and systemInstruction for system text.',
+      certain: never,
+      find: ({ role }) =>
+        (role === 'system' || role === 'assistant') && {
+          pointer: '/role',
+          message: `This format has no ${role} role.`,
+        },
+    },
   ],
-  message: [],
   request: [
+    tooManyTools,
+    ...settingChecks,
     {
       cause: 'missing-result',
       fix: 'Answer all calls of a model turn in the one content that follows it.',
@@ -103,23 +133,6 @@ export const checks: Checks = {
       cause: 'missing-thought-signature',
       fix: 'Replay each part with its thoughtSignature. For a call that Gemini did not make, send "skip_thought_signature_validator".',
       find: unsignedCalls,
-    },
-    {
-      cause: 'conflicting-state',
-      fix: 'Put the system instruction, tools and tool config into the cached content.',
-      find(prompt) {
-        const { body, tools, system } = prompt;
-        if (!usesCache(prompt)) return undefined;
-        const config = body.prompt.get(spelling(body, 'toolConfig'));
-        const hasConfig = config && !Array.isArray(config) && config.bytes.includes(':');
-        const pointer = `/${spelling(body, 'cachedContent')}`;
-        return (
-          Boolean(tools.blocks.length || system.blocks.length || hasConfig) && {
-            pointer,
-            message: 'cachedContent cannot go with systemInstruction, tools or toolConfig.',
-          }
-        );
-      },
     },
   ],
 };

@@ -4,9 +4,9 @@
 import { isObject, type JsonObject } from '../../json/value';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
-import { checks as generateContent } from '../gemini/validate';
+import { toolListChecks } from '../gemini/validate-tools';
+import { adjacentPairing } from '../shared/call-checks';
 import type { Check, Checks, Hit } from '../shared/checks';
-import { adjacentPairing } from '../shared/common-checks';
 import { blocksOf } from '../shared/tidy';
 
 const pairing = adjacentPairing({ mergesModelTurns: true, resultsComeFirst: false });
@@ -75,7 +75,7 @@ function malformed(step: JsonObject): Hit[] {
 
 export const checks: Checks = {
   tool: [],
-  toolList: generateContent.toolList,
+  toolList: toolListChecks,
   message: [
     {
       cause: 'step-shape',

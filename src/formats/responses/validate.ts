@@ -1,51 +1,71 @@
 // What the Responses API answers with 400. Sources: openai 7.83.0, @ai-sdk/openai 4.0.145, OpenAI's guides to tool
 // search and structured outputs, and errors reported in public issues.
 
-import { asArray, asObject, asString, type JsonObject, type MaybeJson, stringify, valueAt } from '../../json/value';
+import {
+  asArray,
+  asNumber,
+  asObject,
+  asString,
+  isObject,
+  type MaybeJson,
+  stringify,
+  textOf,
+  valueAt,
+} from '../../json/value';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
-import { type Check, type Checks, type Hit, never } from '../shared/checks';
-import { duplicateTool, hitsIn, invalidName, toolName } from '../shared/common-checks';
-import { demandsPairing, strictOutput, strictSchema } from '../shared/openai-checks';
+import { callIdShape } from '../shared/call-checks';
+import { atVendor, BlockHits, type Checks, eachElement, type Hit, never } from '../shared/checks';
+import { hitsIn, undeclaredChoice } from '../shared/common-checks';
+import { demandsPairing, gptSettingChecks, onGpt, strictOutput } from '../shared/openai-checks';
 import type { RefusalCause } from '../shared/refusal-causes';
 import { tidy } from '../shared/tidy';
+import { definitionChecks, toolChecks, toolListChecks } from './validate-tools';
 
 /** Unlike in the other formats, an output may come anywhere after its call. */
-function unpaired({ history, held }: Prompt, from: number): Hit[] {
+function unpaired({ history, held, host }: Prompt, from: number): Hit[] {
+  if (held) return [];
   const { blocks } = history;
-  const hits: Hit[] = [];
+  const found = new BlockHits(history);
   const open = new Map<string | undefined, number>();
-  const mayHideCall = ({ kind, type }: Block): boolean => kind === 'stored' || type === 'compaction';
+  const strays: number[] = [];
+  let lastMessage = -1;
   for (let index = from; index < blocks.length; index++) {
     const { kind, callId, serverSide, async } = blocks[index] as Block;
-    if (kind === 'call' && !serverSide && !async) open.set(callId, index);
-    else if (kind === 'result' && !serverSide && !open.delete(callId) && !held) {
-      if (
-        blocks.some(
-          (block, i) => (i < index && mayHideCall(block)) || (block.kind !== 'result' && block.callId === callId),
-        )
-      )
-        continue;
-      hits.push({
-        cause: 'orphan-result',
-        pointer: history.pointer(index),
-        message: `The output for ${callId} answers no call.`,
-      });
+    if (kind === 'text') lastMessage = index;
+    else if (kind === 'call' && !serverSide && !async) open.set(callId, index);
+    else if (kind === 'result' && !serverSide) {
+      const call = open.get(callId);
+      open.delete(callId);
+      if (call === undefined) strays.push(index);
+      else if (call < lastMessage && host.quirks.outputsFollowCalls) {
+        const subject = blocks[call]?.name;
+        found.add(index, `A message comes between the call ${callId} to ${subject} and its output.`, {
+          cause: 'result-not-first',
+          subject,
+        });
+      }
     }
   }
-  for (const [callId, index] of held || !open.size ? [] : open) {
-    const uncertain = blocks.some(
-      (block, i) => (i > index && block.kind === 'stored') || (block.kind === 'result' && block.callId === callId),
-    );
-    hits.push({
-      pointer: history.pointer(index),
-      subject: blocks[index]?.name,
-      message: `The call ${callId} to ${blocks[index]?.name} has no output.`,
-      uncertain,
-    });
+  if (!strays.length && !open.size) return found.hits;
+
+  // The other half of a pair may be in an earlier turn, or inside an item that the server holds.
+  const idsOf = (isResult: boolean): Set<string | undefined> =>
+    new Set(blocks.filter(({ kind }) => (kind === 'result') === isResult).map(({ callId }) => callId ?? ''));
+  const [called, answered] = [idsOf(false), idsOf(true)];
+  const firstHidden = blocks.findIndex(({ kind, type }) => kind === 'stored' || type === 'compaction');
+  const lastStored = blocks.findLastIndex(({ kind }) => kind === 'stored');
+  for (const index of strays) {
+    const callId = blocks[index]?.callId ?? '';
+    if (!called.has(callId) && (firstHidden < 0 || firstHidden > index))
+      found.add(index, `The output for ${callId} answers no call.`, { cause: 'orphan-result' });
   }
-  return hits;
+  for (const [callId, index] of open)
+    found.add(index, `The call ${callId} to ${blocks[index]?.name} has no output.`, {
+      uncertain: lastStored > index || answered.has(callId),
+    });
+  return found.hits;
 }
 
 /** The names that `tools` declares, and whether a call to each needs a namespace. */
@@ -109,72 +129,52 @@ function misplacedItems({ history, body, held }: Prompt, from: number): Hit[] {
   return hits;
 }
 
-const NAME_CHARACTERS = /^[\w-]+$/;
-const nameCharacters = toolName(NAME_CHARACTERS, 'letters, digits, _ and - only');
-
-/** Runs a check of one tool on those that a namespace or an item holds, at any depth. */
-function onHeldTools(check: Check<JsonObject>): Check<JsonObject> {
-  const find = ({ tools }: JsonObject): Hit[] =>
-    !Array.isArray(tools)
-      ? []
-      : tools.flatMap((tool, index) =>
-          [check.find(asObject(tool), 0) || [], find(asObject(tool))].flat().map((hit) => ({
-            subject: asString(asObject(tool).name),
-            ...hit,
-            pointer: `/tools/${index}${hit.pointer}`,
-          })),
-        );
-  return { ...check, find };
-}
-
-const heldToolChecks = [
-  onHeldTools(strictSchema()),
-  onHeldTools({
-    ...nameCharacters,
-    find: ({ type, name }) =>
-      type === 'function' &&
-      !NAME_CHARACTERS.test(asString(name) ?? '') && { pointer: '', message: invalidName(asString(name)) },
-  }),
-];
-
 export const checks: Checks = {
-  tool: [
-    strictSchema(),
-    ...heldToolChecks,
-    {
-      cause: 'search-description-missing',
-      fix: 'Give the tool_search entry a description.',
-      find: ({ type, execution, description }) =>
-        type === 'tool_search' &&
-        execution === 'client' &&
-        !description && { pointer: '', message: 'A client-run tool_search has no description.' },
-    },
-  ],
-  toolList: [
-    nameCharacters,
-    // The length limit and unique names are stated for Chat Completions only.
-    { ...toolName(/^.{0,64}$/s, '64 characters at most'), certain: never },
-    { ...duplicateTool, certain: never },
-    {
-      cause: 'deferred-without-search',
-      fix: 'Add {"type": "tool_search"} to tools, or drop defer_loading.',
-      find: (tools) =>
-        !tools.blocks.some(({ search }) => search) &&
-        hitsIn(tools, ({ deferred, name }) => deferred && `${name} is deferred, but there is no tool_search tool.`)[0],
-    },
-    {
-      cause: 'search-without-deferred',
-      fix: 'Send tool_search only beside at least one deferred tool.',
-      find: (tools) =>
-        !tools.blocks.some(({ deferred }) => deferred) &&
-        hitsIn(
-          tools,
-          ({ search }) => search === 'server' && 'A server-run tool_search has no deferred tool to search.',
-        ),
-    },
-  ],
+  tool: toolChecks,
+  definition: definitionChecks,
+  toolList: toolListChecks,
   message: [
-    ...heldToolChecks,
+    {
+      cause: 'message-shape',
+      fix: 'Use output_text in an assistant message, and input_text in the others.',
+      applies: atVendor,
+      find: eachElement(
+        'content',
+        ({ type }, { role }) =>
+          role != null &&
+          (type === 'text' || type === (role === 'assistant' ? 'input_text' : 'output_text')) &&
+          `A message from the ${textOf(role)} has a part of type ${type}.`,
+      ),
+    },
+    {
+      cause: 'message-shape',
+      fix: 'Send it as a string of JSON.',
+      applies: atVendor,
+      find({ type, name, arguments: sent, output }) {
+        if (type === 'function_call' && typeof sent !== 'string')
+          return {
+            pointer: '/arguments',
+            subject: asString(name),
+            message: `The arguments of a call to ${textOf(name)} are not a string.`,
+          };
+        return (
+          type === 'function_call_output' &&
+          isObject(output) && { pointer: '/output', message: 'The output of a call is an object.' }
+        );
+      },
+    },
+    {
+      cause: 'call-id',
+      fix: 'Leave id out: call_id alone ties a call to its output.',
+      applies: atVendor,
+      find: ({ type, id, name }) =>
+        type === 'function_call' &&
+        asString(id)?.startsWith('call_') && {
+          pointer: '/id',
+          subject: asString(name),
+          message: `A call to ${textOf(name)} has a call id as its item id, which must begin with fc.`,
+        },
+    },
     {
       cause: 'additional-tools-role',
       fix: 'Set its role to "developer".',
@@ -208,6 +208,19 @@ export const checks: Checks = {
   ],
   request: [
     strictOutput('text', 'format'),
+    callIdShape,
+    ...gptSettingChecks({ effort: ['reasoning', 'effort'], format: ['text', 'format'] }),
+    undeclaredChoice(({ body }) => [asString(valueAt(body.fields.tool_choice, 'name'))], '/tool_choice'),
+    {
+      cause: 'setting-value',
+      fix: 'Raise it to 16.',
+      applies: onGpt,
+      find: ({ body }) =>
+        (asNumber(body.fields.max_output_tokens) ?? 16) < 16 && {
+          pointer: '/max_output_tokens',
+          message: 'max_output_tokens is under 16.',
+        },
+    },
     {
       cause: 'missing-result',
       fix: 'Keep every call with its output, and trim history only between turns.',

@@ -1,9 +1,10 @@
 // Runs a format's table of 400 rules, judging each distinct tool and message once.
 
-import { asObject, type JsonObject } from '../../json/value';
-import type { Block, Item } from '../../wire/block';
+import { asArray, asObject, type JsonObject } from '../../json/value';
+import type { Block, Item, ToolDefinition } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
+import { definitionsIn } from '../../wire/tool-definition';
 import type { RefusalCause } from './refusal-causes';
 
 /** A reason for the provider to answer 400. */
@@ -26,6 +27,8 @@ export interface Hit {
   cause?: RefusalCause;
   /** The tool or field at fault, never a call id. By default the tool that was checked, or the pointer's last key. */
   subject?: string;
+  /** Replaces all of the check's terms, for a check that tries several rules in one pass. */
+  terms?: Terms;
   uncertain?: boolean;
   /** What stays the same when the place moves. Defaults to the message. */
   identity?: string;
@@ -33,14 +36,18 @@ export interface Hit {
 
 type Hits = Hit | Hit[] | undefined | false;
 
-export interface Check<Checked> {
+/** What a rule says about each of its hits, and where it holds. */
+export interface Terms {
   cause: RefusalCause;
   fix: string;
-  /** In a request, history before `from` was found as it is in the request before, so a check may skip it. */
-  find(checked: Checked, from: number): Hits;
   /** Whether the rule is known for this host and model. If not, it warns. By default, on the vendor's own service. */
   certain?(prompt: Prompt): boolean;
   applies?(prompt: Prompt): boolean;
+}
+
+export interface Check<Checked> extends Terms {
+  /** In a request, history before `from` was found as it is in the request before, so a check may skip it. */
+  find(checked: Checked, from: number): Hits;
 }
 
 /** A change to what the model read in the request before. */
@@ -52,7 +59,10 @@ export interface Edit {
 }
 
 export interface Checks {
+  /** For each entry of the tool list. */
   tool: Check<JsonObject>[];
+  /** For each tool, in the list or added in the history. Pointers start at the entry or message that holds it. */
+  definition?: Check<ToolDefinition>[];
   toolList: Check<Section>[];
   message: Check<JsonObject>[];
   request: Check<Prompt>[];
@@ -60,17 +70,52 @@ export interface Checks {
 }
 
 export const always = (): boolean => true;
+export const atVendor = ({ firstParty }: Prompt): boolean => firstParty;
 export const never = (): boolean => false;
 
-type Found = [check: Omit<Check<never>, 'find'>, hit: Hit];
+/** A request with more faults of one kind is refused all the same, and each pointer takes a walk to find. */
+const MOST_HITS = 100;
+
+/** Gathers hits on the blocks of a section. */
+export class BlockHits {
+  readonly hits: Hit[] = [];
+
+  constructor(private readonly section: Section) {}
+
+  add(index: number, message: string, details?: Partial<Hit>): void {
+    const { hits, section } = this;
+    if (hits.length < MOST_HITS)
+      hits.push({ pointer: section.pointer(index), message, subject: section.blocks[index]?.name, ...details });
+  }
+}
+
+/** Makes a `find` for a message out of a test of each element of its list under `key`. */
+export function eachElement(
+  key: string,
+  describe: (element: JsonObject, message: JsonObject, index: number) => string | false | undefined,
+): (message: JsonObject) => Hit[] | undefined {
+  return (message) => {
+    const elements = asArray(message[key]);
+    let hits: Hit[] | undefined;
+    for (let index = 0; index < elements.length && hits?.length !== MOST_HITS; index++) {
+      const fault = describe(asObject(elements[index]), message, index);
+      if (!fault) continue;
+      hits ??= [];
+      hits.push({ pointer: `/${key}/${index}`, message: fault });
+    }
+    return hits;
+  };
+}
+
+type Found = [terms: Terms, hit: Hit];
 
 function run<Checked>(checks: Check<Checked>[], checked: Checked, from: number, found: Found[]): Found[] {
   for (let i = 0; i < checks.length; i++) {
     const check = checks[i] as Check<Checked>;
     const hits = check.find(checked, from);
     if (!hits) continue;
-    if (!Array.isArray(hits)) found.push([check, hits]);
-    else if (hits.length) for (const hit of hits) found.push([check, hit]);
+    if (!Array.isArray(hits)) found.push([hits.terms ?? check, hits]);
+    else for (const hit of hits) found.push([hit.terms ?? check, hit]);
   }
   return found;
 }
@@ -83,24 +128,32 @@ function once(key: Item | Section, judge: () => Found[]): Found[] {
   return found;
 }
 
-function runOnItems(checks: Check<JsonObject>[], section: Section, firstBlock: number, found: Found[]): Found[] {
-  for (let index = firstBlock; checks.length && index < section.blocks.length; index++) {
+function judgeItem(item: Item, checks: Check<JsonObject>[], definitionChecks: Check<ToolDefinition>[]): Found[] {
+  const found = checks.length ? run(checks, asObject(item.piece.value), 0, []) : [];
+  const [first] = item.blocks;
+  if (first?.kind === 'tool') for (const [, hit] of found) hit.subject ??= first.name;
+  for (const block of definitionChecks.length ? item.blocks : []) {
+    if (!block.events) continue;
+    for (const definition of definitionsIn(block))
+      for (const [terms, hit] of run(definitionChecks, definition, 0, []))
+        found.push([terms, { subject: definition.name, ...hit }]);
+  }
+  return found;
+}
+
+function runOnItems(section: Section, firstBlock: number, judge: (item: Item) => Found[], found: Found[]): Found[] {
+  for (let index = firstBlock; index < section.blocks.length; index++) {
     const { item, key, index: place } = section.blocks[index] as Block;
     if (place && index > firstBlock) continue;
-    const judge = (): Found[] => run(checks, asObject(item.piece.value), 0, []);
     // Most pieces are judged only in the request that brings them, which needs no record.
-    const hits = item.piece.parsed === undefined ? once(item, judge) : judge();
-    if (hits.length)
-      for (const [check, hit] of hits)
-        found.push([
-          check,
-          {
-            subject: item.blocks[0]?.kind === 'tool' ? item.blocks[0].name : undefined,
-            ...hit,
-            identity: key + hit.pointer,
-            pointer: section.pointer(index, hit.pointer),
-          },
-        ]);
+    const hits = item.piece.parsed === undefined ? once(item, () => judge(item)) : judge(item);
+    if (!hits.length) continue;
+    const itemPointer = section.pointer(index, '');
+    for (const [terms, hit] of hits) {
+      // A tool's fault stays the same when the tool moves.
+      const identity = item.blocks[0]?.kind === 'tool' ? hit.message : key + hit.pointer + hit.message;
+      found.push([terms, { ...hit, identity, pointer: itemPointer + hit.pointer }]);
+    }
   }
   return found;
 }
@@ -112,8 +165,16 @@ function lastKeyOf(pointer: string): string {
 /** History blocks before `firstNew` were judged with an earlier request. Whole turns before `from` are unchanged. */
 export function findProblems(checks: Checks, prompt: Prompt, firstNew: number, from: number): Problem[] {
   const { tools, history } = prompt;
-  const found = once(tools, () => run(checks.toolList, tools, 0, runOnItems(checks.tool, tools, 0, []))).slice();
-  runOnItems(checks.message, history, firstNew, found);
+  const { tool, toolList, message, definition = [] } = checks;
+  const judgeTools = (): Found[] =>
+    run(
+      toolList,
+      tools,
+      0,
+      runOnItems(tools, 0, (item) => judgeItem(item, tool, definition), []),
+    );
+  const found = once(tools, judgeTools).slice();
+  runOnItems(history, firstNew, (item) => judgeItem(item, message, definition), found);
   return run(checks.request, prompt, from, found)
     .filter(([check]) => check.applies?.(prompt) ?? true)
     .map(([check, { pointer, message, cause = check.cause, subject, uncertain, identity = message }]) => ({

@@ -1,11 +1,12 @@
 // 400 rules that several formats share.
 
+import type { MaybeJson } from '../../json/value';
 import { addIfNew } from '../../support/collections';
+import { formatNumber } from '../../support/text';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
-import type { Check, Hit } from './checks';
-import type { RefusalCause } from './refusal-causes';
+import { BlockHits, type Check, type Hit, type Terms } from './checks';
 
 /** A hit for each block that `describe` has something to say about. */
 export function hitsIn(
@@ -13,12 +14,59 @@ export function hitsIn(
   describe: (block: Block, index: number) => string | false | undefined,
   from = 0,
 ): Hit[] {
-  const hits: Hit[] = [];
+  const found = new BlockHits(section);
   for (let index = from; index < section.blocks.length; index++) {
     const message = describe(section.blocks[index] as Block, index);
-    if (message) hits.push({ pointer: section.pointer(index), message, subject: section.blocks[index]?.name });
+    if (message) found.add(index, message);
   }
-  return hits;
+  return found.hits;
+}
+
+export const isBlank = (text: MaybeJson): boolean => typeof text === 'string' && !/\S/.test(text);
+
+/** A route's limits are for its own family. Behind an unknown address, they are certain only where its other rules are. */
+export const ROUTE_LIMIT: Pick<Terms, 'applies' | 'certain'> = {
+  applies: ({ route, facts, firstParty }) => firstParty || !route.family || route.family === facts.family,
+  certain: ({ route, firstParty }) => firstParty || !route.family,
+};
+
+export const tooManyTools: Check<Prompt> = {
+  ...ROUTE_LIMIT,
+  cause: 'too-many-tools',
+  fix: 'Send only the tools that this agent needs, or split them among several agents.',
+  find({ tools, route: { mostTools = Infinity } }) {
+    if (tools.blocks.length <= mostTools) return undefined;
+    const functions = tools.blocks.flatMap(({ type }, index) => (type === 'function' ? index : []));
+    const firstExtra = functions[mostTools];
+    const message = `The request has ${formatNumber(functions.length)} tools; the limit is ${mostTools}.`;
+    return (
+      firstExtra !== undefined && { pointer: tools.pointer(firstExtra), message, subject: 'tools', identity: 'count' }
+    );
+  },
+};
+
+/** `chosen` gives the names that a request forces or allows. */
+export function undeclaredChoice(chosen: (prompt: Prompt) => (string | undefined)[], pointer: string): Check<Prompt> {
+  return {
+    cause: 'unknown-tool-reference',
+    fix: 'Choose a tool that the request declares.',
+    find(prompt) {
+      const { tools, history, held } = prompt;
+      const names = chosen(prompt).filter(Boolean);
+      // The history, or a server, may hold tools that the list does not show.
+      if (!names.length || held || history.changes.length || tools.blocks.some(({ type }) => type !== 'function'))
+        return undefined;
+      const declared = new Set(tools.blocks.map(({ name }) => name));
+      const subject = names.find((name) => !declared.has(name));
+      return (
+        subject !== undefined && {
+          pointer,
+          subject,
+          message: `The tool choice names ${subject}, which is not declared.`,
+        }
+      );
+    },
+  };
 }
 
 export const duplicateTool: Check<Section> = {
@@ -43,65 +91,6 @@ export function toolName(pattern: RegExp, rule: string): Check<Section> {
     fix: `Rename the tool: ${rule}.`,
     find: (tools) =>
       hitsIn(tools, ({ name = '', type }) => type === 'function' && !pattern.test(name) && invalidName(name)),
-  };
-}
-
-interface PairingRules {
-  /** Adjacent model messages are one turn. */
-  mergesModelTurns: boolean;
-  /** Whether the provider is known to refuse a result that comes after other content of its turn. */
-  resultsComeFirst: boolean;
-}
-
-/** Each call must be answered by the very next turn, and each result must answer such a call. */
-export function adjacentPairing({ mergesModelTurns, resultsComeFirst }: PairingRules): Check<Prompt> {
-  return {
-    cause: 'missing-result',
-    fix: 'Keep every call with its result: answer all calls of a turn at once, before any other content, and trim history only between turns.',
-    find({ history, held }, from) {
-      const { blocks } = history;
-      const hits: Hit[] = [];
-      let open: number[] = [];
-      let interrupted = false;
-      let modelSpoke = false;
-      const hit = (index: number, message: string, cause?: RefusalCause, uncertain?: boolean): number =>
-        hits.push({ pointer: history.pointer(index), message, cause, uncertain, subject: blocks[index]?.name });
-      const close = (): void => {
-        if (!open.length) return;
-        for (const index of open)
-          hit(index, `The call ${blocks[index]?.callId} to ${blocks[index]?.name} has no result in the next turn.`);
-        open = [];
-      };
-
-      for (let index = from; index < blocks.length; index++) {
-        const block = blocks[index] as Block;
-        if (block.role === 'model') {
-          const continuesTurn = mergesModelTurns ? blocks[index - 1]?.role === 'model' : block.index > 0;
-          if (!continuesTurn) close();
-          if (block.kind === 'call' && !block.serverSide) open.push(index);
-          // Converse does not always mark the call that a server tool answers in the same turn.
-          else if (block.kind === 'result') open = open.filter((call) => blocks[call]?.callId !== block.callId);
-          interrupted = false;
-          modelSpoke = true;
-        } else if (block.kind !== 'result') {
-          // A message that only sets the effort may stand anywhere.
-          interrupted ||= block.type !== 'output_config';
-        } else if (!block.serverSide) {
-          const { callId } = block;
-          let position = open.length - 1;
-          while (position >= 0 && blocks[open[position] as number]?.callId !== callId) position--;
-          if (position >= 0) {
-            open.splice(position, 1);
-            if (interrupted)
-              hit(index, `Other content comes before the result of ${callId}.`, 'result-not-first', !resultsComeFirst);
-          } else if ((modelSpoke || !held) && !blocks.some((it, i) => i < index && it.async && it.callId === callId)) {
-            hit(index, `The result for ${callId} answers no call of the turn before it.`, 'orphan-result');
-          }
-        }
-      }
-      close();
-      return hits;
-    },
   };
 }
 

@@ -1,20 +1,28 @@
-// 400 rules that Responses and Chat Completions share. Source: OpenAI's guide to structured outputs.
+// 400 rules that Responses and Chat Completions share. Sources: OpenAI's guides to structured outputs and to
+// reasoning, @ai-sdk/openai 4.0.145, and the refusals quoted in public issues.
 
-import { asArray, asObject, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
+import { asArray, asNumber, asObject, type MaybeJson, valueAt } from '../../json/value';
+import type { ToolDefinition } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Check, Hit } from './checks';
+import { GPT_SCHEMA, schemaCheck } from './schema-checks';
 import { isOpenObject, optionalProperties, subschemas } from './schema-walk';
 
-function strictSchemaFault(root: MaybeJson, pointer: string): Hit | undefined {
-  const fault = (at: string, reason: string): Hit => ({ pointer: at, message: `A strict schema ${reason}.` });
-  const { type, anyOf, $ref } = asObject(root);
-  if (anyOf || (type !== 'object' && !$ref)) return fault(pointer, 'must have an object at its root');
+const NOT_IN_STRICT = ['allOf', 'oneOf', 'not', 'if', 'dependentRequired', 'dependentSchemas'];
+
+function strictSchemaFault(root: MaybeJson, pointer: string, owner: string): Hit | undefined {
+  const fault = (at: string, reason: string): Hit => ({
+    pointer: at,
+    message: `The strict schema of ${owner} ${reason}.`,
+  });
   let properties = 0;
   let enumValues = 0;
   for (const { schema, pointer: at, depth } of subschemas(root, pointer)) {
     const [optional] = optionalProperties(schema);
     if (isOpenObject(schema)) return fault(at, 'must set additionalProperties to false on every object');
     if (optional !== undefined) return fault(at, `must require every property, and ${optional} is optional`);
+    const keyword = NOT_IN_STRICT.find((it) => schema[it] != null);
+    if (keyword) return fault(at, `cannot use ${keyword}`);
     if (depth > 10) return fault(at, 'can nest 10 levels at most');
     properties += Object.keys(asObject(schema.properties)).length;
     enumValues += asArray(schema.enum).length;
@@ -27,27 +35,94 @@ function strictSchemaFault(root: MaybeJson, pointer: string): Hit | undefined {
 // Other hosts were seen accepting what this refuses. On Azure a deployment's name may hide whose model it is.
 const STRICT_SCHEMA = {
   cause: 'strict-schema' as const,
-  fix: 'Close every object and require every property (make optional ones nullable), or set strict to false.',
+  fix: 'Close every object, require every property (make optional ones nullable) and combine only with anyOf, or set strict to false.',
   applies: ({ host }: Prompt): boolean => host.quirks.strictSchemas === true,
 };
 
-function strictFaultAt(root: MaybeJson, path: string[], schemaKey: string): Hit | undefined {
-  const { strict, [schemaKey]: schema } = asObject(valueAt(root, ...path));
-  if (strict !== true || !Object.keys(asObject(schema)).length) return undefined;
-  return strictSchemaFault(schema, ['', ...path, schemaKey].join('/'));
-}
+const isEmpty = (schema: MaybeJson): boolean => !Object.keys(asObject(schema)).length;
 
-/** `path` leads from a tool entry to its function. */
-export function strictSchema(...path: string[]): Check<JsonObject> {
-  return { ...STRICT_SCHEMA, find: (entry) => strictFaultAt(entry, path, 'parameters') };
-}
+/** A router may pass a schema on as it is, so there the general rules warn. */
+export const gptDefinitionChecks: Check<ToolDefinition>[] = [
+  schemaCheck(GPT_SCHEMA, ({ firstParty, facts }) => firstParty || facts.family === 'gpt'),
+  {
+    ...STRICT_SCHEMA,
+    find: ({ name, strict, schema, schemaPath }) =>
+      strict && !isEmpty(schema) && strictSchemaFault(schema, schemaPath, name),
+  },
+];
 
 /** `path` leads from the body to the format of a structured output. */
 export function strictOutput(...path: string[]): Check<Prompt> {
-  return { ...STRICT_SCHEMA, find: ({ body }) => strictFaultAt(body.fields, path, 'schema') };
+  return {
+    ...STRICT_SCHEMA,
+    find({ body }) {
+      const { strict, schema } = asObject(valueAt(body.fields, ...path));
+      if (strict !== true || isEmpty(schema)) return undefined;
+      const pointer = `/${path.join('/')}/schema`;
+      const { type, anyOf, $ref } = asObject(schema);
+      if (anyOf || (type !== 'object' && !$ref))
+        return { pointer, message: 'The strict schema of the output must have an object at its root.' };
+      return strictSchemaFault(schema, pointer, 'the output');
+    },
+  };
 }
 
 /** Local servers and small hosts render an unpaired call or result without complaint. */
 export function demandsPairing({ url, host, facts }: Prompt): boolean {
   return !url || host.quirks.demandsPairing === true || facts.demandsResults;
+}
+
+/** Routers and proxies drop or translate the settings that a model lacks. */
+export const onGpt = ({ firstParty, facts }: Prompt): boolean => firstParty && facts.family === 'gpt';
+
+function mentionsJson({ system, history }: Prompt): boolean {
+  return [system, history].some(({ stretches }) =>
+    stretches.some(({ items }) => items.some(({ piece }) => /json/i.test(piece.bytes.toString('latin1')))),
+  );
+}
+
+/** Each path leads from the body to a setting. */
+export function gptSettingChecks(paths: { effort: string[]; format: string[] }): Check<Prompt>[] {
+  const effortOf = ({ body }: Prompt): MaybeJson => valueAt(body.fields, ...paths.effort);
+  return [
+    {
+      cause: 'unsupported-on-model',
+      fix: 'Leave temperature and top_p out.',
+      applies: onGpt,
+      find(prompt) {
+        const { model, facts, body } = prompt;
+        if (facts.sampling === 'any') return undefined;
+        const key = ['temperature', 'top_p'].find((it) => (asNumber(body.fields[it]) ?? 1) !== 1);
+        // Some of these models do not reason unless asked, so only a stated effort decides.
+        const refused = facts.sampling === 'defaults' || (effortOf(prompt) ?? 'none') !== 'none';
+        return (
+          key !== undefined && refused && { pointer: `/${key}`, message: `${model} takes no ${key} while it reasons.` }
+        );
+      },
+    },
+    {
+      cause: 'unsupported-on-model',
+      fix: 'Leave the effort out.',
+      applies: onGpt,
+      find: (prompt) =>
+        !prompt.facts.reasons &&
+        effortOf(prompt) != null && {
+          pointer: `/${paths.effort.join('/')}`,
+          message: `${prompt.model} takes no reasoning effort.`,
+        },
+    },
+    {
+      cause: 'conflicting-state',
+      fix: 'Ask for JSON in a message, or use a json_schema format.',
+      applies: onGpt,
+      find: (prompt) =>
+        valueAt(prompt.body.fields, ...paths.format, 'type') === 'json_object' &&
+        !prompt.held &&
+        prompt.body.fields.prompt == null &&
+        !mentionsJson(prompt) && {
+          pointer: `/${paths.format.join('/')}`,
+          message: 'The format is json_object, but no message has the word JSON.',
+        },
+    },
+  ];
 }

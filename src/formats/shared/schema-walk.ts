@@ -7,24 +7,29 @@ export interface Subschema {
   depth: number;
 }
 
-/** The schema and every schema inside it. References are not followed. */
-export function* subschemas(schema: MaybeJson, pointer: string, depth = 0): Generator<Subschema> {
-  if (!isObject(schema)) return;
-  yield { schema, pointer, depth };
-  for (const keyword of ['properties', '$defs', 'definitions']) {
-    for (const [name, child] of Object.entries(asObject(schema[keyword]))) {
-      yield* subschemas(
-        child,
-        `${pointer}/${keyword}${pointerSegment(name)}`,
-        keyword === 'properties' ? depth + 1 : 0,
-      );
+const SCHEMA_MAPS = ['properties', '$defs', 'definitions'];
+const SCHEMA_LISTS = ['anyOf', 'any_of', 'allOf', 'oneOf', 'prefixItems'];
+
+/** The schema and every schema inside it, outermost first. References are not followed. */
+export function subschemas(root: MaybeJson, rootPointer: string): Subschema[] {
+  const found: Subschema[] = [];
+  const visit = (schema: MaybeJson, pointer: string, depth: number): void => {
+    if (!isObject(schema)) return;
+    found.push({ schema, pointer, depth });
+    for (const keyword of SCHEMA_MAPS) {
+      if (!schema[keyword]) continue;
+      for (const [name, child] of Object.entries(asObject(schema[keyword])))
+        visit(child, `${pointer}/${keyword}${pointerSegment(name)}`, keyword === 'properties' ? depth + 1 : 0);
     }
-  }
-  for (const keyword of ['anyOf', 'allOf', 'oneOf', 'prefixItems']) {
-    for (const [index, child] of asArray(schema[keyword]).entries())
-      yield* subschemas(child, `${pointer}/${keyword}/${index}`, depth);
-  }
-  yield* subschemas(schema.items, `${pointer}/items`, depth);
+    for (const keyword of SCHEMA_LISTS) {
+      if (!schema[keyword]) continue;
+      for (const [index, child] of asArray(schema[keyword]).entries())
+        visit(child, `${pointer}/${keyword}/${index}`, depth);
+    }
+    visit(schema.items, `${pointer}/items`, depth);
+  };
+  visit(root, rootPointer, 0);
+  return found;
 }
 
 export function optionalProperties(schema: JsonObject): string[] {
@@ -32,6 +37,10 @@ export function optionalProperties(schema: JsonObject): string[] {
   return Object.keys(asObject(schema.properties)).filter((name) => !required.has(name));
 }
 
+export function allowsType({ type }: JsonObject, name: string): boolean {
+  return Array.isArray(type) ? type.includes(name) : type === name;
+}
+
 export function isOpenObject(schema: JsonObject): boolean {
-  return [schema.type].flat().includes('object') && schema.additionalProperties !== false;
+  return allowsType(schema, 'object') && schema.additionalProperties !== false;
 }

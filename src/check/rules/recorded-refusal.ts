@@ -1,0 +1,71 @@
+// What a recorded response says of a request's validity. It outranks every rule that is judged from the body.
+
+import type { RefusalCause } from '../../formats/shared/refusal-causes';
+import { asArray, isObject, type MaybeJson, objectOf } from '../../json/value';
+import { hostNameIn } from '../../providers';
+import { type Body, memberValue } from '../../wire/body';
+import { hideCredentials, safeUrl } from '../../wire/credentials';
+import type { Draft } from './finding';
+
+const EXCERPT_LENGTH = 400;
+const SHORTEST_CREDENTIAL = 6;
+const HIDDEN = '[hidden]';
+const URLS = /\bhttps?:\/\/[^\s"']+/g;
+
+/** A provider may quote any part of the request, so whatever might be a key goes, at the cost of some long ids. */
+const SECRETS = [
+  /\b(?:sk|pk|gsk|xai|ghp|hf)[-_][\w*-]{8,}|\b(?:AIza|AKIA|ASIA)[\w-]{8,}/g,
+  /(?<=\b(?:bearer|basic) )[\w.~+/=-]{8,}/gi,
+  /(?<=(?:key|token|secret|password|authorization|credentials?)\\?["']?\s?[:=]\s?\\?["']?)[^\s"'\\,&]+/gi,
+  /(?=[\w+/=-]*\d)[\w+/=-]{32,}/g,
+];
+
+function stringsIn(value: MaybeJson): string[] {
+  if (typeof value === 'string') return [value];
+  return (isObject(value) ? Object.values(value) : asArray(value)).flatMap(stringsIn);
+}
+
+/** The strings of a body that no output shows. */
+function credentialsIn(body: Body): string[] {
+  const whole = objectOf(body.keys.map((key) => [key, memberValue(body, key)]));
+  const shown = new Set(stringsIn(hideCredentials(whole)));
+  return stringsIn(whole).filter((text) => !shown.has(text) && text.length >= SHORTEST_CREDENTIAL);
+}
+
+export function excerptOf(words: string | undefined, body: Body): string | undefined {
+  if (!words) return undefined;
+  let safe = words;
+  for (const credential of credentialsIn(body)) safe = safe.replaceAll(credential, HIDDEN);
+  // Twice the length is read, so that a key across the cut is still seen whole.
+  safe = safe.slice(0, 2 * EXCERPT_LENGTH).replace(URLS, (url) => hostNameIn(safeUrl(url)));
+  for (const secret of SECRETS) safe = safe.replace(secret, HIDDEN);
+  return safe.length > EXCERPT_LENGTH ? `${safe.slice(0, EXCERPT_LENGTH)}…` : safe;
+}
+
+/** The same for a refusal that later requests carry along, although its positions and ids move. */
+export function refusalIdentity(words = ''): string {
+  return `provider-refused ${words.slice(0, EXCERPT_LENGTH).replace(/\w+/g, (word) => (/\d/.test(word) ? '' : word))}`;
+}
+
+export function providerRefused(excerpt: string | undefined): Draft<RefusalCause> {
+  return {
+    cause: 'provider-refused',
+    subject: 'request',
+    severity: 'error',
+    pointer: '',
+    message: 'The recorded response refused this request as invalid.',
+    after: excerpt,
+    fix: "Mend what the provider's response names.",
+  };
+}
+
+/** A mock server accepts anything, so a rule that is certain still warns. */
+export function despiteAcceptance(drafts: Draft<RefusalCause>[]): Draft<RefusalCause>[] {
+  return drafts
+    .filter(({ severity }) => severity === 'error')
+    .map((draft) => ({
+      ...draft,
+      severity: 'warning',
+      message: `${draft.message} The recorded response accepted it all the same.`,
+    }));
+}

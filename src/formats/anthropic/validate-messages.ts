@@ -1,0 +1,149 @@
+// Anthropic's 400 rules for one message. Sources: its pages on tool calls and prompt caching (2026-08-22) and on
+// mid-conversation system messages (2026-11-01), and the refusals quoted in public issues.
+
+import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson } from '../../json/value';
+import type { Prompt } from '../../wire/prompt';
+import { always, type Check, eachElement, type Hit } from '../shared/checks';
+import { onClaude } from '../shared/claude-checks';
+import { isBlank } from '../shared/common-checks';
+import { typeOf } from '../shared/reading';
+import { markedDeferredTool } from './validate-tools';
+
+/** The API version that dropped sampling, documents from the assistant and citations from the user. */
+export const onNewerVersion = ({ apiVersion = '' }: Prompt): boolean =>
+  /^\d/.test(apiVersion) && apiVersion >= '2026-10-21';
+
+function malformedResult({ type, content, tool_use_id, status, is_error }: JsonObject): string | false {
+  if (type !== 'tool_result') return false;
+  const types = asArray(content).map(typeOf);
+  if (asString(tool_use_id)?.startsWith('srvtoolu_'))
+    return 'A tool_result answers a call that the server runs itself.';
+  if (types.includes('tool_reference') && types.some((it) => it !== 'tool_reference'))
+    return 'A tool_result mixes tool_reference with other content.';
+  if (isObject(content)) return 'The content of a tool_result is an object.';
+  return status != null && is_error != null && 'A tool_result has both status and is_error.';
+}
+
+function misplacedMarker(block: JsonObject): string | false {
+  const definition = asObject(asObject(block.tool).definition);
+  if (markedDeferredTool.find(definition, 0)) return 'A deferred definition has cache_control.';
+  if (block.cache_control == null) return false;
+  if (definition.cache_control != null) return 'Both a tool_addition and its definition have cache_control.';
+  return Boolean(typeOf(block)?.endsWith('thinking')) && 'A thinking block has cache_control.';
+}
+
+function clearedExtras({ clear_at, content, output_config }: JsonObject): Hit | false {
+  if (clear_at !== 'next_user_message') return false;
+  const index = asArray(content)
+    .map(asObject)
+    .findIndex(({ type, cache_control }) => type === 'tool_addition' || type === 'tool_removal' || cache_control);
+  const pointer = index >= 0 ? `/content/${index}` : output_config != null && '/output_config';
+  const message = 'A message with clear_at has a tool change, output_config or cache_control.';
+  return pointer !== false && { pointer, message };
+}
+
+const isEmpty = (content: MaybeJson): boolean => !content || (Array.isArray(content) && !content.length);
+
+/** Blank text between other blocks is accepted: Claude writes it itself, between citations. */
+export function isBlankMessage(content: MaybeJson): boolean {
+  return Array.isArray(content) ? content.every((block) => isBlank(asObject(block).text)) : isBlank(content ?? '');
+}
+
+const emptyTexts = eachElement('content', ({ text }) => text === '' && 'A text block is empty.');
+
+/** Half of a surrogate pair, which is left when text is cut in the middle of an emoji. */
+function hasHalfCharacter(content: MaybeJson): boolean {
+  if (typeof content === 'string') return /\p{Surrogate}/u.test(content);
+  return asArray(content).some((block) => hasHalfCharacter(asObject(block).text ?? asObject(block).content));
+}
+
+export const messageChecks: Check<JsonObject>[] = [
+  {
+    cause: 'tool-result-shape',
+    fix: 'Answer only client calls, with text alone or references alone.',
+    find: eachElement('content', malformedResult),
+  },
+  {
+    cause: 'unsupported-on-model',
+    fix: 'Turn tool search off for this host, and name the tools in plain text.',
+    applies: ({ host }) => host.quirks.refusesToolReferences === true,
+    certain: always,
+    find: eachElement(
+      'content',
+      ({ content }) =>
+        asArray(content).some((it) => typeOf(it) === 'tool_reference') && 'This host takes no tool_reference block.',
+    ),
+  },
+  {
+    cause: 'marker-position',
+    fix: 'Move the marker to a text or a tool_result.',
+    find: eachElement('content', misplacedMarker),
+  },
+  { cause: 'clear-at-content', fix: 'Put only plain text in a message with clear_at.', find: clearedExtras },
+  {
+    cause: 'empty-content',
+    fix: 'Say what went wrong, in a few words.',
+    applies: onClaude,
+    find: eachElement(
+      'content',
+      ({ is_error, content }) => is_error === true && isEmpty(content) && 'An error tool_result has no content.',
+    ),
+  },
+  // github.com/home-assistant/core/issues/175637
+  {
+    cause: 'empty-content',
+    fix: 'Put words there, or leave the block out, and the message too if nothing else is in it. A space is refused as well.',
+    applies: onClaude,
+    find(message) {
+      const { role, content } = message;
+      if (role === 'user' && isBlankMessage(content))
+        return { pointer: '/content', message: 'A user message is blank.' };
+      return emptyTexts(message);
+    },
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Send a result as a tool_result block in a user message.',
+    applies: onClaude,
+    find: ({ role }) => role === 'tool' && { pointer: '/role', message: 'This format has no tool role.' },
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Parse the arguments, and send {} for none.',
+    applies: onClaude,
+    find: eachElement(
+      'content',
+      ({ type, input, name }) =>
+        type === 'tool_use' && !isObject(input) && `The input of a call to ${asString(name)} is not an object.`,
+    ),
+  },
+  {
+    cause: 'thinking-altered',
+    fix: 'Replay a thinking block with its signature, and leave out one that another model wrote.',
+    applies: onClaude,
+    find: eachElement(
+      'content',
+      ({ type, signature }) => type === 'thinking' && !signature && 'A thinking block has no signature.',
+    ),
+  },
+  {
+    cause: 'broken-text',
+    fix: 'Cut text between whole characters, or pass it through toWellFormed().',
+    applies: onClaude,
+    find: ({ content }) =>
+      hasHalfCharacter(content) && { pointer: '/content', message: 'A text holds half of a surrogate pair.' },
+  },
+  {
+    cause: 'api-version',
+    fix: 'Send documents in user turns, and citations only in assistant turns.',
+    applies: onNewerVersion,
+    find: eachElement('content', ({ type, citations }, { role }) =>
+      role === 'assistant'
+        ? type === 'document' && 'This API version takes no document in an assistant turn.'
+        : role === 'user' &&
+          type === 'text' &&
+          asArray(citations).length > 0 &&
+          'This API version takes no citations in user text.',
+    ),
+  },
+];

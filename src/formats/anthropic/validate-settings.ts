@@ -1,0 +1,70 @@
+// Settings that Anthropic's Messages API refuses. Sources: its pages on defining tools and on API versions, and
+// @anthropic-ai/sdk 1.25.0.
+
+import { asObject, asString, valueAt } from '../../json/value';
+import type { Prompt } from '../../wire/prompt';
+import type { Check, Hit } from '../shared/checks';
+import { claudeSettingChecks, onClaude } from '../shared/claude-checks';
+import { undeclaredChoice } from '../shared/common-checks';
+import { typeOf } from '../shared/reading';
+import { onNewerVersion } from './validate-messages';
+
+function forcedChoice({ model, facts, body: { fields } }: Prompt): Hit | false {
+  const choice = typeOf(fields.tool_choice);
+  if (choice !== 'any' && choice !== 'tool') return false;
+  if (facts.forcedToolChoice && typeOf(fields.thinking) !== 'enabled') return false;
+  const condition = facts.forcedToolChoice ? ' while thinking is enabled' : '';
+  return { pointer: '/tool_choice', message: `${model} does not take a forced tool_choice${condition}.` };
+}
+
+function samplingOnNewerVersion(prompt: Prompt): Hit | false {
+  const key = ['temperature', 'top_p', 'top_k'].find((it) => prompt.body.fields[it] != null);
+  return (
+    key !== undefined &&
+    onNewerVersion(prompt) && { pointer: `/${key}`, message: `API version ${prompt.apiVersion} takes no ${key}.` }
+  );
+}
+
+export const settingChecks: Check<Prompt>[] = [
+  ...claudeSettingChecks({
+    pointers: {
+      thinking: '/thinking/type',
+      budget: '/thinking/budget_tokens',
+      maxTokens: '/max_tokens',
+      temperature: '/temperature',
+      topP: '/top_p',
+      topK: '/top_k',
+    },
+    read({ thinking, output_config, max_tokens, temperature, top_p, top_k }) {
+      const { type, budget_tokens } = asObject(thinking);
+      const { effort } = asObject(output_config);
+      return {
+        thinking: type,
+        budget: budget_tokens,
+        effort,
+        maxTokens: max_tokens,
+        temperature,
+        topP: top_p,
+        topK: top_k,
+      };
+    },
+  }),
+  { cause: 'api-version', fix: 'Leave temperature, top_p and top_k out.', find: samplingOnNewerVersion },
+  {
+    cause: 'unsupported-on-model',
+    fix: 'Set tool_choice to auto, and ask for the tool in the prompt.',
+    applies: onClaude,
+    find: forcedChoice,
+  },
+  undeclaredChoice(({ body }) => [asString(valueAt(body.fields.tool_choice, 'name'))], '/tool_choice'),
+  {
+    cause: 'conflicting-state',
+    fix: 'Send one of the two.',
+    find: ({ body: { fields } }) =>
+      fields.compaction != null &&
+      fields.context_management != null && {
+        pointer: '/compaction',
+        message: 'compaction cannot go with context_management.',
+      },
+  },
+];
