@@ -85,8 +85,17 @@ function agent(random, tools, result = 1500) {
   return { tools: definitions, system: random.text(250 * tools), result };
 }
 
+/** How a log holds each request. */
+const WRAPPERS = {
+  own: (body, time) => ({ time, url: URL, body }),
+  application: (body, time) => ({ level: 30, time, pid: 1, llm: { params: body }, msg: 'llm call' }),
+  string: (body, time) => ({ timestamp: time, message: JSON.stringify({ level: 'info', request: body }) }),
+  parts: ({ model, messages, ...settings }, time) => ({ startTime: time, model, messages, model_parameters: settings }),
+};
+
 /** `batches` of `lanes` interleaved conversations. `clock` puts a timestamp in the system text, which breaks every pair. */
-export function writeLog(path, random, { batches, lanes, turns, tools = 40, result, clock = false, har = false }) {
+export function writeLog(path, random, shape) {
+  const { batches, lanes, turns, tools = 40, result, clock = false, har = false, wrapper } = shape;
   const file = openSync(path, 'w');
   const head = agent(random, tools, result);
   let count = 0;
@@ -99,7 +108,7 @@ export function writeLog(path, random, { batches, lanes, turns, tools = 40, resu
         if (clock) body.system = `It is ${new Date(1.8e12 + count * 1000).toISOString()}. ${body.system}`;
         const entry = har
           ? { request: { method: 'POST', url: URL, postData: { text: JSON.stringify(body) } } }
-          : { url: URL, body };
+          : (WRAPPERS[wrapper]?.(body, 1.8e12 + count * 1000) ?? { url: URL, body });
         writeSync(file, `${har && count ? ',' : ''}${JSON.stringify(entry)}\n`);
         count++;
       }

@@ -60,6 +60,21 @@ function casesAt(scale) {
   ];
   const [before, after] = ['before', 'after'].map((side) => logOf(`${side}${scale}.jsonl`, tenth));
   const short = logOf(`short${scale}.jsonl`, { batches: grown(10), lanes: 100, turns: 3, tools: 4, result: 300 });
+  // The same requests in each, since each has a fresh source of the same random numbers.
+  const [own, application, string, parts] = ['own', 'application', 'string', 'parts'].map((wrapper) =>
+    input(`${wrapper}${scale}.jsonl`, (path) =>
+      writeLog(path, randomSource(Number(values.seed)), {
+        batches: grown(2),
+        lanes: 100,
+        turns: 6,
+        tools: 4,
+        result: 300,
+        wrapper,
+      }),
+    ),
+  );
+  const wrapped = `${grown(1200)} requests wrapped`;
+  const ownFormat = () => ['our own format', cli('check', own())];
   const cassettes = input(`cassettes${scale}`, (path) => writeCassettes(path, random, grown(100)));
   const size = `${grown(20)} tools, ${grown(10)} turns`;
   const megabytes = `${grown(11)} MB`;
@@ -87,6 +102,12 @@ function casesAt(scale) {
           cli('check', cassettes()),
           ["PyYAML's C loader", [python, inRoot('scripts/bench/load-cassettes.py'), cassettes()]],
         ],
+    ],
+    [`check, ${wrapped} in an application's log`, () => [cli('check', application()), ownFormat()]],
+    [`check, ${wrapped} in parts`, () => [cli('check', parts()), ownFormat()]],
+    [
+      `check, ${wrapped} in JSON strings`,
+      () => [cli('check', string()), ['parsing both layers', [...parsing(string())[1], 'message']]],
     ],
     [`diff, two equal ${megabytes} logs`, () => [cli('diff', before(), before()), checking(before())]],
     [`diff, two unrelated ${megabytes} logs`, () => [cli('diff', before(), after()), checking(before())]],

@@ -1,6 +1,7 @@
 // A record on each line: JSON, or text with JSON in it. Lines of other kinds may stand between them.
 import { expectEnd, JsonError, OPEN_OBJECT, QUOTE, skipByteOrderMark, skipSpace } from '../json/spans';
-import { type Batches, type Entry, NEWLINE } from './entry';
+import { type Batches, type Entry, NEWLINE, NO_BODY } from './entry';
+import { mayBeRequest } from './logs/embedded';
 import type { RecordReader } from './logs/record-reader';
 import { LineJoiner } from './split-lines';
 import type { Window } from './window';
@@ -27,6 +28,8 @@ function* entriesOfLine(bytes: Buffer, line: number, records: RecordReader): Gen
     }
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
+    const isOtherText = !error.cutOff && !mayBeRequest(bytes);
+    if (isOtherText) return yield { body: NO_BODY, line };
     yield { malformed: error.message, line, column: bytes.toString('utf8', 0, error.offset).length + 1 };
   }
 }

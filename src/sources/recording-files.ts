@@ -50,6 +50,17 @@ export function withoutBodyFiles(files: RecordingFile[]): RecordingFile[] {
   return files.filter(({ name }) => !isClaudeCodes(name) && !isBedrocks(name));
 }
 
+/** With no index, Claude Code's bodies have random names and no time. A conversation's requests grow, so size orders them. */
+function inOrderOfGrowth(files: RecordingFile[]): RecordingFile[] {
+  const sizes = new Map<RecordingFile, number>();
+  for (const file of files.filter(({ name }) => /[\da-f-]{36}\.request\.json$/.test(name))) {
+    const opened = file.open();
+    sizes.set(file, opened.size);
+    opened.close();
+  }
+  return files.toSorted((a, b) => (sizes.get(a) ?? 0) - (sizes.get(b) ?? 0));
+}
+
 export function recordingFiles(input: RecordingInput, files: FileTree = disk, body?: string): RecordingFile[] {
   const unseekable = (
     name: string,
@@ -79,7 +90,7 @@ export function recordingFiles(input: RecordingInput, files: FileTree = disk, bo
       },
     }),
   );
-  return withoutBodyFiles(found);
+  return inOrderOfGrowth(withoutBodyFiles(found));
 }
 
 /** Nothing for a file in a folder that is not a recording of LLM requests. */

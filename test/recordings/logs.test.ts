@@ -48,12 +48,13 @@ test('lines of other kinds are counted, and a file may have several layouts', as
     'settings {\'debug\': True} {"cut": ',
     `sent ${json(second.body)}`,
     '    at main (app.js:1) {',
+    '{"pid": 1} stopped',
     { url: URLS.chat, body: third.body },
   ]);
   expect([linksOf(report), report.unreadable, report.runs[0].skipped]).toEqual([
-    ['3 first', '5 extends 3', '7 breaks 5'],
+    ['3 first', '5 extends 3', '8 breaks 5'],
     [],
-    4,
+    5,
   ]);
 });
 

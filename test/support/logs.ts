@@ -109,6 +109,14 @@ export const LOGS: Record<string, [write: (all: Call[]) => string, place: string
   ],
   'indented after a prefix': [each(({ body, time }) => `${time} INFO sending ${json(body, null, 2)}`), undefined, true],
   logfmt: [each(({ body, time }) => `time=${time} key=${SECRET} body=${json(json(body))} took=2s`), undefined, true],
+  "structlog's console": [
+    each(
+      ({ body, time }) =>
+        `${time} [info ] it's a call  key=${SECRET} messages=${python(body.messages)} model=${body.model} stream=True tools=${python(body.tools)}`,
+    ),
+    undefined,
+    false,
+  ],
   OPENAI_LOG: [
     each(
       ({ body, time }) =>

@@ -15,9 +15,9 @@ const BEDROCK_PATHS: Record<string, string> = {
 };
 
 function bedrockUrl(beside: Beside, model: string): string | undefined {
-  const operation = asString(beside.field('operation')) ?? '';
+  const operation = asString(beside.named('operation')) ?? '';
   if (!Object.hasOwn(BEDROCK_PATHS, operation)) return undefined;
-  const region = asString(beside.field('region')) ?? 'us-east-1';
+  const region = asString(beside.named('region')) ?? 'us-east-1';
   return `https://bedrock-runtime.${region}.amazonaws.com/model/${model}/${BEDROCK_PATHS[operation]}`;
 }
 

@@ -2,7 +2,7 @@
 import { OPEN_OBJECT } from '../../json/spans';
 import { asString, type Json } from '../../json/value';
 import { firstByte, isBlank, type Member, memberNamed, membersAt, parsed } from './members';
-import { type Meaning, nameOf } from './names';
+import { type Meaning, nameOf, plainName } from './names';
 
 const IN_DETAILS = new Set<Meaning>(['model', 'conversation', 'usage', 'details']);
 const DEEPEST_DETAILS = 2;
@@ -32,6 +32,14 @@ export class Beside {
     for (const members of this.around) {
       const member = memberNamed(members, key);
       if (member) return parsed(member);
+    }
+    return undefined;
+  }
+
+  /** The same for another tool's field, which a table may spell in its own way. `name` is as `plainName` gives it. */
+  named(name: string): Json | undefined {
+    for (const members of this.around) {
+      for (const member of members) if (plainName(member.key) === name) return parsed(member);
     }
     return undefined;
   }

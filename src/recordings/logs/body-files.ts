@@ -1,7 +1,7 @@
 // Records that keep the body in a file of its own: Claude Code's index.jsonl, and Bedrock's above 100 KB.
 
 import { readBody } from '../../formats/read-body';
-import { JsonError, withoutByteOrderMark } from '../../json/spans';
+import { withoutByteOrderMark } from '../../json/spans';
 import { asString, valueAt } from '../../json/value';
 import type { Capture } from '../../wire/capture';
 import type { PieceStore } from '../../wire/pieces';
@@ -25,14 +25,8 @@ function contentOf(name: string | undefined, readNearby: NearbyFiles | undefined
 export function requestInFile({ around, prefix }: Found, store: PieceStore, readNearby?: NearbyFiles): Capture {
   const beside = new Beside(around);
   const body = contentOf(beside.text('bodyFile'), readNearby);
-  try {
-    if (body) {
-      const capture = describe({ body, pieces: readBody(body, store), losses: [] }, beside, undefined, prefix);
-      const response = beside.text('responseFile') ?? asString(valueAt(beside.value('response'), 'outputBodyS3Path'));
-      return response ? { ...capture, response: () => contentOf(response, readNearby) } : capture;
-    }
-  } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
-  }
-  return { body: NO_BODY, losses: ['request-missing'] };
+  if (!body) return { body: NO_BODY, losses: ['request-missing'] };
+  const capture = describe({ body, pieces: readBody(body, store), losses: [] }, beside, undefined, prefix);
+  const response = beside.text('responseFile') ?? asString(valueAt(beside.value('response'), 'outputBodyS3Path'));
+  return response ? { ...capture, response: () => contentOf(response, readNearby) } : capture;
 }

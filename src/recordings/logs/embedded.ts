@@ -1,11 +1,12 @@
 // Finds JSON in a line of text:
 //   10:00:00 INFO sending {"model":…} took=2s
 //   level=info body="{\"model\":…}"
+//   llm call  messages=[{'role': …}] model=gpt-5
 //   Request options: {'json_data': {'model': …}}
-import { endOfValue, QUOTE, skipSpace } from '../../json/spans';
-import { pythonToJson } from './python';
+import { endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from '../../json/spans';
+import { pairsToJson, pythonToJson } from './python';
 
-const OPEN_BRACE = 0x7b;
+const EQUALS = 0x3d;
 const APOSTROPHE = 0x27;
 const BACKSLASH = 0x5c;
 
@@ -18,10 +19,24 @@ export function looksLikeRequest(text: Buffer): boolean {
   return REQUEST_LIKE.test(text.toString('latin1'));
 }
 
+/** Messages as Node or a Python class prints them, which cannot be read back. */
+export function isPrintedRequest(text: Buffer): boolean {
+  return /\b(messages|contents|input)'?\s*[:=]\s*\[\s*(Array\]|\[Object\]|\{ role:|\w+\((role|content)=)/.test(
+    text.toString('latin1'),
+  );
+}
+
+/** Whether damaged JSON was a request, which may be cut before its messages. */
+export function mayBeRequest(json: Buffer): boolean {
+  return looksLikeRequest(json) || /"(model|max_tokens|tools)\\*"/.test(json.toString('latin1'));
+}
+
 /** Where the next JSON object starts, or a string that holds one. A Python dict is first written out as JSON. */
 export function nextJson(text: Buffer, from: number): [text: Buffer, start: number] | undefined {
-  for (let at = text.indexOf(OPEN_BRACE, from); at >= 0; at = text.indexOf(OPEN_BRACE, at + 1)) {
+  for (let at = text.indexOf(OPEN_OBJECT, from); at >= 0; at = text.indexOf(OPEN_OBJECT, at + 1)) {
     const next = text[skipSpace(text, at + 1)];
+    if (text[at - 1] === OPEN_ARRAY && text[at - 2] === EQUALS && looksLikeRequest(text))
+      return [Buffer.from(pairsToJson(text.toString('utf8', from))), 0];
     if (next === QUOTE) return [text, at];
     if (next === BACKSLASH && at > from && text[at - 1] === QUOTE) return [text, at - 1];
     if (next === APOSTROPHE)

@@ -7,6 +7,7 @@ import type { PieceStore } from '../../wire/pieces';
 import { headersOf, NO_BODY, restartOf, statusOf, timeOf } from '../entry';
 import { joinUrl } from './addresses';
 import { Beside } from './beside';
+import { looksLikeRequest, mayBeRequest } from './embedded';
 import { timeInPrefix } from './logged-request';
 import type { Member } from './members';
 import { harBytes, responseOf, usageIn } from './responses';
@@ -18,7 +19,7 @@ function bodyOf({ kind, body }: FoundBody, beside: Beside, url: string | undefin
   if (kind === 'request') return body;
   if (beside.field('encoding') === 'base64') return harBytes(body.toString(), 'base64');
   // With no URL to say that it should be JSON, this is some logger's `body`.
-  return url || body[skipSpace(body, 0)] === OPEN_OBJECT ? body : NO_BODY;
+  return url || (body[skipSpace(body, 0)] === OPEN_OBJECT && mayBeRequest(body)) ? body : NO_BODY;
 }
 
 /** For a field that mostly has the value that it had in the entry before. */
@@ -28,6 +29,9 @@ function repeating(member: Member | undefined, store: PieceStore): Json | undefi
 
 export function envelopeOf(found: FoundBody, store: PieceStore): Capture {
   const beside = new Beside(found.around);
+  // Claude Code's telemetry cuts a body at 60 KB, whether it is a request or a response.
+  if (found.kind === 'other' && `${beside.field('body_truncated')}` === 'true')
+    return { body: NO_BODY, losses: looksLikeRequest(found.body) ? ['request-missing'] : undefined };
   const url = joinUrl(beside.text('baseUrl'), asString(repeating(beside.member('url'), store)));
   const response: Json | undefined = beside.value('response');
   const conversation = beside.value('conversation');

@@ -27,17 +27,17 @@ export interface LiteLlmCall {
 }
 
 export function liteLlmCall(beside: Beside): LiteLlmCall | undefined {
-  const callType = asString(beside.field('call_type'));
+  const callType = asString(beside.named('calltype'));
   if (callType === undefined) return undefined;
   const origin =
     /^\w+:\/\/[^/]+/.exec(beside.text('baseUrl') ?? '')?.[0] ??
-    originOf(asString(beside.field('custom_llm_provider')) ?? '');
-  const failed = beside.field('status') === 'failure';
+    originOf(asString(beside.named('customllmprovider')) ?? '');
+  const failed = beside.named('status') === 'failure';
   return {
-    reachedModel: !NOT_CHAT.test(callType) && !/^true$/i.test(String(beside.field('cache_hit'))),
+    reachedModel: !NOT_CHAT.test(callType) && !/^true$/i.test(String(beside.named('cachehit'))),
     isMessagesCall: callType === MESSAGES_CALL,
     url: origin + (PATHS.find(([pattern]) => pattern.test(callType))?.[1] ?? ''),
-    status: failed ? (statusOf({ code: valueAt(beside.field('error_information'), 'error_code') }) ?? 500) : undefined,
+    status: failed ? (statusOf({ code: valueAt(beside.named('errorinformation'), 'error_code') }) ?? 500) : undefined,
   };
 }
 

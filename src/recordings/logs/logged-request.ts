@@ -126,13 +126,27 @@ function hasPlaceholder(pieces: Piece[]): boolean {
 
 function usageBeside(beside: Beside, response: MaybeJson): Capture['usage'] {
   const { usage, usage_metadata } = asObject(response);
-  const ofBedrock = beside.field('inputTokenCount');
+  const ofBedrock = beside.named('inputtokencount');
   if (ofBedrock === undefined) return usageIn(beside.value('usage')) ?? usageIn(usage ?? usage_metadata);
   return usageIn({
     inputTokens: ofBedrock,
-    cacheReadInputTokens: beside.field('cacheReadInputTokenCount'),
-    cacheWriteInputTokens: beside.field('cacheWriteInputTokenCount'),
+    cacheReadInputTokens: beside.named('cachereadinputtokencount'),
+    cacheWriteInputTokens: beside.named('cachewriteinputtokencount'),
   });
+}
+
+/** Nothing if the body names its model. Messages with neither a model nor tools may be any chat's, and stay unnamed. */
+function modelBeside(pieces: Body, beside: Beside, url: string | undefined): string | undefined {
+  if (pieces.fields.model ?? pieces.fields.modelId) return undefined;
+  const isNamedNowhere = beside.around.flat().length > 0 && !url && toolsOf(pieces).length > 0;
+  return beside.text('model') ?? (isNamedNowhere ? 'unknown' : undefined);
+}
+
+function statusBeside(beside: Beside, response: MaybeJson): number | undefined {
+  const ofBedrock = beside.named('errorcode');
+  if (typeof ofBedrock === 'string' && ofBedrock.endsWith('Exception'))
+    return ofBedrock === 'ValidationException' ? 400 : 500;
+  return statusOf({ status: beside.value('status') }) ?? statusOf(response);
 }
 
 /** Adds what the fields beside a request say of it. */
@@ -143,7 +157,7 @@ export function describe(
   prefix?: Buffer,
 ): Capture {
   const url = call ? call.url || undefined : urlBeside(beside, pieces.prompt.has('contents'));
-  const model = (pieces.fields.model ?? pieces.fields.modelId) ? undefined : beside.text('model');
+  const model = modelBeside(pieces, beside, url);
   if (model) {
     pieces.fields.model = model;
     pieces.keys.push('model');
@@ -153,7 +167,7 @@ export function describe(
   if (call && isCutByLiteLlm(body)) losses.push('text-cut');
   if (hasPlaceholder(toolsOf(pieces))) losses.push('tools-missing');
   // BigQuery's JSON type does not keep the order of members.
-  if (beside.field('api_method')) losses = [...losses.filter((it) => it !== 'keys-sorted'), 'keys-unordered'];
+  if (beside.named('apimethod')) losses = [...losses.filter((it) => it !== 'keys-sorted'), 'keys-unordered'];
   const written = timeOf(beside.value('time'));
   const time = written !== undefined && written > EARLIEST_TIME ? written : timeInPrefix(prefix);
   if (time === undefined && typeof beside.value('time') === 'string') losses.push('time');
@@ -166,9 +180,9 @@ export function describe(
     url: url && safeUrl(url),
     headers: headersOf(beside.value('headers')),
     time,
-    response: responseOf(response) ?? (call?.status ? { error: { message: beside.field('error_str') } } : undefined),
+    response: responseOf(response) ?? (call?.status ? { error: { message: beside.named('errorstr') } } : undefined),
     usage: usageBeside(beside, response),
-    status: call ? call.status : (statusOf({ status: beside.value('status') }) ?? statusOf(response)),
+    status: call ? call.status : statusBeside(beside, response),
     conversation: conversation === undefined ? undefined : textOf(valueAt(conversation, 'id') ?? conversation),
     losses: losses.length ? losses : undefined,
   };

@@ -7,7 +7,14 @@ const NUMBER = String.raw`\d[\d.]*(?:e[-+]?\d+)?`;
 const TOKENS = new RegExp(`(${STRING})|(${OBJECT})|${NUMBER}|[()]`, 'gs');
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
-const SPELLINGS: Record<string, string> = { True: 'true', False: 'false', '(': '[', ')': ']' };
+const SPELLINGS: Record<string, string> = {
+  True: 'true',
+  true: 'true',
+  false: 'false',
+  False: 'false',
+  '(': '[',
+  ')': ']',
+};
 
 function stringOf(literal: string): string {
   return literal
@@ -24,4 +31,34 @@ export function pythonToJson(text: string): string {
     if (Object.hasOwn(SPELLINGS, token)) return SPELLINGS[token] as string;
     return object ? 'null' : token;
   });
+}
+
+const BRACKETS = new RegExp(`${STRING}|([[{(])|([\\]})])`, 'gs');
+
+/** The end of the string or bracketed value at `start`. */
+function endOfLiteral(text: string, start: number): number {
+  let depth = 0;
+  BRACKETS.lastIndex = start;
+  for (let token = BRACKETS.exec(text); token; token = BRACKETS.exec(text)) {
+    depth += token[1] ? 1 : token[2] ? -1 : 0;
+    if (!depth) return BRACKETS.lastIndex;
+  }
+  return text.length;
+}
+
+/** `key=value` pairs, as structlog's console and key-value renderers print them. */
+export function pairsToJson(text: string): string {
+  const pair = /\b(\w+)=([^\s[{'"]*)/g;
+  // The event's name stands before the pairs, and marks this as a logger's record.
+  const members = ['"event":""'];
+  for (let found = pair.exec(text); found; found = pair.exec(text)) {
+    const [, key, word = ''] = found;
+    const start = pair.lastIndex;
+    const isLiteral = !word && /\S/.test(text.charAt(start));
+    if (isLiteral) pair.lastIndex = endOfLiteral(text, start);
+    const isPlain = /^(\d+(\.\d+)?|True|False|None)$/.test(word);
+    const value = isLiteral || isPlain ? pythonToJson(word || text.slice(start, pair.lastIndex)) : JSON.stringify(word);
+    members.push(`"${key}":${value}`);
+  }
+  return `{${members.join(',')}}`;
 }

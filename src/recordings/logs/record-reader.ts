@@ -6,7 +6,7 @@ import type { Capture } from '../../wire/capture';
 import type { PieceStore } from '../../wire/pieces';
 import { countLines, type Entry, NO_BODY } from '../entry';
 import { type NearbyFiles, requestInFile } from './body-files';
-import { looksLikeRequest } from './embedded';
+import { isPrintedRequest, looksLikeRequest } from './embedded';
 import { envelopeOf } from './envelope';
 import { loggedRequest } from './logged-request';
 import type { Member } from './members';
@@ -79,7 +79,7 @@ export class RecordReader {
       if (!(error instanceof JsonError) || looksLikeRequest(text)) throw error;
       this.walk.reset();
     }
-    if (!this.walk.result && this.searches && looksLikeRequest(text) && !text.includes('{"'))
+    if (!this.walk.result && this.searches && isPrintedRequest(text))
       return [{ body: NO_BODY, losses: ['request-missing'], line }];
     return this.entries(text, 0, line);
   }
@@ -110,8 +110,13 @@ export class RecordReader {
 
   private captureOf(found: Found): Capture {
     if (found.kind === 'other' || (found.kind === 'request' && !found.members)) return envelopeOf(found, this.store);
-    if (found.kind === 'request' || found.kind === 'messages') return loggedRequest(found, this.store);
-    if (found.kind === 'file') return requestInFile(found, this.store, this.options.readNearby);
+    try {
+      if (found.kind === 'request' || found.kind === 'messages') return loggedRequest(found, this.store);
+      if (found.kind === 'file') return requestInFile(found, this.store, this.options.readNearby);
+    } catch (error) {
+      // The record is sound, but a part of the request in it, or the file that it names, is cut.
+      if (!(error instanceof JsonError)) throw error;
+    }
     return { body: NO_BODY, losses: ['request-missing'] };
   }
 

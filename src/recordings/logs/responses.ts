@@ -1,7 +1,7 @@
 // Responses and token counts, out of the wrappers that recorders put them in.
 import { summedUsage, usageOf } from '../../formats/shared/usage';
 import { tryParseJson } from '../../json/parse';
-import { asArray, asNumber, asObject, asString, isObject, type MaybeJson, valueAt } from '../../json/value';
+import { asArray, asObject, asString, isObject, type MaybeJson, valueAt } from '../../json/value';
 import type { Capture } from '../../wire/capture';
 import type { Usage } from '../../wire/prompt';
 import { gunzipBody } from '../gzip';
@@ -32,8 +32,14 @@ export function responseOf(written: MaybeJson): Capture['response'] {
 export function usageIn(logged: MaybeJson): Usage | undefined {
   const usage = typeof logged === 'string' ? tryParseJson(logged) : logged;
   if (!isObject(usage)) return undefined;
-  const count = (...paths: string[]): number | undefined =>
-    paths.map((path) => asNumber(valueAt(usage, ...path.split('.')))).find((found) => found !== undefined);
+  const count = (...paths: string[]): number | undefined => {
+    for (const path of paths) {
+      const found = path.includes('.') ? valueAt(usage, ...path.split('.')) : usage[path];
+      // BigQuery exports integers as strings.
+      if (found != null) return /^\d+$/.test(`${found}`) ? Number(found) : undefined;
+    }
+    return undefined;
+  };
   const readApart = count('cache_read_input_tokens', 'input_cached_tokens', 'input_cache_read', 'cacheReadInputTokens');
   const written = count('cache_creation_input_tokens', 'input_cache_creation', 'cacheWriteInputTokens');
   const whole = count('prompt_tokens', 'promptTokens', 'promptTokenCount');

@@ -14,7 +14,7 @@ import {
 import { Unescaper } from '../../json/unescape';
 import type { Body } from '../../wire/body';
 import type { PieceStore } from '../../wire/pieces';
-import { looksLikeRequest, nextJson } from './embedded';
+import { mayBeRequest, nextJson } from './embedded';
 import { endOfMember, isBlank, isListOfObjects, type Member } from './members';
 import { nameOf, REQUEST_FIELDS } from './names';
 import type { Place } from './places';
@@ -110,7 +110,7 @@ export class Walk {
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
       this.found = undefined;
-      if (!place.isWireBody && looksLikeRequest(content)) this.fallback = { kind: 'cut', place, around: [] };
+      if (!place.isWireBody && mayBeRequest(content)) this.fallback = { kind: 'cut', place, around: [] };
     }
     if (!this.found && place.isWireBody) this.fallback = { kind: 'other', place, body: content, around: [] };
     return end;
