@@ -38,7 +38,10 @@ export class LinkedFiles {
   /** Line ends become `\n`, or a checkout on Windows would differ from the same commit in git. */
   text(written: string, place: Place): string {
     const { file, bytes } = this.read(written, place);
-    return ensure(this.texts, file, () => utf8Bytes(file, bytes).toString().replaceAll('\r\n', '\n'));
+    const text = ensure(this.texts, file, () => utf8Bytes(file, bytes).toString().replace(/\r\n?/g, '\n'));
+    // More likely a failed export than a wish, and a gate would pass with no prompt to check.
+    if (!text) throw new InputError(`${file} is empty. For no text, write "".`, place);
+    return text;
   }
 
   attachment(written: string, place: Place): Attachment {

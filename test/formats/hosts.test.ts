@@ -33,7 +33,12 @@ const ROUTES = HOSTS.flatMap((host) =>
 const LONG = 'Follow the policy of the shop, and be brief. '.repeat(600);
 
 test.each(ROUTES)('$host takes $model in the format $format', async ({ host, format, model }) => {
-  const steps = [...(mixed().steps ?? []), { user: 'More.' }, { thinking: 'Hm.', call: 'get_order' }, { say: 'Bye.' }];
+  const steps = [
+    ...(mixed().steps ?? []),
+    { user: 'More.' },
+    { thinking: 'Hm.', call: 'get_order', result: '' },
+    { say: 'Bye.' },
+  ];
   const requests = requestsOf(mixed({ instructions: LONG, targets: [{ model: `${host}:${model}`, format }], steps }));
   expect(new Set(requests.map(({ url }) => hostAt(url as string).name))).toEqual(new Set([host]));
   expect(routeOf(requests[0].url as string)?.format ?? 'anthropic').toBe(format);

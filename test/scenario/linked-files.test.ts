@@ -107,6 +107,7 @@ test.each([
   [{}, { 'team/base.scenario.json': { targets: ['opnai:gpt-5'] } }, /base.scenario.json:3:5: Unknown provider/],
   [{}, { 'team/system.md': Buffer.from('Hi', 'utf16le') }, /system.md: The file is not UTF-8/],
   [{}, { 'team/system.md': Buffer.alloc(2 ** 24 + 1, 'a') }, /base.scenario.json:10:5: .*larger than the limit/],
+  [{}, { 'team/system.md': '' }, /system.md is empty/],
   [{}, { 'wheel.png': 'version https://git-lfs' }, /wheel.png is not a PNG, JPEG, GIF, WebP or PDF file/],
   [importing({ only: ['get_ordr'] }), {}, /has no tool "get_ordr". Did you mean "get_order"\?/],
   [importing({ except: ['drop_*'] }), {}, /has no tool "drop_\*"/],

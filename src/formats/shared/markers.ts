@@ -29,7 +29,9 @@ export function contentMarker(request: PlannedRequest): Json | undefined {
 export function markLastPart(message: JsonObject, request: PlannedRequest): JsonObject {
   const cache_control = cacheControl(request);
   const parts = asArray(message.content);
-  if (!cache_control || !parts.length) return message;
+  if (!cache_control) return message;
+  // An empty result has no part, as Claude refuses an empty one. Gateways take the marker on the message too.
+  if (!parts.length) return { ...message, cache_control };
   return { ...message, content: parts.with(-1, { ...(parts.at(-1) as JsonObject), cache_control }) };
 }
 
