@@ -1,13 +1,23 @@
-import { type LaunchOptions, launch } from '../agent/process/launch';
+import { reportOn } from '../agent/check-run';
+import { type LaunchOptions, launchAll } from '../agent/process/launch';
 import type { Report } from '../check/report';
+import { Recorder } from '../snapshots/recorder';
+import { scenariosToRun } from '../sources/agent-scenarios';
 import type { ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions, RecordingOptions } from '../sources/options';
-import { ScriptedRun } from './scripted-run';
 
 export interface RunOptions extends CheckingOptions, RecordingOptions, LaunchOptions {}
 
-/** Runs a real agent against a scripted provider on loopback, and checks what it sent. Its tools really run. */
-export async function run(scenario: ScenarioInput, command: string[], options: RunOptions = {}): Promise<Report> {
-  const scripted = new ScriptedRun(scenario, options);
-  return scripted.report(launch(command, (incoming) => scripted.answer(incoming), options, scripted.targetHosts));
+/**
+ * Runs a real agent against a scripted provider on loopback, and checks what it sent. Scripted calls really run.
+ * With no scenario the answers are plain text. With no command each scenario starts its own.
+ */
+export async function run(
+  input: ScenarioInput | readonly ScenarioInput[] | undefined,
+  command?: string[],
+  options: RunOptions = {},
+): Promise<Report> {
+  const { scenarios, skipped } = scenariosToRun([input ?? []].flat(), command !== undefined);
+  const recorder = new Recorder(scenarios, options, command);
+  return reportOn(launchAll(scenarios, command, options), recorder, { ...options, skippedFiles: skipped });
 }

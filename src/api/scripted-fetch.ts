@@ -1,8 +1,12 @@
-import { collectBody } from '../agent/transport/exchange';
+import { type FinishedRun, reportOn } from '../agent/check-run';
+import { closeRun } from '../agent/process/no-request';
+import { ScriptedProvider } from '../agent/script/provider';
+import { fetchFrom } from '../agent/transport/fetch';
 import type { Report } from '../check/report';
-import type { ScenarioInput } from '../sources/load-scenario';
+import { Recorder } from '../snapshots/recorder';
+import { checkPlayable, noScenario } from '../sources/agent-scenarios';
+import { loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions, RecordingOptions } from '../sources/options';
-import { ScriptedRun } from './scripted-run';
 
 export interface ScriptedFetchOptions extends CheckingOptions, RecordingOptions {}
 
@@ -15,22 +19,23 @@ export interface ScriptedFetch {
   report(): Promise<Report>;
 }
 
-/** The scripted provider as a `fetch` function, for an agent that runs in this process. */
-export function scriptedFetch(scenario: ScenarioInput, options: ScriptedFetchOptions = {}): ScriptedFetch {
-  const scripted = new ScriptedRun(scenario, options);
+/** The scripted provider as a `fetch` function, for an agent in this process. With no scenario it answers in plain text. */
+export function scriptedFetch(input?: ScenarioInput, options: ScriptedFetchOptions = {}): ScriptedFetch {
+  const scenario = input === undefined ? noScenario() : checkPlayable(loadScenario(input));
+  const provider = new ScriptedProvider(scenario);
+  const recorder = new Recorder([scenario], options);
   let report: Promise<Report> | undefined;
+
+  function* finished(): Generator<FinishedRun> {
+    closeRun(provider);
+    yield { provider, endings: [] };
+  }
+
   return {
-    async fetch(input, init) {
-      const request = new Request(input, init);
-      const { method, url, headers, signal } = request;
-      const sent = await collectBody(request.body ?? []);
-      signal.throwIfAborted();
-      const { status, contentType, body } = scripted.answer({ method, url, headers: [...headers], body: sent });
-      return new Response(body, { status, headers: { 'content-type': contentType } });
-    },
-    userTurns: scripted.userTurns,
+    fetch: fetchFrom((incoming) => provider.answer(incoming)),
+    userTurns: scenario.steps.flatMap((step) => (step.kind === 'user' ? step.text : [])),
     report() {
-      report ??= scripted.report();
+      report ??= reportOn(finished(), recorder, options);
       return report;
     },
   };

@@ -1,11 +1,10 @@
 import { type Batch, conclude } from '../check/conclude';
 import type { Report } from '../check/report';
-import { disk } from '../files/read';
-import type { Scenario } from '../scenario/scenario';
 import { Recorder } from '../snapshots/recorder';
-import { isMeantToSimulate, isScenarioName, loadScenario, type ScenarioInput } from '../sources/load-scenario';
+import { isMeantToSimulate, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions, RecordingOptions } from '../sources/options';
 import { credentialFilter } from '../sources/scenario-credentials';
+import { loadScenarios } from '../sources/scenario-files';
 import { passingRequests, simulatedTargets } from '../sources/simulated-requests';
 import { targetCheckers } from '../sources/target-checkers';
 import { InputError } from '../support/input-error';
@@ -15,28 +14,12 @@ export interface SimulateOptions extends CheckingOptions, RecordingOptions {
   targets?: readonly string[];
 }
 
-/** The scenarios of a folder that are not meant for `simulate` are counted as skipped. */
-function loadAll(inputs: ScenarioInput[]): { scenarios: Scenario[]; skipped_files: number } {
-  const isFolder = (input: ScenarioInput): input is string =>
-    typeof input === 'string' && disk.kind(input) === 'folder';
-  const named = new Set(inputs.filter((input) => !isFolder(input)));
-  const found = inputs.filter(isFolder).flatMap((folder) => {
-    const files = disk.list(folder).filter(isScenarioName);
-    if (!files.length) throw new InputError('this folder holds no *.scenario.json file', { file: folder });
-    return files;
-  });
-  const loaded = [...new Set([...named, ...found])].map((input) => ({ input, scenario: loadScenario(input) }));
-  const runnable = loaded.filter(({ input, scenario }) => named.has(input) || isMeantToSimulate(scenario));
-  const scenarios = (runnable.length ? runnable : loaded).map(({ scenario }) => scenario);
-  return { scenarios, skipped_files: loaded.length - scenarios.length };
-}
-
 /** Replays scenarios through the resolver for each target, and checks the bodies. */
 export async function simulate(
   input: ScenarioInput | readonly ScenarioInput[],
   options: SimulateOptions = {},
 ): Promise<Report> {
-  const { scenarios, skipped_files } = loadAll([input].flat());
+  const { scenarios, skipped: skipped_files } = loadScenarios([input].flat(), isMeantToSimulate);
   const plans = scenarios.map((scenario) => ({ scenario, targets: simulatedTargets(scenario, options.targets) }));
   if (!plans.length) throw new InputError('No scenario was given.');
   const recorder = new Recorder(scenarios, options);

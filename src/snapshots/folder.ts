@@ -84,6 +84,10 @@ export class SnapshotFolder {
     return [];
   }
 
+  dropRun(): void {
+    this.current = undefined;
+  }
+
   commit(): void {
     for (const file of this.toRemove) onFile(file, () => rmSync(file));
     for (const [file, text] of this.toWrite) writeAtomically(file, text);

@@ -34,6 +34,11 @@ export class Recorder {
     for (const draft of (await this.snapshots?.endRun(isLast)) ?? []) checker.report('snapshot-changed', draft);
   }
 
+  /** Call instead of `endRun` for a run that must not be compared or stored. */
+  dropRun(): void {
+    this.snapshots?.dropRun();
+  }
+
   /** Nothing is written or replaced before this. */
   commit(): void {
     this.snapshots?.commit();

@@ -38,7 +38,7 @@ test('two runs give the same bytes, and check reaches the same verdicts on them'
 });
 
 test.each([
-  [['run', SHOP], /missing required argument 'command'/],
+  [['run', SHOP], /Give the command that starts the agent/],
   [runArgs(['']), /Give the command/],
   [runArgs(['no-such-program --flag']), /Cannot start "no-such-program --flag": no such program/],
   [runArgs([SHOP]), /Cannot start/],

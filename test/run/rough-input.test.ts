@@ -4,9 +4,10 @@ import { connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { BedrockRuntimeClient, InvokeModelWithResponseStreamCommand } from '@aws-sdk/client-bedrock-runtime';
 import { expect, onTestFinished, test } from 'vitest';
+import { ScriptedProvider } from '../../src/agent/script/provider';
 import { providerUrl } from '../../src/agent/transport/addresses';
 import { listen } from '../../src/agent/transport/server';
-import { ScriptedRun } from '../../src/api/scripted-run';
+import { loadScenario } from '../../src/sources/load-scenario';
 import { LIMITS, MIB } from '../../src/support/limits';
 import { faultsIn, RESPONSES, stage } from './support';
 
@@ -74,7 +75,7 @@ test.each([
 });
 
 async function serve() {
-  const scripted = new ScriptedRun(CHAT, {});
+  const scripted = new ScriptedProvider(loadScenario(CHAT));
   const { url, close } = await listen((incoming) => scripted.answer(incoming));
   onTestFinished(close);
   const open = () => connect(Number(new URL(url).port), '127.0.0.1');
@@ -82,10 +83,10 @@ async function serve() {
   return { url, open, works };
 }
 
-test('a WebSocket upgrade gets a 400 that says why', async () => {
+test('a WebSocket upgrade gets a 426, on which clients fall back to HTTP', async () => {
   const socket = (await serve()).open();
   socket.write('GET /v1/responses HTTP/1.1\r\nHost: x\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n');
-  expect(String(await once(socket, 'data'))).toMatch(/^HTTP\/1.1 400.*WebSocket is not supported/s);
+  expect(String(await once(socket, 'data'))).toMatch(/^HTTP\/1.1 426.*WebSocket is not served/s);
 });
 
 test('a body past the limit gets a 400', async () => {

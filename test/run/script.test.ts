@@ -78,7 +78,9 @@ describe('requests outside the script', () => {
     const { post, turn, request, report } = stage(LOOKUP);
     expect(textIn((await post({ model: 'gpt-5-mini', input: 'Give a title for: Hi' })).output)).toBe('OK.');
     await turn('Hi');
-    expect(textIn((await post(request({ input: 'Check the stock.' }))).output)).toBe('OK.');
+    expect(textIn((await post(request({ input: 'Check the stock.', instructions: 'Count shelves.' }))).output)).toBe(
+      'OK.',
+    );
     expect((await post(request(), 'https://api.openai.com/v1/responses/input_tokens')).input_tokens).toBeGreaterThan(
       20,
     );
@@ -173,7 +175,9 @@ describe('script-mismatch', () => {
     await turn();
     const checked = await report();
     expect(faultsIn(checked)).toEqual(['script-mismatch/not-offered#1']);
-    expect(checked.runs[0].findings[0].fix).toContain('Did you mean "get_orders"?');
+    expect(checked.runs[0].findings.find(({ cause }) => cause === 'not-offered').fix).toContain(
+      'Did you mean "get_orders"?',
+    );
   });
 
   test('an error result in an Anthropic thread is reported, with its text outside the message', async () => {

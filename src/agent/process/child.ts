@@ -1,6 +1,7 @@
 // Starts the agent with no shell, and sees to it that nothing it started outlives the run.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { pipeline, type Readable } from 'node:stream';
 import type { Ending } from '../../check/rules/script-mismatch';
 import { InputError } from '../../support/input-error';
 
@@ -9,12 +10,14 @@ export type Environment = Record<string, string | undefined>;
 export interface ChildOptions {
   env: Environment;
   cwd?: string;
-  /** Seconds. */
-  timeout: number;
+  /** Seconds. With none, there is no limit. */
+  timeout?: number;
   signal?: AbortSignal;
+  /** A file descriptor or a stream. By default it is this process's own. */
+  stdin?: number | Readable;
 }
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** How long the agent has to clean up after SIGTERM. */
 const GRACE_MS = 2000;
 const WINDOWS = process.platform === 'win32';
@@ -45,7 +48,7 @@ function signalGroups(groups: number[], signal: NodeJS.Signals): void {
 
 export async function runChild(
   [program = '', ...args]: string[],
-  { env, cwd, timeout, signal }: ChildOptions,
+  { env, cwd, timeout, signal, stdin = 0 }: ChildOptions,
 ): Promise<Ending> {
   const cannotStart = ({ code = '', message }: NodeJS.ErrnoException): InputError =>
     new InputError(`Cannot start "${program}": ${START_FAILURES[code] ?? message}.`);
@@ -65,13 +68,20 @@ export async function runChild(
   }
 
   const interrupt = (): void => stop({ kind: 'interrupted' });
-  const deadline = setTimeout(() => stop({ kind: 'timeout', seconds: timeout }), timeout * 1000);
+  const deadline = timeout && setTimeout(() => stop({ kind: 'timeout', seconds: timeout }), timeout * 1000);
   for (const name of STOP_SIGNALS) process.on(name, interrupt);
   process.on('exit', kill);
   signal?.addEventListener('abort', interrupt);
   try {
     // Standard output is the report's, so all that the agent prints goes to standard error.
-    const child = spawn(program, args, { env, cwd, stdio: ['inherit', 2, 2], detached: !WINDOWS });
+    const child = spawn(program, args, {
+      env,
+      cwd,
+      stdio: [typeof stdin === 'number' ? stdin : 'pipe', 2, 2],
+      detached: !WINDOWS,
+    });
+    // An agent need not read its input to the end.
+    if (typeof stdin !== 'number' && child.stdin) pipeline(stdin, child.stdin, () => {});
     groups = child.pid ? [child.pid] : [];
     if (signal?.aborted) interrupt();
     const [code, killedBy] = await once(child, 'exit');

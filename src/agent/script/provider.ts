@@ -1,6 +1,7 @@
-// Answers requests from a script. It opens no connection, so nothing is ever forwarded.
+// Answers HTTP requests as a provider would, from a script. It opens no connection, so nothing is ever forwarded.
 import { FORMATS } from '../../formats';
 import { endpointOf, generatesNothing, pathOf, routeOf } from '../../formats/endpoint';
+import type { Endpoint } from '../../formats/format';
 import { readBody } from '../../formats/read-body';
 import { JsonError } from '../../json/spans';
 import { asString, stringify } from '../../json/value';
@@ -14,66 +15,91 @@ import type { Head, Prompt } from '../../wire/prompt';
 import { providerUrl } from '../transport/addresses';
 import { encodeAnswer } from '../transport/encode';
 import { errorResponse, type Incoming, jsonResponse, type Outgoing, Refusal, TOO_LARGE } from '../transport/exchange';
-import { errandAt } from '../transport/routes';
-import { Director, type ScriptedTurn } from './director';
-import type { Asked } from './request';
+import { answerToGet, COMPACTION_PATH, plainPostAt } from '../transport/routes';
+import { type Decision, ScriptedModel } from './model';
 
-export interface Served {
-  outgoing: Outgoing;
-  /** Set if the request could not be read or is not one that a script can answer. */
-  refusal?: Refusal;
-  /** Free of credentials. Absent after a refusal. */
-  capture?: Capture;
-  /** These two are set for a generating request. */
+/** A request that was read. */
+export interface Received {
+  /** Free of credentials. */
+  capture: Capture;
+  /** Which start of the command sent it. */
+  start: number;
+  /** These two are set for a request to the model. */
   prompt?: Prompt;
-  turn?: ScriptedTurn;
+  decision?: Decision;
 }
 
-function checkRoute({ method, headers }: Incoming, path: string): void {
-  if (headers.some(([name, value]) => name === 'upgrade' && /websocket/i.test(value)))
-    throw new Refusal('unsupported-request', 'WebSocket is not supported. Use the HTTP transport for this run.');
-  if (method === 'POST' && (errandAt(path) || (routeOf(path) && !generatesNothing(path)))) return;
+const UPGRADE_REQUIRED = 426;
+
+function unsupported(method: string, path: string): Refusal {
   // Any other part of a path could be a credential.
   const [, end = '…'] = /[/:]([a-zA-Z_]{1,20})$/.exec(path) ?? [];
-  throw new Refusal(
+  return new Refusal(
     'unsupported-request',
-    `There is no scripted answer to ${method} …/${end}. Responses, Chat Completions, Messages, generateContent, Converse and their token counts are served.`,
+    `There is no scripted answer to ${method} …/${end}. Only text generation, token counts and model lists are served.`,
   );
 }
 
-function asRefusal(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
+function asRefusal(error: unknown): Refusal | undefined {
   if (error instanceof JsonError)
     return new Refusal('bad-request', `In the body, at byte ${error.offset + 1}: ${error.message}.`);
-  throw error;
+  return error instanceof Refusal ? error : undefined;
 }
 
 export class ScriptedProvider {
-  readonly director: Director;
+  readonly model: ScriptedModel;
+  readonly received: Received[] = [];
+  /** Each reason once. */
+  readonly refusals = new Map<string, Refusal>();
+  triedWebSocket = false;
+  /** A fault on our side. It is for the caller to throw, and not for the agent's client. */
+  fault: unknown;
+  private isClosed = false;
   private readonly store = new PieceStore();
   /** The tools and system text behind each answer that a later request may name. */
   private readonly heads = new Map<string, Head & { tokens: number }>();
-  private errands = 0;
+  private plainPosts = 0;
 
-  constructor(scenario: Scenario) {
-    this.director = new Director(scenario);
+  constructor(readonly scenario: Scenario) {
+    this.model = new ScriptedModel(scenario);
   }
 
-  serve(incoming: Incoming): Served {
+  answer(incoming: Incoming): Outgoing {
+    if (this.isClosed) return errorResponse('The run is over.');
     try {
-      return this.answer(incoming);
+      return this.route(incoming);
     } catch (error) {
       const refusal = asRefusal(error);
-      return { outgoing: errorResponse(refusal.message), refusal };
+      if (refusal) this.refusals.set(refusal.message, refusal);
+      else [this.fault, this.isClosed] = [error, true];
+      return errorResponse(refusal?.message ?? 'The run cannot go on; the reason follows when the agent has ended.');
     } finally {
       this.store.advance();
     }
   }
 
-  private answer(incoming: Incoming): Served {
+  close(): void {
+    this.isClosed = true;
+  }
+
+  private route(incoming: Incoming): Outgoing {
+    const { method, headers } = incoming;
+    if (headers.some(([name, value]) => name === 'upgrade' && /websocket/i.test(value))) {
+      this.triedWebSocket = true;
+      // Clients fall back to HTTP on this status.
+      return errorResponse('WebSocket is not served. Use HTTP.', UPGRADE_REQUIRED);
+    }
     const address = safeUrl(incoming.url);
     const path = pathOf(address);
-    checkRoute(incoming, path);
+    const isServed = plainPostAt(path) || COMPACTION_PATH.test(path) || (routeOf(path) && !generatesNothing(path));
+    if (method === 'POST' && isServed) return this.post(incoming, address, path);
+    const models = this.scenario.targets.map(({ model }) => model);
+    const answer = (method === 'GET' || method === 'HEAD') && answerToGet(path, models);
+    if (!answer) throw unsupported(method, path);
+    return jsonResponse(answer);
+  }
+
+  private post(incoming: Incoming, address: string, path: string): Outgoing {
     if (!incoming.body) throw new Refusal('bad-request', TOO_LARGE);
     const bytes = withoutCredentials(gunzipBody(incoming.body));
     const body = readBody(bytes, this.store);
@@ -82,18 +108,20 @@ export class ScriptedProvider {
     const capture: Capture = { url, headers: safeHeaders(incoming.headers), body: bytes };
     const tokens = Math.ceil(bytes.length / bytesPerToken(model));
 
-    const errand = errandAt(path);
-    if (errand) {
-      const response = errand({ tokens, serial: ++this.errands });
-      return { outgoing: jsonResponse(response), capture: { ...capture, response } };
+    const response = plainPostAt(path)?.({ tokens, serial: ++this.plainPosts });
+    if (response) {
+      this.received.push({ capture: { ...capture, response }, start: this.model.start });
+      return jsonResponse(response);
     }
-    const endpoint = endpointOf(capture, body);
+    const endpoint: Endpoint | undefined = COMPACTION_PATH.test(path)
+      ? { format: 'responses', url }
+      : endpointOf(capture, body);
     if (!endpoint) throw new Refusal('bad-request', 'The body holds no conversation in the format of its URL.');
     return this.generate(capture, FORMATS[endpoint.format].read(body, endpoint), tokens);
   }
 
-  private generate(capture: Capture, prompt: Prompt, ownTokens: number): Served {
-    const { held, format } = prompt;
+  private generate(capture: Capture, prompt: Prompt, ownTokens: number): Outgoing {
+    const { held } = prompt;
     const earlier = this.heads.get(held?.previousResponse ?? '');
     if (held?.previousResponse && !earlier)
       throw new Refusal(
@@ -101,21 +129,19 @@ export class ScriptedProvider {
         'The request continues a response that was not given, or not stored, in this run.',
       );
     const { tools, system } = held && earlier ? held.head(prompt, earlier) : prompt;
-    const asked: Asked = { prompt, tools, system };
-    const turn = this.director.turnFor(asked);
-    const { reply, step, restart } = turn;
-    if (!reply)
-      return { outgoing: errorResponse('The script has no step left for this request.'), capture, prompt, turn };
+    const decision = this.model.decide({ prompt, tools, system });
+    const { respond } = FORMATS[prompt.format];
+    const response = decision.reply && respond.answer(decision.reply, prompt);
+    this.received.push({ capture: { ...capture, response }, start: this.model.start, prompt, decision });
+    if (!response) return errorResponse('The script has no step left for this request.');
 
-    const response = FORMATS[format].respond.answer(reply, prompt);
     const tokens = ownTokens + (earlier?.tokens ?? 0);
-    if (prompt.storesAnswer) this.heads.set(response.id as string, { tools, system, tokens });
+    if (prompt.storesAnswer) {
+      this.heads.set(response.id as string, { tools, system, tokens });
+      this.model.store(response.id as string, decision);
+    }
     // The agent gets an estimate of usage. The capture does not, or reports would cite it as the provider's word.
-    const usage = FORMATS[format].respond.usage(
-      tokens,
-      Math.ceil(stringify(response).length / bytesPerToken(prompt.model)),
-    );
-    const outgoing = encodeAnswer({ ...response, ...usage }, prompt);
-    return { outgoing, capture: { ...capture, step, restart, response }, prompt, turn };
+    const usage = respond.usage(tokens, Math.ceil(stringify(response).length / bytesPerToken(prompt.model)));
+    return encodeAnswer({ ...response, ...usage }, prompt);
   }
 }

@@ -20,8 +20,8 @@ export function typeIn({ type, properties }: JsonObject): string {
   return textOf([type].flat()[0] ?? (properties ? 'object' : 'string')).toLowerCase();
 }
 
-/** A small value of the right shape for a JSON Schema. Patterns and formats are not looked at. */
-export function sampleOf(root: MaybeJson): Json {
+/** A small value of the right shape for a JSON Schema. Each free string is `text`, whatever its pattern or format. */
+export function sampleOf(root: MaybeJson, text = 'example'): Json {
   let budget = MOST_VALUES;
 
   function sample(value: MaybeJson, depth: number): Json {
@@ -47,7 +47,7 @@ export function sampleOf(root: MaybeJson): Json {
       case 'null':
         return null;
       default:
-        return 'example';
+        return text;
     }
   }
 

@@ -46,7 +46,10 @@ export function jsonResponse(value: JsonObject | JsonObject[], status = 200): Ou
 }
 
 /** Every client library prints the message of this shape, and none retries a 400. Some retry a 500 for a minute. */
-export function errorResponse(reason: string): Outgoing {
+export function errorResponse(reason: string, status = 400): Outgoing {
   const message = `wirecheck: ${reason}`;
-  return jsonResponse({ type: 'error', message, error: { type: 'invalid_request_error', code: 400, message } }, 400);
+  return jsonResponse(
+    { type: 'error', message, error: { type: 'invalid_request_error', code: status, message } },
+    status,
+  );
 }

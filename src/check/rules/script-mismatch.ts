@@ -15,6 +15,35 @@ export type Ending =
   | { kind: 'timeout'; seconds: number }
   | { kind: 'interrupted' };
 
+type Cause =
+  | 'not-offered'
+  | 'tool-error'
+  | 'unexpected-result'
+  | 'steps-left'
+  | 'script-unplayed'
+  | 'extra-request'
+  | 'agent-failed'
+  | 'timeout'
+  | 'interrupted'
+  | 'silent-start'
+  | 'bad-request'
+  | 'unsupported-request';
+
+export type Mismatch = Draft<Cause>;
+
+/** `position` is that of the step which made the call. */
+interface MadeCall {
+  name: string;
+  position: number;
+  expectResult?: string;
+}
+
+/** Where a conversation stopped. */
+interface Stop {
+  script: Scenario;
+  step: Step;
+}
+
 const LONGEST_QUOTE = 200;
 
 const STATES: Record<Exclude<ToolState, 'callable'> | 'absent', string> = {
@@ -23,64 +52,98 @@ const STATES: Record<Exclude<ToolState, 'callable'> | 'absent', string> = {
   'held-back': 'the request rules it out',
 };
 
-function fixForUnoffered(name: string, { scenario, view }: RequestContext): string {
-  const gate = scenario && capabilityOf(scenario, name);
+function fixForUnoffered(name: string, script: Scenario, { view }: RequestContext): string {
+  const gate = capabilityOf(script, name);
   if (gate) return `Have the agent reveal the tool once ${gate.id} has loaded.`;
   if (view.access.has(name))
     return 'Put a search step that finds it before the call. If the agent searches with a function, name that under "search_tool".';
   const callable = [...view.access].flatMap(([other, { state }]) => (state === 'callable' ? other : []));
   const where =
-    name === scenario?.loader.name ? 'Name the agent\'s own loader under "loader".' : 'Call a tool that the agent has.';
+    name === script.loader.name ? 'Name the agent\'s own loader under "loader".' : 'Call a tool that the agent has.';
   return `${where} ${suggest(name, callable)}`;
 }
 
-/** `position` is that of the step which makes the call. */
-export function notOffered(name: string, position: number, context: RequestContext): Draft {
-  const { request, view, scenario } = context;
+function stepName(position: number, { script }: Scenario): string {
+  return `step ${position}${script ? ` of ${script}` : ''}`;
+}
+
+function aboutCall(
+  { name, position }: MadeCall,
+  script: Scenario,
+  { request }: RequestContext,
+): Pick<Mismatch, 'subject' | 'request' | 'location'> {
   return {
+    subject: `${name} in ${stepName(position, script)}`,
+    request: request.number,
+    location: script.locate(['steps', position - 1]),
+  };
+}
+
+export function notOffered(call: MadeCall, script: Scenario, context: RequestContext): Mismatch {
+  const { view } = context;
+  const state = (view.access.get(call.name)?.state ?? 'absent') as keyof typeof STATES;
+  return {
+    ...aboutCall(call, script, context),
     cause: 'not-offered',
     severity: view.obscured ? 'warning' : 'error',
-    request: request.number,
     pointer: '',
-    message: `Step ${position} calls ${name}, but ${STATES[(view.access.get(name)?.state ?? 'absent') as keyof typeof STATES]}.`,
-    fix: fixForUnoffered(name, context),
-    location: scenario?.locate(['steps', position - 1]),
+    message: `The script calls ${call.name} in ${stepName(call.position, script)}, but ${STATES[state]}.`,
+    fix: fixForUnoffered(call.name, script, context),
   };
 }
 
-/** `index` is that of the result in the request's history. */
-export function toolError(name: string, index: number, { request }: RequestContext): Draft {
+/** `index` is that of the result in the request's history, or -1. */
+function quoteResult(index: number, { request }: RequestContext): Pick<Mismatch, 'pointer' | 'after'> {
   const { history } = request.prompt;
   const result = history.blocks[index];
+  return result
+    ? { pointer: history.pointer(index), after: textOf(partOf(result).content).slice(0, LONGEST_QUOTE) }
+    : { pointer: '' };
+}
+
+export function toolError(call: MadeCall, index: number, script: Scenario, context: RequestContext): Mismatch {
   return {
+    ...aboutCall(call, script, context),
+    ...quoteResult(index, context),
     cause: 'tool-error',
     severity: 'error',
-    request: request.number,
-    pointer: history.pointer(index),
-    message: `The agent answered the call to ${name} in step ${request.step} with an error.`,
-    after: textOf(result && partOf(result).content).slice(0, LONGEST_QUOTE),
-    fix: 'Give the step "args" that the tool accepts, and see that the agent can run it. Allow this if the error is meant.',
+    message: `The agent answered the call to ${call.name} in ${stepName(call.position, script)} with an error.`,
+    fix: 'Give the step "args" that the tool accepts, and see that the agent can run it. If the error is meant, put its text in "expect_result".',
   };
 }
 
-export function extraRequest({ request }: RequestContext): Draft {
+export function unexpectedResult(call: MadeCall, index: number, script: Scenario, context: RequestContext): Mismatch {
+  const fault = index < 0 ? 'is not in the request' : 'lacks the expected text';
+  return {
+    ...aboutCall(call, script, context),
+    ...quoteResult(index, context),
+    cause: 'unexpected-result',
+    severity: 'error',
+    message: `The result of ${call.name} in ${stepName(call.position, script)} ${fault}.`,
+    before: call.expectResult?.slice(0, LONGEST_QUOTE),
+    fix: 'Mend the tool or its "args", or change "expect_result".',
+  };
+}
+
+export function extraRequest({ script }: Scenario, { request }: RequestContext): Mismatch {
   return {
     cause: 'extra-request',
     severity: 'error',
+    subject: script,
     request: request.number,
     pointer: '',
-    message: 'The agent went on after the last step, and got a 400.',
+    message: `The agent went on after the last step${script ? ` of ${script}` : ''}, and got a 400.`,
     fix: 'Add a step for each further turn, or have the agent stop where the script does.',
   };
 }
 
-export function refusedRequest(cause: 'bad-request' | 'unsupported-request', reason: string): Draft {
-  return {
-    cause,
-    severity: cause === 'bad-request' ? 'error' : 'warning',
-    pointer: '',
-    message: `A request got a 400. ${reason}`,
-  };
+export function refusedRequest(cause: 'bad-request' | 'unsupported-request', reason: string): Mismatch {
+  const severity = cause === 'bad-request' ? 'error' : 'warning';
+  return { cause, severity, subject: reason, pointer: '', message: `A request got a 400. ${reason}` };
+}
+
+export function endedWell(ending: Ending): boolean {
+  return ending.kind === 'exit' && ending.code === 0;
 }
 
 export function describeEnding(ending: Ending): string {
@@ -93,39 +156,73 @@ const ENDINGS = {
   exit: { cause: 'agent-failed', fix: 'Its own output, on standard error, may say why.' },
   timeout: { cause: 'timeout', fix: 'Have the agent exit after its last turn, or raise --timeout.' },
   interrupted: { cause: 'interrupted' },
-};
+} as const;
 
-/** One finding at most: steps that are left over after a crash are part of the crash. */
-export function unfinishedRun(
-  scenario: Scenario,
-  ending: Ending | undefined,
-  waitingAt: Step | undefined,
-  sideRequests: number,
-): Draft | undefined {
-  const failed = ending && !(ending.kind === 'exit' && ending.code === 0) ? ending : undefined;
-  if (!failed && !waitingAt) return undefined;
-  const message = [
-    failed && describeEnding(failed),
-    waitingAt &&
-      `The script got no further than step ${waitingAt.position} of ${scenario.steps.length} (${waitingAt.label}).`,
-    waitingAt &&
-      sideRequests > 0 &&
-      `${counted(sideRequests, 'request')} used up no step, having no tools or being another agent's.`,
-  ];
-  const fix =
-    waitingAt?.kind === 'user'
-      ? 'The agent supplies the user turns: have it take one for each "user" step, or shorten the script.'
-      : "Have the agent send each tool's result back and go on, or shorten the script.";
+function describeStop({ script, step }: Stop): string {
+  const name = script.script ? `The script ${script.script}` : 'The script';
+  return `${name} got no further than step ${step.position} of ${script.steps.length} (${step.label}).`;
+}
+
+export function failedAgent(ending: Ending, stop: Stop | undefined): Mismatch {
   return {
-    ...(failed ? ENDINGS[failed.kind] : { cause: 'steps-left', fix }),
+    ...ENDINGS[ending.kind],
     severity: 'error',
     pointer: '',
-    message: message.filter(Boolean).join(' '),
-    location: waitingAt && scenario.locate(['steps', waitingAt.position - 1]),
+    message: describeEnding(ending) + (stop ? ` ${describeStop(stop)}` : ''),
+    location: stop?.script.locate(['steps', stop.step.position - 1]),
   };
 }
 
-export const scriptMismatch: Rule = {
+/** `afresh` is a later request that opened a conversation which stopped short too. */
+export function stepsLeft(stop: Stop, { sideCalls, afresh }: { sideCalls: number; afresh?: number }): Mismatch {
+  const { script, step } = stop;
+  const shorten =
+    step.kind === 'user'
+      ? 'The agent supplies the user turns: have it take one for each "user" step, or shorten the script.'
+      : "Have the agent send each tool's result back and go on, or shorten the script.";
+  const message = [
+    describeStop(stop),
+    afresh &&
+      `Request ${afresh} then came without that history. If it is the next turn, the history was lost or summarised.`,
+    sideCalls && `${counted(sideCalls, 'side call')} used up no step.`,
+  ];
+  return {
+    cause: 'steps-left',
+    severity: 'error',
+    subject: stepName(step.position, script),
+    pointer: '',
+    message: message.filter(Boolean).join(' '),
+    fix: afresh
+      ? 'Send the whole history, or add a "compact" step where a summary is meant. Give a test that takes other turns its own entry in "scripts".'
+      : shorten,
+    location: script.locate(['steps', step.position - 1]),
+  };
+}
+
+export function unplayedScript({ script }: Scenario, scenario: Scenario): Mismatch {
+  return {
+    cause: 'script-unplayed',
+    severity: 'error',
+    subject: script,
+    pointer: '',
+    message: `No request played the script ${script}.`,
+    fix: 'Mend its "match", or remove it. A request plays only the first script that it matches.',
+    location: scenario.locate(['scripts', scenario.scripts.findIndex(({ name }) => name === script)]),
+  };
+}
+
+/** `mayBeUnasked`: with no steps, the command is started twice by default. */
+export function silentStart(start: number, mayBeUnasked: boolean): Mismatch {
+  return {
+    cause: 'silent-start',
+    severity: mayBeUnasked ? 'warning' : 'error',
+    pointer: '',
+    message: `Start ${start} of the command sent no request, so it was not compared with the others.`,
+    fix: 'Have each start do the same work, or pass --repeat 1.',
+  };
+}
+
+export const scriptMismatch: Rule<Cause> = {
   summary: 'In run: the agent and the script did not agree.',
   explanation: [
     'A run that went off its script did not test what the scenario says. A scripted call is made even if its tool is not on offer, so that the requests after it are still checked.',
@@ -133,11 +230,14 @@ export const scriptMismatch: Rule = {
   causes: {
     'not-offered': 'The script called a tool that the request did not make callable.',
     'tool-error': "The agent marked a scripted call's result as an error. OpenAI's formats have no such mark.",
-    'steps-left': 'The agent ended before the script did.',
+    'unexpected-result': 'A tool\'s result lacks the text of its step\'s "expect_result".',
+    'steps-left': 'A conversation stopped before its script did, or went on without its history.',
+    'script-unplayed': 'No request matched an entry of "scripts".',
     'extra-request': 'The agent went on after the script had ended.',
     'agent-failed': 'The agent exited with a code other than 0, or on a signal.',
     timeout: 'The agent was still running at the time limit.',
     interrupted: 'The run was stopped from outside, as by Ctrl-C.',
+    'silent-start': 'The command was started again, and sent no request.',
     'bad-request': 'A request could not be read, or named a response that does not exist.',
     'unsupported-request': 'A request went to a route that no script can answer, such as embeddings (warning).',
   },

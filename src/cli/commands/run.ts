@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import type { LaunchOptions } from '../../agent/process/launch';
 import { run } from '../../api/run';
+import { disk } from '../../files/read';
 import type { RecordingOptions } from '../../sources/options';
 import { checkingOptions, deliver, type ReportFlags, withRecordingOptions, withReportOptions } from '../reporting';
 
@@ -9,25 +11,45 @@ export function withLaunchOptions(command: Command): Command {
     .option('--provider <name>', 'give only this provider a dummy key, such as anthropic or bedrock');
 }
 
+/** Commander drops the `--`, so the command is counted from the end. A shell may drop it too, after one scenario. */
+function splitOperands(operands: string[]): { scenarios: string[]; command?: string[] } {
+  const dashes = process.argv.indexOf('--');
+  const isScenario = (path: string): boolean => /\.jsonc?$/i.test(path) || disk.kind(path) === 'folder';
+  const firstWord =
+    dashes < 0
+      ? operands.findIndex((path, index) => index > 0 && !isScenario(path))
+      : operands.length - (process.argv.length - dashes - 1);
+  const command = firstWord < 0 ? [] : operands.slice(firstWord);
+  return {
+    scenarios: operands.slice(0, operands.length - command.length),
+    command: command.length ? command : undefined,
+  };
+}
+
 export function addRun(program: Command): void {
   const command = program
     .command('run')
     .description('run a real agent against a scripted provider on loopback, and check what it sent')
-    .usage('[options] <scenario> -- <command...>')
-    .argument('<scenario>', "the script of the model's turns")
-    .argument('<command...>', 'the program that starts the agent, and its arguments; no shell is used')
-    .addHelpText('after', "\nScripted calls run the agent's real tools.");
+    .usage('[options] [scenario...] [-- <command...>]')
+    .argument(
+      '[scenario...]',
+      "scripts of the model's turns, or folders of them; with none, every answer is plain text",
+    )
+    .option('--repeat <n>', 'start the command this many times (default: 1, or 2 with no scenario)', Number)
+    .addHelpText(
+      'after',
+      [
+        '',
+        'The command after -- replaces a scenario\'s own "command". It is started with no shell, and {url} in it',
+        "stands for the scripted provider's address. Scripted calls run the agent's real tools.",
+      ].join('\n'),
+    );
   withReportOptions(withRecordingOptions(withLaunchOptions(command))).action(
-    async (
-      scenario: string,
-      agent: string[],
-      flags: ReportFlags & RecordingOptions & { timeout?: number; provider?: string },
-    ) => {
-      const { timeout, provider, emit, snapshot, update } = flags;
-      deliver(
-        await run(scenario, agent, { ...checkingOptions(flags), timeout, provider, emit, snapshot, update }),
-        flags,
-      );
+    async (operands: string[], flags: ReportFlags & RecordingOptions & LaunchOptions) => {
+      const { scenarios, command: agent } = splitOperands(operands);
+      const { timeout, provider, repeat, emit, snapshot, update } = flags;
+      const options = { ...checkingOptions(flags), timeout, provider, repeat, emit, snapshot, update };
+      deliver(await run(scenarios, agent, options), flags);
     },
   );
 }

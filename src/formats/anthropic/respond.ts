@@ -1,5 +1,13 @@
-import { asArray, asObject, type JsonObject, textOf, valueAt } from '../../json/value';
-import { callsTools, type Responder, renderReply, withoutThinking } from '../shared/responding';
+import { asArray, asObject, type Json, type JsonObject, textOf, valueAt } from '../../json/value';
+import type { Prompt } from '../../wire/prompt';
+import {
+  callsTools,
+  isWarmUpLimit,
+  type Reply,
+  type Responder,
+  renderReply,
+  withoutThinking,
+} from '../shared/responding';
 import { render } from './render';
 
 /** A block as it starts, and the deltas that complete it. */
@@ -17,6 +25,11 @@ function inPieces(block: JsonObject): [start: JsonObject, ...deltas: JsonObject[
       { type: 'signature_delta', signature },
     ];
   }
+  if (type === 'compaction')
+    return [
+      { ...block, content: null },
+      { type: 'compaction_delta', content: block.content },
+    ];
   return input
     ? [
         { ...block, input: {} },
@@ -34,16 +47,32 @@ function blockEvents(block: JsonObject, index: number): JsonObject[] {
   ];
 }
 
+function asksFor({ body: { fields } }: Prompt): 'warm-up' | 'compaction' | undefined {
+  if (valueAt(fields, 'compaction', 'type') === 'summarize') return 'compaction';
+  return isWarmUpLimit(fields.max_tokens) ? 'warm-up' : undefined;
+}
+
+function contentAndStop(reply: Reply, prompt: Prompt): [content: Json, stopReason: string] {
+  const { fields } = prompt.body;
+  if (fields.max_tokens === 0) return [[], 'max_tokens'];
+  const thinks = valueAt(fields, 'thinking', 'type') !== 'disabled';
+  const content = asArray(renderReply(render, thinks ? reply : withoutThinking(reply), prompt)[0]?.content);
+  if (asksFor(prompt) === 'compaction')
+    return [[{ type: 'compaction', content: valueAt(content, 0, 'text') }], 'compaction'];
+  return [content, callsTools(reply) ? 'tool_use' : 'end_turn'];
+}
+
 export const respond: Responder = {
   answer(reply, prompt) {
-    const thinks = valueAt(prompt.body.fields, 'thinking', 'type') !== 'disabled';
-    const [message] = renderReply(render, thinks ? reply : withoutThinking(reply), prompt);
+    const [content, stop_reason] = contentAndStop(reply, prompt);
+    const { model } = prompt;
     return {
       id: `msg_${reply.id}`,
       type: 'message',
-      model: prompt.model,
-      ...message,
-      stop_reason: callsTools(reply) ? 'tool_use' : 'end_turn',
+      model,
+      role: 'assistant',
+      content,
+      stop_reason,
       stop_sequence: null,
     };
   },
@@ -61,6 +90,7 @@ export const respond: Responder = {
     return events.map((data) => ({ name: textOf(data.type), data }));
   },
 
+  asksFor,
   forcedTool: '/tool_choice/name',
   outputSchemas: ['/output_config/format/schema', '/output_format/schema'],
 };

@@ -1,8 +1,28 @@
-import { asArray, asObject, type JsonObject, valueAt } from '../../json/value';
-import { CREATED_AT, callsTools, type Responder, renderReply, type StreamEvent } from '../shared/responding';
+import { asArray, asObject, type JsonObject, textOf, valueAt } from '../../json/value';
+import {
+  CREATED_AT,
+  callsTools,
+  freeformInput,
+  isWarmUpLimit,
+  type Reply,
+  type Responder,
+  renderReply,
+  type StreamEvent,
+} from '../shared/responding';
 import { render } from './render';
 
+function withFreeformCalls(message: JsonObject, { freeform }: Reply): JsonObject {
+  if (!freeform?.size) return message;
+  const tool_calls = asArray(message.tool_calls).map((call) => {
+    const { name, arguments: args } = asObject(valueAt(call, 'function'));
+    const custom = { name, input: freeformInput(args) };
+    return freeform.has(textOf(name)) ? { id: valueAt(call, 'id'), type: 'custom', custom } : call;
+  });
+  return { ...message, tool_calls };
+}
+
 function callDeltas(call: JsonObject, index: number): JsonObject[] {
+  if (call.custom) return [{ tool_calls: [{ index, ...call }] }];
   const { name, arguments: text } = asObject(call.function);
   return [
     { tool_calls: [{ index, ...call, function: { name, arguments: '' } }] },
@@ -12,7 +32,7 @@ function callDeltas(call: JsonObject, index: number): JsonObject[] {
 
 export const respond: Responder = {
   answer(reply, prompt) {
-    const [message] = renderReply(render, reply, prompt);
+    const message = withFreeformCalls(asObject(renderReply(render, reply, prompt)[0]), reply);
     return {
       id: `chatcmpl-${reply.id}`,
       object: 'chat.completion',
@@ -44,6 +64,11 @@ export const respond: Responder = {
     ];
   },
 
+  asksFor: ({ body: { fields } }) =>
+    isWarmUpLimit(fields.max_completion_tokens ?? fields.max_tokens) ||
+    valueAt(fields, 'prompt_cache_options', 'prewarm')
+      ? 'warm-up'
+      : undefined,
   forcedTool: '/tool_choice/function/name',
   outputSchemas: ['/response_format/json_schema/schema'],
 };

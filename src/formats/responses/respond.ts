@@ -1,8 +1,20 @@
-import { asArray, asObject, type JsonObject, textOf } from '../../json/value';
-import { CREATED_AT, type Reply, type Responder, renderReply } from '../shared/responding';
+import { asArray, asObject, type JsonObject, textOf, valueAt } from '../../json/value';
+import type { Prompt } from '../../wire/prompt';
+import { signatureFor } from '../shared/rendering';
+import { CREATED_AT, freeformInput, type Reply, type Responder, renderReply } from '../shared/responding';
 import { render } from './render';
 
-const ID_PREFIXES: Record<string, string> = { function_call: 'fc', tool_search_call: 'tsc', tool_search_output: 'tso' };
+const ID_PREFIXES: Record<string, string> = {
+  function_call: 'fc',
+  custom_tool_call: 'ctc',
+  tool_search_call: 'tsc',
+  tool_search_output: 'tso',
+};
+
+function asFreeform(item: JsonObject, { freeform }: Reply): JsonObject {
+  if (item.type !== 'function_call' || !freeform?.has(textOf(item.name))) return item;
+  return { ...item, type: 'custom_tool_call', arguments: undefined, input: freeformInput(item.arguments) };
+}
 
 /** A history may leave an item's id out; a response may not, since `item_reference` names it. */
 function outputItem(item: JsonObject, index: number, { id, namespaces }: Reply): JsonObject {
@@ -18,6 +30,13 @@ function inPieces(item: JsonObject): [start: JsonObject, ...events: JsonObject[]
       { ...item, arguments: '', status: 'in_progress' },
       { type: 'function_call_arguments.delta', delta: item.arguments },
       { type: 'function_call_arguments.done', name: item.name, arguments: item.arguments },
+    ];
+  }
+  if (item.type === 'custom_tool_call') {
+    return [
+      { ...item, input: '', status: 'in_progress' },
+      { type: 'custom_tool_call_input.delta', delta: item.input },
+      { type: 'custom_tool_call_input.done', input: item.input },
     ];
   }
   if (item.type !== 'message' && item.type !== 'reasoning') return [item];
@@ -45,16 +64,32 @@ function itemEvents(item: JsonObject, output_index: number): JsonObject[] {
   ];
 }
 
+const isCompactEndpoint = ({ url = '' }: Prompt): boolean => /\/compact(\?|$)/.test(url);
+
+function asksFor(prompt: Prompt): 'warm-up' | 'compaction' | undefined {
+  const { fields } = prompt.body;
+  if (isCompactEndpoint(prompt) || prompt.history.blocks.at(-1)?.type === 'compaction_trigger') return 'compaction';
+  return fields.generate === false || valueAt(fields, 'prompt_cache_options', 'prewarm') ? 'warm-up' : undefined;
+}
+
+function outputOf(reply: Reply, prompt: Prompt): JsonObject[] {
+  const asks = asksFor(prompt);
+  if (asks === 'warm-up') return [];
+  if (asks === 'compaction')
+    return [{ id: `cmp_${reply.id}`, type: 'compaction', encrypted_content: signatureFor(reply.id) }];
+  return renderReply(render, reply, prompt).map((item, index) => outputItem(asFreeform(item, reply), index, reply));
+}
+
 export const respond: Responder = {
   answer: (reply, prompt) => ({
     id: `resp_${reply.id}`,
-    object: 'response',
+    object: isCompactEndpoint(prompt) ? 'response.compaction' : 'response',
     created_at: CREATED_AT,
     status: 'completed',
     error: null,
     incomplete_details: null,
     model: prompt.model,
-    output: renderReply(render, reply, prompt).map((item, index) => outputItem(item, index, reply)),
+    output: outputOf(reply, prompt),
   }),
 
   usage: (input_tokens, output_tokens) => ({
@@ -79,6 +114,7 @@ export const respond: Responder = {
     });
   },
 
+  asksFor,
   forcedTool: '/tool_choice/name',
   outputSchemas: ['/text/format/schema'],
 };

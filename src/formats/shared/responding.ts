@@ -1,6 +1,7 @@
 // What a wire format provides so that the scripted provider can answer in it.
 
-import type { JsonObject } from '../../json/value';
+import { tryParseJson } from '../../json/parse';
+import { type JsonObject, type MaybeJson, textOf, valueAt } from '../../json/value';
 import type { ModelPart, PlannedRequest } from '../../resolver/conversation';
 import { profileOf } from '../../resolver/profile';
 import type { Target } from '../../scenario/scenario';
@@ -16,6 +17,8 @@ export interface Reply {
   algorithm?: 'bm25' | 'regex';
   /** The namespace of each called tool that the request holds in one. */
   namespaces?: Map<string, string>;
+  /** The called tools that take plain text, which is the call's `input` argument. */
+  freeform?: Set<string>;
 }
 
 export interface StreamEvent {
@@ -30,6 +33,8 @@ export interface Responder {
   usage(input: number, output: number): JsonObject;
   /** The full sequence of events: each client library reads different ones. */
   stream(answer: JsonObject, prompt: Prompt): StreamEvent[];
+  /** What a request wants, if it is not the model's next turn. */
+  asksFor?(prompt: Prompt): 'warm-up' | 'compaction' | undefined;
   /** A JSON Pointer to the name of the one tool that a request forces. */
   forcedTool?: string;
   /** JSON Pointers to where a request may give a schema for the answer. */
@@ -41,6 +46,16 @@ export const CREATED_AT = 1_800_000_000;
 
 export function callsTools({ parts }: Reply): boolean {
   return parts.some(({ kind }) => kind === 'call');
+}
+
+/** A limit of one token leaves room for no turn: clients use it to warm the cache or to try a key. */
+export function isWarmUpLimit(tokens: MaybeJson): boolean {
+  return tokens === 0 || tokens === 1;
+}
+
+/** The text for a freeform tool, from the JSON arguments that the renderer wrote. */
+export function freeformInput(args: MaybeJson): string {
+  return textOf(valueAt(tryParseJson(textOf(args)), 'input') ?? '');
 }
 
 export function withoutThinking(reply: Reply): Reply {

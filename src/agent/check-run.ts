@@ -1,0 +1,110 @@
+// Checks what agents sent to their scripted providers: the bytes by the ordinary rules, the rest against the script.
+import { type Batch, conclude } from '../check/conclude';
+import type { FailOn, Report } from '../check/report';
+import { type Ending, extraRequest, type Mismatch, refusedRequest } from '../check/rules/script-mismatch';
+import { RunChecker } from '../check/run-checker';
+import { ensure } from '../support/collections';
+import type { Capture } from '../wire/capture';
+import { PieceStore } from '../wire/pieces';
+import { type Conversation, conversationsOf, mainTurnOf } from './script/conversations';
+import { mismatchesInRun, mismatchesInTurn } from './script/mismatches';
+import type { Decision } from './script/model';
+import { isOpenEnded, waitingStep } from './script/progress';
+import type { Received, ScriptedProvider } from './script/provider';
+import type { Turn } from './script/turn';
+
+/** One scenario, played to its end. */
+export interface FinishedRun {
+  provider: ScriptedProvider;
+  /** One for each start of the command, and none for an agent in this process. */
+  endings: Ending[];
+}
+
+/** Keeps the requests: for `--emit` and for snapshots. */
+export interface RequestKeeper {
+  add(capture: Capture): void;
+  endRun(checker: RunChecker): Promise<void>;
+  dropRun(): void;
+  commit(): void;
+  discard(): void;
+}
+
+type ScriptPlace = Pick<Capture, 'conversation' | 'script' | 'step' | 'restart'>;
+
+function placeOf(decision: Decision | undefined, homes: Map<Turn, Conversation>): ScriptPlace {
+  const turn = decision?.kind === 'step' || decision?.kind === 'retry' ? decision.turn : undefined;
+  const home = turn && homes.get(turn);
+  if (!home) return {};
+  const restart = decision?.kind === 'step' ? turn.restart : undefined;
+  return { conversation: home.label, script: home.script.script, step: turn.step, restart };
+}
+
+/** Each request with its place in its script, if it has one. */
+export function placedRequests(
+  { received, model }: ScriptedProvider,
+  conversations = conversationsOf(model.turns),
+): Received[] {
+  const homes = new Map(conversations.flatMap((home) => home.turns.map((turn) => [turn, home] as const)));
+  return received.map((it) => ({ ...it, capture: { ...it.capture, ...placeOf(it.decision, homes) } }));
+}
+
+/** Each conversation of a suite may show the same mismatch. */
+function folded(mismatches: Mismatch[]): Mismatch[] {
+  const groups = new Map<string, Mismatch[]>();
+  for (const mismatch of mismatches) ensure(groups, `${mismatch.cause} ${mismatch.subject}`, () => []).push(mismatch);
+  return [...groups.values()].map((group) => ({ ...(group[0] as Mismatch), count: group.length }));
+}
+
+async function checkRun(
+  { provider, endings }: FinishedRun,
+  keeper: RequestKeeper,
+  exactBytes?: boolean,
+): Promise<Batch> {
+  const { scenario, received, refusals, model } = provider;
+  const { source } = scenario;
+  const conversations = conversationsOf(model.turns);
+  const named = mainTurnOf(model.turns)?.request.prompt ?? received.find(({ prompt }) => prompt)?.prompt;
+  const target = `${named?.provider}:${named?.model}`;
+  const checker = new RunChecker({ source, target, store: new PieceStore(), scenario, exactBytes });
+
+  const numbers = new Map<Turn, number>();
+  const mismatches = [...refusals.values()].map(({ kind, message }) => refusedRequest(kind, message));
+  for (const { capture, decision } of placedRequests(provider, conversations)) {
+    const placed = { ...capture, source, target };
+    const context = checker.add(placed);
+    keeper.add(placed);
+    if (context && decision?.kind === 'past-the-end')
+      mismatches.push(extraRequest(decision.turn.progress.script, context));
+    if (context && decision?.kind === 'step' && placed.conversation) {
+      numbers.set(decision.turn, context.request.number);
+      mismatches.push(...mismatchesInTurn(decision.turn, context));
+    }
+  }
+  const ofRun = mismatchesInRun(provider, conversations, numbers, endings);
+  for (const mismatch of folded([...mismatches, ...ofRun])) checker.report('script-mismatch', mismatch);
+
+  // A script that was cut short must neither replace a snapshot nor be compared with one.
+  const isWhole = isOpenEnded(scenario)
+    ? ofRun.every(({ severity }) => severity !== 'error')
+    : conversations.some(({ script }) => script === scenario) &&
+      !conversations.some(({ last }) => waitingStep(last.progress));
+  if (isWhole) await keeper.endRun(checker);
+  else keeper.dropRun();
+  return { scenario, runs: [checker.finish()] };
+}
+
+export async function reportOn(
+  runs: AsyncIterable<FinishedRun> | Iterable<FinishedRun>,
+  keeper: RequestKeeper,
+  { bytes, failOn, skippedFiles }: { bytes?: boolean; failOn?: FailOn; skippedFiles?: number },
+): Promise<Report> {
+  try {
+    const batches: Batch[] = [];
+    for await (const run of runs) batches.push(await checkRun(run, keeper, bytes));
+    const report = await conclude(batches, failOn, { skipped_files: skippedFiles ?? 0 });
+    keeper.commit();
+    return report;
+  } finally {
+    keeper.discard();
+  }
+}

@@ -1,0 +1,79 @@
+// Whose request this is. A guard or a title may be sent the whole history, so holding our answer is not enough.
+
+import type { Scenario } from '../../scenario/scenario';
+import { agentStepsDue, isOver, type Progress, summaryDue, toolsCalledIn, toolsCalledNext } from './progress';
+import { forcedTool, hasTools, type ModelRequest, mentions, offersTool, textsOf } from './request';
+import { isOtherAgent, isSameAgent } from './same-agent';
+import { depthReached, isNewest, ranked, type Turn } from './turn';
+
+/** A forced tool that the script does not call next is a side call's way to get a structured result. */
+export function allowsNextStep(progress: Progress, request: ModelRequest): boolean {
+  const forced = forcedTool(request);
+  return !forced || !progress.script.steps.length || toolsCalledNext(progress).includes(forced);
+}
+
+/** The conversation's own agent, or the one that a `handoff` step passes it to. */
+export function isExpectedAgent({ request: earlier, progress }: Turn, request: ModelRequest): boolean {
+  const isHandedOff = agentStepsDue(progress).some(({ kind }) => kind === 'handoff');
+  return isSameAgent(earlier, request) || (isHandedOff && (hasTools(request) || !toolsCalledNext(progress).length));
+}
+
+function bringsNextUserTurn({ progress, request: earlier }: Turn, request: ModelRequest): boolean {
+  const text = agentStepsDue(progress).findLast((step) => step.kind === 'user')?.text;
+  return text !== undefined && mentions(request, text) && !mentions(earlier, text);
+}
+
+/** The conversation goes on under other tools or system text. That is a fault to report, and no side call. */
+export function isChangedAgent(turn: Turn, request: ModelRequest): boolean {
+  const { request: earlier, progress } = turn;
+  if (isOver(progress)) return false;
+  const awaitsResults = progress.calls.length > 0;
+  const isRelated = !isOtherAgent(earlier, request);
+  // A loop's last request may go without tools, to make the model answer.
+  if (hasTools(earlier) && !hasTools(request))
+    return (
+      awaitsResults && !toolsCalledNext(progress).length && (isRelated || earlier.system.key === request.system.key)
+    );
+  return isRelated || (hasTools(request) && (awaitsResults || bringsNextUserTurn(turn, request)));
+}
+
+/** Whether a request that holds none of our answers is still this conversation's next, with its history gone. */
+export function followsWithoutHistory(turn: Turn, request: ModelRequest, newest: Turn | undefined): boolean {
+  if (!isExpectedAgent(turn, request)) return false;
+  if (turn.summarised || summaryDue(turn.progress) !== undefined) return true;
+  // A handoff may pass on none of the history.
+  if (!isSameAgent(turn.request, request)) return hasTools(request);
+  // A guard sees each user turn on its own too, but it has no tools, and the agent speaks between two of its calls.
+  return (hasTools(request) || turn.depth > 1 || turn === newest) && bringsNextUserTurn(turn, request);
+}
+
+/** A sub-agent may be a copy of the agent. Its task is then an argument of the call that is waiting for it. */
+export function isTaskFrom({ progress, request: caller }: Turn, request: ModelRequest): boolean {
+  const args = progress.calls.flatMap((call) => Object.values(call.args));
+  return textsOf(request, 'user').some((text) => args.includes(text) && !mentions(caller, text));
+}
+
+function offersScriptedTool(request: ModelRequest, script: Scenario): boolean {
+  return script.steps.flatMap((step) => toolsCalledIn(step, script)).some((name) => offersTool(request, name));
+}
+
+/** Of the first turns that played the main script, the one that is most surely the main agent's. */
+export function mainOpening(openings: Turn[]): Turn | undefined {
+  return ranked(openings, (turn) => [
+    offersScriptedTool(turn.request, turn.progress.script),
+    depthReached(turn),
+    hasTools(turn.request),
+    turn.request.system.weight,
+  ])[0];
+}
+
+/** Whether a first request plays the main script. A side call may come first, so a likelier agent may play it too. */
+export function opensMainScript(script: Scenario, openings: Turn[], request: ModelRequest): boolean {
+  const usesTools =
+    script.tools.length > 0 || script.steps.some((step) => step.kind === 'model' && step.actions.length);
+  const main = mainOpening(openings)?.request;
+  if (!main) return hasTools(request) || !usesTools;
+  if (isSameAgent(main, request) && (hasTools(main) || main.prompt.model === request.prompt.model)) return true;
+  if (usesTools) return offersScriptedTool(request, script) && !offersScriptedTool(main, script);
+  return !hasTools(main) && openings.every(isNewest);
+}

@@ -1,0 +1,69 @@
+// What `init` makes a scenario from: a recording, a list of tools or a running agent.
+import { dirname, relative, sep } from 'node:path';
+import type { LaunchOptions } from '../agent/process/launch';
+import { watchAgent } from '../agent/watch';
+import { disk } from '../files/read';
+import type { ScenarioDraft } from '../init/draft';
+import { draftFromConversation } from '../init/from-conversation';
+import { Observer } from '../init/observed';
+import { draftForTools } from '../init/templates';
+import { emittedLine } from '../recordings/emitted';
+import { JsonDocument } from '../scenario/document';
+import { parseScenario } from '../scenario/parse';
+import { toolsInDocument } from '../scenario/tools';
+import { InputError } from '../support/input-error';
+import { LIMITS, MIB } from '../support/limits';
+import { noScenario } from './agent-scenarios';
+import { checkFile, nothingReadable, type RecordingFile, recordingFiles } from './recording-files';
+import { simulatedRequests, simulatedTargets } from './simulated-requests';
+
+async function draftFromRecording(file: RecordingFile, live: boolean): Promise<ScenarioDraft> {
+  const observer = new Observer();
+  const checked = await checkFile(file, { onRequest: (_, context) => observer.see(context) });
+  if (!observer.main) throw nothingReadable(checked?.unreadable ?? [], file.name);
+  return draftFromConversation(observer.main, live);
+}
+
+function draftFromTools(from: string, output: string): ScenarioDraft {
+  const tools = toolsInDocument(new JsonDocument(from, disk.read(from)), []);
+  if (!tools.length) throw new InputError('The list is empty.');
+  return draftForTools(relative(dirname(output), from).replaceAll(sep, '/'), tools);
+}
+
+export async function draftFromFile(from: string, output: string): Promise<ScenarioDraft> {
+  const [file] = recordingFiles(from);
+  if (!file || file.inFolder) throw new InputError('this is a folder, not a file', { file: from });
+  const readings = {
+    'a recording': () => draftFromRecording(file, false),
+    'a list of tools': () => draftFromTools(from, output),
+  };
+  const reasons = ['no scenario can be made from this.'];
+  for (const [kind, read] of Object.entries(readings)) {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      reasons.push(`As ${kind}: ${error.reason}`);
+    }
+  }
+  throw new InputError(reasons.join('\n'), { file: from });
+}
+
+export async function draftFromAgent(command: string[], options: LaunchOptions): Promise<ScenarioDraft> {
+  const captures = await watchAgent(command, noScenario(), options);
+  const content = Buffer.concat(captures.flatMap(emittedLine).map((part) => Buffer.from(part)));
+  const [file] = recordingFiles({ name: '(agent)', content });
+  return draftFromRecording(file as RecordingFile, true);
+}
+
+/** Throws unless `simulate` can play the scenario. */
+export function rehearse(output: string, bytes: Buffer): void {
+  try {
+    if (bytes.length > LIMITS.scenarioBytes)
+      throw new InputError(`It is larger than ${LIMITS.scenarioBytes / MIB} MiB.`);
+    const scenario = parseScenario(output, bytes, (path) => disk.read(path));
+    for (const target of simulatedTargets(scenario)) simulatedRequests(scenario, target).next();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`This input gives no working scenario. ${error.reason}`) : error;
+  }
+}

@@ -1,0 +1,23 @@
+import { disk } from '../files/read';
+import type { Scenario } from '../scenario/scenario';
+import { InputError } from '../support/input-error';
+import { isScenarioName, loadScenario, type ScenarioInput } from './load-scenario';
+
+/** A folder stands for the scenarios below it that `suits` the command. If none does, all are kept, to say why. */
+export function loadScenarios(
+  inputs: ScenarioInput[],
+  suits: (scenario: Scenario) => boolean,
+): { scenarios: Scenario[]; skipped: number } {
+  const isFolder = (input: ScenarioInput): input is string =>
+    typeof input === 'string' && disk.kind(input) === 'folder';
+  const named = new Set(inputs.filter((input) => !isFolder(input)));
+  const found = inputs.filter(isFolder).flatMap((folder) => {
+    const files = disk.list(folder).filter(isScenarioName);
+    if (!files.length) throw new InputError('this folder holds no *.scenario.json file', { file: folder });
+    return files;
+  });
+  const loaded = [...new Set([...named, ...found])].map((input) => ({ input, scenario: loadScenario(input) }));
+  const suited = loaded.filter(({ input, scenario }) => named.has(input) || suits(scenario));
+  const scenarios = (suited.length ? suited : loaded).map(({ scenario }) => scenario);
+  return { scenarios, skipped: loaded.length - scenarios.length };
+}
