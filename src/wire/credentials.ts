@@ -1,8 +1,11 @@
 // Credentials never reach any output. Headers and query strings pass an allow-list where they enter.
+// A body is walked before it is shown, and only what stands outside the prompt is hidden:
+//   {"azure_ad_token": "[hidden]", "tools": [{"headers": "[hidden]", "parameters": {"properties": {"headers": {}}}}]}
 
 import { parseJson } from '../json/parse';
-import { isObject, type Json, type JsonObject, objectOf, stringify } from '../json/value';
+import { asNumber, isObject, type Json, type JsonObject, type MaybeJson, objectOf, stringify } from '../json/value';
 import { remembering } from '../support/remember';
+import { HIDDEN, hideSecretShapes, hideSecretSteps, isCountName, isSecretName } from './secret-signs';
 import { VERBATIM_KEYS } from './verbatim-keys';
 
 const KEPT_HEADERS = new Set([
@@ -17,7 +20,6 @@ const KEPT_HEADERS = new Set([
   'session_id',
 ]);
 const KEPT_PARAMETERS = /^(alt|api-version|beta)=[\w.-]*$/;
-const HIDDEN = '[hidden]';
 
 export function safeHeaders(headers: Iterable<readonly [string, string]>): Record<string, string> {
   const kept: Record<string, string> = {};
@@ -28,59 +30,91 @@ export function safeHeaders(headers: Iterable<readonly [string, string]>): Recor
   return kept;
 }
 
+/** A password may hold `/`, `?` or `#`, so it runs from a colon that starts no port. */
+const USER_AND_PASSWORD = /\/\/(?:[^/?#@:[]*:(?!\d*(?:[/?#]|$))[^@]*@)?(?:[^/?#]*@)?/;
+
 /** Works on text, since recorders leave placeholders such as `<AWS_REGION>` that `URL` refuses. */
 export const safeUrl: (url: string) => string = remembering((url) => {
-  const [address = '', query = ''] = url.trim().replace(/#.*/s, '').split('?');
+  const [address = '', query = ''] = url.trim().replace(USER_AND_PASSWORD, '//').replace(/#.*/s, '').split('?');
+  const origin = /^([\w+.-]*:?\/\/)?[^/]*/.exec(address)?.[0] ?? '';
   const kept = query.split('&').filter((parameter) => KEPT_PARAMETERS.test(parameter));
-  return address.replace(/\/\/[^/]*@/, '//') + (kept.length ? `?${kept.join('&')}` : '');
+  return origin + hideSecretSteps(address.slice(origin.length)) + (kept.length ? `?${kept.join('&')}` : '');
 });
 
-/** Some hosted MCP servers put the key in the path. */
-function safeServerUrl(url: string): string {
-  return safeUrl(url).replace(/(?<!\/)\/[^/?]{16,}/g, `/${HIDDEN}`);
+const WHOLE_URL = /^\s*[a-z][\w+.-]*:\/\/\S+\s*$/i;
+
+/** Where a value stands. In `labels`, which are the user's own, no key holds prompt or a schema. */
+type Zone = 'outside' | 'prompt' | 'labels';
+
+/** In any format, these hold what was said, tools' names, or the address of a picture or a file. */
+const PROMPT_KEYS = new Set([
+  ...['system', 'instructions', 'system_instruction', 'description', 'short_description', 'server_description'],
+  ...[
+    'content',
+    'parts',
+    'text',
+    'output',
+    'outputs',
+    'result',
+    'results',
+    'action',
+    'filters',
+    'configs',
+    'variables',
+    'promptVariables',
+  ],
+  ...['source', 'image_url', 'file_url', 'fileData', 'file_data', 'uri'],
+]);
+/** A history can define tools too, and with them a server to sign in to. */
+const TOOL_KEYS = new Set(['tool', 'tools', 'added_tools', 'removed_tools']);
+const LABEL_KEYS = /metadata$|^labels$/i;
+
+function zoneOf(key: string, holder: JsonObject, outer: Zone): Zone {
+  if (outer === 'labels') return outer;
+  if (TOOL_KEYS.has(key) || (key === 'result' && holder.type === 'tool_search_result')) return 'outside';
+  if (outer === 'prompt' || PROMPT_KEYS.has(key)) return 'prompt';
+  return LABEL_KEYS.test(key) ? 'labels' : 'outside';
 }
 
-/** Of MCP servers, hosted tools, Azure's data sources, and gateways that take the provider's key in the body. */
-const CREDENTIAL_NAMES = [
-  'authorization(_token)?',
-  '(extra_)?headers',
-  '(x-)?api[-_]?(key|auth)(_?config|_?string)?',
-  'auth_?config',
-  'aws_(secret_access_key|session_token)',
-  'domain_secrets',
-  'data_sources',
-].join('|');
-const CREDENTIAL_KEYS = new RegExp(`^(${CREDENTIAL_NAMES})$`, 'i');
-
-/** What stands beside the `url` of a server, or of a logged request, and not beside that of an image. */
-const BESIDE_SERVER_URL = ['name', 'headers', 'model', 'messages', 'contents'];
-
-const SERVER_TRANSPORT = /^streamable_?http_?transport$/i;
-
-function hidden(key: string, member: Json, holder: JsonObject, holderKey: string): Json {
-  if (VERBATIM_KEYS.has(key) && !(key === 'input' && Array.isArray(member))) return member;
-  if (CREDENTIAL_KEYS.test(key)) return HIDDEN;
-  const isServer =
-    key === 'server_url' ||
-    (key === 'url' && (SERVER_TRANSPORT.test(holderKey) || BESIDE_SERVER_URL.some((other) => other in holder)));
-  return isServer && typeof member === 'string' ? safeServerUrl(member) : hideCredentials(member, key);
+function holdsSecret(key: string, member: Json): boolean {
+  if (member === null || typeof member === 'boolean' || !isSecretName(key)) return false;
+  return asNumber(member) === undefined || !isCountName(key);
 }
 
-/** Hides what a body gives remote MCP servers and hosted tools to sign in with. */
-export function hideCredentials(value: Json, heldAs = ''): Json {
-  if (Array.isArray(value)) return value.map((element) => hideCredentials(element));
-  if (!isObject(value)) return value;
-  return objectOf(
-    Object.entries(value).map(([key, member]) => [key, member == null ? member : hidden(key, member, value, heldAs)]),
-  );
+function hideInMember(key: string, member: Json, holder: JsonObject, zone: Zone): Json {
+  // A list under `input` is a history, and anything else there is a tool's input.
+  const isHistory = key === 'input' && Array.isArray(member);
+  if (zone !== 'labels' && VERBATIM_KEYS.has(key) && !isHistory) return member;
+  return zone !== 'prompt' && holdsSecret(key, member) ? HIDDEN : hideIn(member, zoneOf(key, holder, zone));
 }
 
-const MAY_HOLD_CREDENTIALS = new RegExp(`"(${CREDENTIAL_NAMES}|(server_)?url)"\\s*:`, 'i');
+/** Returns the value itself if there is nothing to hide in it. */
+function hideIn(value: Json, zone: Zone): Json {
+  if (typeof value === 'string') {
+    if (zone === 'prompt') return value;
+    return WHOLE_URL.test(value) ? safeUrl(value) : hideSecretShapes(value);
+  }
+  if (Array.isArray(value)) {
+    const elements = value.map((element) => hideIn(element, zone));
+    return elements.every((element, index) => element === value[index]) ? value : elements;
+  }
+  // A schema can stand under a key that only one host knows.
+  if (!isObject(value) || (zone !== 'labels' && value.type === 'object' && isObject(value.properties))) return value;
+  const members = Object.entries(value).map(([key, member]): [string, MaybeJson] => [
+    key,
+    member === undefined ? member : hideInMember(key, member, value, zone),
+  ]);
+  return members.every(([key, member]) => member === value[key]) ? value : objectOf(members);
+}
+
+/** Takes a body, or any part of one. Returns the value itself if it holds no credential. */
+export function hideCredentials(value: Json): Json {
+  return hideIn(value, 'outside');
+}
 
 /** The same bytes, unless the body holds a credential: then it is written again without. */
 export function withoutCredentials(body: Buffer): Buffer {
-  if (!MAY_HOLD_CREDENTIALS.test(body.toString('latin1'))) return body;
   const value = parseJson(body);
-  const safe = stringify(hideCredentials(value));
-  return safe === stringify(value) ? body : Buffer.from(safe);
+  const safe = hideCredentials(value);
+  return safe === value ? body : Buffer.from(stringify(safe));
 }

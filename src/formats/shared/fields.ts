@@ -2,9 +2,11 @@
 // Two requests can differ in a cache key and still mean the same: leaving `effort` out is `"high"` on one model and
 // `"medium"` on another. So a key is read as a `Setting` only where it differs from this model's default.
 
+import { digest } from '../../json/digest';
 import { asObject, type Json, type MaybeJson, pointerKeys, stringify } from '../../json/value';
 import type { ModelFacts } from '../../providers/models/facts';
 import type { Body } from '../../wire/body';
+import { hideCredentials } from '../../wire/credentials';
 import type { Destination, SectionName, Setting } from '../../wire/prompt';
 import { tidy } from './tidy';
 
@@ -40,14 +42,23 @@ function isAmong(text: string, values: Values | undefined, facts: ModelFacts): b
 
 const nameAt = (pointer: string): string => pointer.slice(1).replaceAll('/', '.');
 
+/** Findings quote a setting. One that holds a secret is told from another by a short hash. */
+function fitToShow(pointer: string, value: Json): string {
+  const key = pointer.slice(pointer.lastIndexOf('/') + 1);
+  const safe = asObject(hideCredentials({ [key]: value }))[key] as Json;
+  const text = stringify(tidy(safe));
+  return safe === value ? text : `${text} #${digest(key, tidy(value)).key.charCodeAt(0).toString(16)}`;
+}
+
 /** Nothing for a value that equals leaving the key out. */
 export function readSetting(key: CacheKey, pointer: string, found: Json, to: Destination): Setting | undefined {
-  const value = textOf(key.canonical ? key.canonical(found) : found);
+  const canonical = (key.canonical ? key.canonical(found) : found) ?? null;
+  const value = textOf(canonical);
   if (value === undefined || isAmong(value, key.defaults, to.facts)) return undefined;
   return {
     pointer,
     name: key.name ?? nameAt(pointer),
-    value,
+    value: fitToShow(pointer, canonical),
     loses: key.loses,
     certain: key.documented?.(to) ?? false,
     mayBeDefault: isAmong(value, key.likelyDefaults, to.facts),
