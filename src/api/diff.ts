@@ -1,40 +1,44 @@
-import { compareSides, pairRuns, type RunPair } from '../diff/compare-sides';
+import { compareSides } from '../diff/compare-sides';
 import type { DiffReport } from '../diff/report';
+import { type DiffSide, emptySide, type SideRun } from '../diff/side';
 import { gitTree } from '../files/git';
-import { disk, type FileTree } from '../files/read';
+import { disk } from '../files/read';
 import { checkOutputs } from '../files/write';
-import { concludeSide, type DiffSide, readSide, type SideSettings, traceScenario } from '../sources/diff-side';
+import { coversTarget } from '../scenario/target';
+import { concludeSide, readSide, type SideSettings, traceScenario } from '../sources/diff-side';
+import { isScenario } from '../sources/input-kind';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
-import type { CheckingOptions } from '../sources/options';
+import { readPast } from '../sources/past-side';
 import { nothingReadable, type RecordingInput } from '../sources/recording-files';
 import { InputError } from '../support/input-error';
+import { suggest } from '../support/text';
 import type { CheckOptions } from './check';
 
 export interface DiffOptions extends CheckOptions {
   /** Compare only these targets. */
   targets?: string[];
+  /** Add a unified diff of the bodies to each entry of `compared`. */
+  bodies?: boolean;
 }
 
-function settingsFor(files: FileTree, { targets, scenario, bytes, onProgress }: DiffOptions): SideSettings {
-  // A scenario that is newer than the ref still says what both sides should do.
-  const from = typeof scenario === 'string' && files.kind(scenario) ? files : disk;
+function settingsFor({ targets, scenario, bytes, onProgress }: DiffOptions): SideSettings {
   return {
-    files,
+    files: disk,
     targets: targets?.length ? targets : undefined,
     exactBytes: bytes,
     onProgress,
-    scenario: scenario === undefined ? undefined : loadScenario(scenario, from),
+    scenario: scenario === undefined ? undefined : loadScenario(scenario),
   };
 }
 
-function report(sides: [DiffSide, DiffSide][], settings: SideSettings, options: DiffOptions): DiffReport {
-  checkOutputs(options.outputs ?? [], [...sides.flat().flatMap(({ inputs }) => inputs), ...filesOf(settings.scenario)]);
-  const pairs = sides.flatMap(([before, after]) => pairRuns(before.runs, after.runs));
-  return compareSides(
-    pairs,
-    sides.flat().flatMap(({ unreadable }) => unreadable),
-    options,
-  );
+function protectInputs(sides: DiffSide[], { scenario }: SideSettings, { outputs = [] }: DiffOptions): void {
+  checkOutputs(outputs, [...sides.flatMap(({ inputs }) => inputs), ...filesOf(scenario)]);
+}
+
+async function readWhole(input: RecordingInput, settings: SideSettings): Promise<DiffSide> {
+  const side = await readSide(input, settings);
+  if (!side.runs.length) throw nothingReadable(side.unreadable, typeof input === 'string' ? input : input.name);
+  return side;
 }
 
 /** Compares two scenarios, recordings or snapshots, or two folders of them. */
@@ -43,13 +47,10 @@ export async function diff(
   after: RecordingInput,
   options: DiffOptions = {},
 ): Promise<DiffReport> {
-  const settings = settingsFor(disk, options);
-  const read = async (input: RecordingInput): Promise<DiffSide> => {
-    const side = await readSide(input, settings);
-    if (!side.runs.length) throw nothingReadable(side.unreadable, typeof input === 'string' ? input : input.name);
-    return side;
-  };
-  return report([[await read(before), await read(after)]], settings, options);
+  const settings = settingsFor(options);
+  const sides: [DiffSide, DiffSide] = [await readWhole(before, settings), await readWhole(after, settings)];
+  protectInputs(sides, settings, options);
+  return compareSides([sides], options);
 }
 
 /** The same, with "before" read from a git ref. So are the files that a scenario imports. */
@@ -58,42 +59,65 @@ export async function diffAgainst(
   paths: string | string[],
   options: DiffOptions = {},
 ): Promise<DiffReport> {
-  const current = settingsFor(disk, options);
+  const settings = settingsFor(options);
+  const named = [...new Set([paths].flat())];
   const sides: [DiffSide, DiffSide][] = [];
-  for (const path of new Set([paths].flat())) {
-    const past = settingsFor(gitTree(ref, path), options);
-    if (!past.files.kind(path) && !disk.kind(path))
+  const brokenBefore = new Set<string>();
+  for (const path of named) {
+    const files = gitTree(ref, path);
+    if (!files.kind(path) && !disk.kind(path))
       throw new InputError(`no such file or folder, here or at ${ref}`, { file: path });
-    const read = async (settings: SideSettings): Promise<DiffSide> =>
-      settings.files.kind(path) ? readSide(path, settings) : { runs: [], unreadable: [], inputs: [] };
-    const before = await read(past).catch((error) => {
-      throw error instanceof InputError && error.place
-        ? new InputError(error.reason, { ...error.place, file: `${ref}:${error.place.file}` })
-        : error;
-    });
-    for (const entry of before.unreadable) entry.file = `${ref}:${entry.file}`;
-    const after = await read(current);
-    if (!before.runs.length && !after.runs.length)
-      throw nothingReadable([...after.unreadable, ...before.unreadable], path);
-    sides.push([before, after]);
+    const after = disk.kind(path) ? await readSide(path, settings) : emptySide();
+    const before = await readPast(path, named, files, settings);
+    if (![before, after].some(({ runs, scenarios }) => runs.length + scenarios.length > 0)) {
+      const unreadableThen = before.unreadable.map((entry) => ({ ...entry, file: `${ref}:${entry.file}` }));
+      throw nothingReadable([...after.unreadable, ...unreadableThen], path);
+    }
+    // The past cannot be mended, so what was wrong with it must not fail the change that mends it.
+    for (const { file } of before.unreadable) brokenBefore.add(file);
+    sides.push([{ ...before, unreadable: [] }, after]);
   }
-  return report(sides, current, options);
+  protectInputs(sides.flat(), settings, options);
+  return compareSides(sides, options, brokenBefore);
 }
 
-/** Compares what one scenario sends to two targets. */
+function onlyRun(runs: SideRun[], name: string): SideRun {
+  if (runs.length > 1) throw new InputError(`"${name}" matches several targets. Name one.`);
+  return runs[0] as SideRun;
+}
+
+function recordedRun({ runs }: DiffSide, name: string, file: string): SideRun {
+  const matching = runs.filter(({ run }) => run.target !== null && coversTarget([name], run.target));
+  if (matching.length) return onlyRun(matching, name);
+  const labels = runs.flatMap(({ run }) => run.target ?? []);
+  const hint = labels.length ? suggest(name, labels) : 'Only scenarios, snapshots and --emit files have targets.';
+  throw new InputError(`No target "${name}". ${hint}`, { file });
+}
+
+/** Compares two targets of one scenario, or of a file that `--emit` wrote, or of a folder of snapshots. */
 export async function diffTargets(
   input: ScenarioInput,
   before: string,
   after: string,
-  options: CheckingOptions = {},
+  options: Omit<DiffOptions, 'targets'> = {},
 ): Promise<DiffReport> {
-  const scenario = loadScenario(input);
-  checkOutputs(options.outputs ?? [], filesOf(scenario));
-  const pair = [before, after].map((name) => {
-    const [run, another] = traceScenario(scenario, '', { targets: [name], exactBytes: options.bytes });
-    if (another) throw new InputError(`"${name}" matches several targets. Name one.`);
-    return run;
-  }) as RunPair;
-  await concludeSide(pair.flatMap((run) => run ?? []));
-  return compareSides([pair], [], options);
+  const settings = settingsFor({ ...options, targets: undefined });
+  let side: DiffSide;
+  if (typeof input === 'string' && (disk.kind(input) === 'folder' || !(await isScenario(input, disk)))) {
+    const recorded = await readWhole(input, settings);
+    side = { ...recorded, runs: [before, after].map((name) => recordedRun(recorded, name, input)) };
+  } else {
+    const scenario = loadScenario(input);
+    const runs = [before, after].map((name) =>
+      onlyRun(traceScenario(scenario, '', { ...settings, targets: [name] }), name),
+    );
+    await concludeSide(runs);
+    side = { ...emptySide(), runs, inputs: filesOf(scenario) };
+  }
+  protectInputs([side], settings, options);
+  const [old, fresh] = side.runs.map((run) => ({ ...emptySide(), runs: [{ ...run, path: '' }] })) as [
+    DiffSide,
+    DiffSide,
+  ];
+  return compareSides([[old, { ...fresh, unreadable: side.unreadable }]], options);
 }

@@ -6,8 +6,8 @@ import { labelOf, type Run } from './report';
 import type { Finding } from './rules/finding';
 import { staleAllowFinding } from './rules/stale-allow';
 
-/** Only `run` or `--snapshot` can raise these, so their absence elsewhere says nothing. */
-const NOT_ALWAYS_JUDGED = new Set(['script-mismatch', 'snapshot-changed']);
+/** Only `run`, `--snapshot` or `diff` can raise these, so their absence elsewhere says nothing. */
+const NOT_ALWAYS_JUDGED = new Set(['script-mismatch', 'snapshot-changed', 'gate-weakened']);
 
 function coversPath(source: string, file: string): boolean {
   const [glob, path] = [source, file].map((it) => it.replaceAll('\\', '/').replace(/^\.\//, '')) as [string, string];

@@ -3,6 +3,7 @@ import { applyAllowances } from './allow';
 import { priceBreaks } from './costs';
 import { type FailOn, fails, pairsIn, type Report, type Run } from './report';
 import { nothingComparedFinding } from './rules/nothing-compared';
+import { reportUnmatchedNames } from './rules/unmatched-name';
 
 /** Runs that were checked against one scenario, or against none. */
 export interface Batch {
@@ -24,6 +25,7 @@ export async function conclude(
     first.findings.push({ ...nothingComparedFinding(isScripted), location: { file: first.source } });
   }
   for (const batch of batches) {
+    reportUnmatchedNames(batch.runs, batch.scenario);
     if (batch.scenario) applyAllowances(batch.scenario, batch.runs);
     await priceBreaks(batch.runs, batch.scenario?.prices);
   }

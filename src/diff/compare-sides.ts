@@ -1,89 +1,66 @@
-// Pairs the runs of "before" with those of "after", and gathers what differs.
-import { basename } from 'node:path';
-import { type FailOn, fails, type Unreadable } from '../check/report';
+// Gathers what differs between "before" and "after", run by run, and gives the verdict.
+import { type FailOn, fails } from '../check/report';
+import { groupBy } from '../support/collections';
+import { diffBodies } from './bodies';
 import { compareRuns, type RunDifferences } from './compare-runs';
 import { notableFindings } from './finding-changes';
+import { gateChanges, isSilenced } from './gate-changes';
 import type { ComparedRuns, DiffReport } from './report';
-import type { TracedRun } from './trace';
+import { type DiffSide, pairRuns, type SideRun } from './side';
 
-export interface SideRun extends TracedRun {
-  /** Its file, from the folder that was named; empty if the file itself was. */
-  path: string;
+export interface ComparingOptions {
+  bytes?: boolean;
+  failOn?: FailOn;
+  /** Add a unified diff of the bodies. */
+  bodies?: boolean;
 }
 
-export type RunPair = [before: SideRun | undefined, after: SideRun | undefined];
-
-const scenarioName = ({ run }: SideRun): string => basename(run.origin ?? run.source);
-
-/** From the strictest to the loosest. The second pairs a scenario with its snapshots. */
-const RUN_KEYS: ((side: SideRun) => string | undefined)[] = [
-  ({ path, run }) => `${path}\n${basename(run.origin ?? '')}\n${run.target}`,
-  (side) => (side.run.target === null ? undefined : `${scenarioName(side)}\n${side.run.target}`),
-  ({ path, run }) => `${path}\n${run.target}`,
-];
-
-export function pairRuns(before: SideRun[], after: SideRun[]): RunPair[] {
-  if (before.length === 1 && after.length === 1 && (!before[0]?.path || !after[0]?.path))
-    return [[before[0], after[0]]];
-  const counterparts = new Map<SideRun, SideRun>();
-  const unpaired = new Set(before);
-  for (const keyOf of RUN_KEYS) {
-    const waiting = new Map([...unpaired].reverse().map((side) => [keyOf(side), side]));
-    waiting.delete(undefined);
-    for (const side of after) {
-      const counterpart = counterparts.has(side) ? undefined : waiting.get(keyOf(side));
-      if (counterpart && unpaired.delete(counterpart)) counterparts.set(side, counterpart);
-    }
-  }
-  return [
-    ...after.map((side): RunPair => [counterparts.get(side), side]),
-    ...[...unpaired].map((side): RunPair => [side, undefined]),
-  ];
-}
-
-function loneRun(side: SideRun, isNew: boolean): RunDifferences {
+/** The findings of a run that is gone were not mended, so they are not resolved. */
+function loneRun(side: SideRun, kind: 'run-added' | 'run-removed', why: string): RunDifferences {
   const { source, target } = side.run;
-  const findings = notableFindings(side);
-  const message = `This ${target === null ? 'recording' : 'target'} is ${isNew ? 'new' : 'gone'}.`;
+  const message = `This ${target === null ? 'recording' : 'target'} ${why}.`;
   return {
-    changes: [
-      {
-        kind: isNew ? 'run-added' : 'run-removed',
-        source,
-        target,
-        request: null,
-        pointer: '',
-        message,
-        location: { file: source },
-      },
-    ],
-    introduced: isNew ? findings : [],
-    resolved: isNew ? [] : findings,
+    changes: [{ kind, source, target, request: null, pointer: '', message, location: { file: source } }],
+    introduced: kind === 'run-added' ? notableFindings(side) : [],
+    resolved: [],
   };
 }
 
-function nameOf(side: SideRun | undefined): ComparedRuns['after'] {
+function summaryOf(side: SideRun | undefined): ComparedRuns['after'] {
   return side ? { source: side.run.source, target: side.run.target, requests: side.requests.length } : null;
 }
 
+/** `brokenBefore`: files that were there before, but could not be read then. */
 export function compareSides(
-  pairs: RunPair[],
-  unreadable: Unreadable[],
-  { bytes, failOn }: { bytes?: boolean; failOn?: FailOn },
+  sides: [DiffSide, DiffSide][],
+  { bytes, failOn, bodies }: ComparingOptions,
+  brokenBefore: Set<string> = new Set(),
 ): DiffReport {
-  const all = pairs.map(([before, after]) =>
-    before && after
-      ? compareRuns(before, after, { bytes, masks: after.scenario?.masks })
-      : loneRun((after ?? before) as SideRun, !before),
-  );
+  const pairs = pairRuns(sides);
+  const weakened = gateChanges(sides, pairs);
+  const weakenedIn = groupBy(weakened, ({ source }): string | undefined => source);
+  const all = pairs.map(([before, after]): RunDifferences => {
+    if (!after) return loneRun(before as SideRun, 'run-removed', 'is gone');
+    if (!before)
+      return loneRun(after, 'run-added', brokenBefore.has(after.run.source) ? 'could not be read before' : 'is new');
+    const differences = compareRuns(before, after, { bytes, masks: after.scenario?.masks });
+    const lost = weakenedIn.get(after.scenario?.source) ?? [];
+    return { ...differences, resolved: differences.resolved.filter((finding) => !isSilenced(finding, lost)) };
+  });
   const changes = all.flatMap((it) => it.changes);
-  const introduced = all.flatMap((it) => it.introduced);
-  const passes =
-    !introduced.some(({ severity }) => fails(severity, failOn)) && (failOn !== undefined || !changes.length);
+  const introduced = [...all.flatMap((it) => it.introduced), ...weakened];
+  const unreadable = sides.flat().flatMap((side) => side.unreadable);
+  const isFailed =
+    introduced.some(({ severity }) => fails(severity, failOn)) ||
+    (failOn === undefined && changes.length + weakened.length > 0);
   return {
     version: 1,
-    ok: passes && !unreadable.length,
-    compared: pairs.map(([before, after]) => ({ before: nameOf(before), after: nameOf(after) })),
+    ok: !isFailed && !unreadable.length,
+    compared: pairs.map(([before, after]) => ({
+      before: summaryOf(before),
+      after: summaryOf(after),
+      bodies: bodies && before && after ? diffBodies(before, after) : undefined,
+    })),
     changes,
     introduced,
     resolved: all.flatMap((it) => it.resolved),

@@ -1,12 +1,30 @@
-import type { Finding } from '../check/rules/finding';
-import { ensure } from '../support/collections';
+// Which findings a change introduces and resolves. A fault is known by its rule, cause and subject, wherever it shows.
+import type { Finding, Severity } from '../check/rules/finding';
+import { namesIn } from '../check/rules/subject';
+import type { RuleId } from '../scenario/rule-ids';
+import { pairUp } from '../support/collections';
 import type { DiffReport, RunFinding } from './report';
 import type { Aligned, TracedRun } from './trace';
 
-/** Only a side that has a scenario can have these. */
-const NEEDS_SCENARIO = /^(gated-|expectation-|stale-)/;
-
 export type FindingChanges = Pick<DiffReport, 'introduced' | 'resolved'>;
+
+/** Only a side that has a scenario can have these. */
+const NEEDS_SCENARIO = new Set<RuleId>([
+  'gated-tool-exposed',
+  'gated-tool-named',
+  'gated-tool-missing',
+  'expectation-failed',
+  'stale-allow',
+  'unmatched-name',
+]);
+
+const RANKS: Record<Severity, number> = { info: 0, warning: 1, error: 2 };
+
+/** A finding about three tools is three faults, so that mending one of them introduces nothing. */
+interface Fault {
+  finding: RunFinding;
+  identity: string;
+}
 
 export function notableFindings({ run: { source, target, findings } }: TracedRun): RunFinding[] {
   return findings
@@ -14,31 +32,33 @@ export function notableFindings({ run: { source, target, findings } }: TracedRun
     .map((finding) => ({ ...finding, source, target }));
 }
 
-/** Takes out of both lists the findings that `keyOf` matches up, one for one. */
-function cancel<T>(before: T[], after: T[], keyOf: (finding: T, isBefore: boolean) => string): [T[], T[]] {
-  const waiting = new Map<string, T[]>();
-  for (const finding of before.toReversed()) ensure(waiting, keyOf(finding, true), () => []).push(finding);
-  const introduced = after.filter((finding) => !waiting.get(keyOf(finding, false))?.pop());
-  const left = new Set([...waiting.values()].flat());
-  return [before.filter((finding) => left.has(finding)), introduced];
+function faultsIn(finding: RunFinding): Fault[] {
+  return namesIn(finding.subject).map((name) => ({ finding, identity: `${finding.rule} ${finding.cause} ${name}` }));
+}
+
+function costsFarMore(before: Finding, after: Finding): boolean {
+  if (!before.cost || !after.cost) return false;
+  return after.cost.usd_per_1000_conversations > 2 * before.cost.usd_per_1000_conversations;
 }
 
 export function compareFindings(before: TracedRun, after: TracedRun, pairs: Aligned[]): FindingChanges {
-  const evenly = !before.scenario === !after.scenario;
-  const [old, fresh] = [before, after].map((side) =>
-    notableFindings(side).filter(({ rule }) => evenly || !NEEDS_SCENARIO.test(rule)),
-  ) as [RunFinding[], RunFinding[]];
-  const renumbered = new Map(pairs.map(([a, b]) => [a.request.number, b.request.number]));
-  // Numbers and ids in a message vary between runs. Without a scenario on both sides, so does what is allowed.
-  const kindOf = ({ rule, cause, severity }: Finding): string => `${rule} ${cause} ${evenly && severity}`;
-  const wordsOf = ({ rule, message }: Finding): string =>
-    message.replace(rule.startsWith('gated') ? /\b\d+\b/g : /[\w-]*\d[\w,-]*/g, '');
-  const inPlace = (finding: Finding, isBefore: boolean): string =>
-    `${kindOf(finding)} ${isBefore ? (renumbered.get(finding.request as number) ?? null) : finding.request} ${finding.rule === 'prefix-break' ? '' : wordsOf(finding)}`;
-  // A finding that merely moved to another request is neither new nor gone.
-  const [resolved, introduced] = cancel(
-    ...cancel(old, fresh, inPlace),
-    (finding) => `${kindOf(finding)} ${wordsOf(finding)}`,
-  );
-  return { introduced, resolved };
+  const judgedAlike = !before.scenario === !after.scenario;
+  const comparable = (side: TracedRun): RunFinding[] =>
+    notableFindings(side).filter(({ rule }) => judgedAlike || !NEEDS_SCENARIO.has(rule));
+  const [old, fresh] = [comparable(before), comparable(after)];
+  const renumbered = new Map<number | null, number>(pairs.map(([a, b]) => [a.request.number, b.request.number]));
+  const inPlace = ({ identity, finding: { request } }: Fault, isBefore: boolean): string =>
+    `${identity} ${isBefore ? (renumbered.get(request) ?? null) : request}`;
+  const faults = pairUp(old.flatMap(faultsIn), fresh.flatMap(faultsIn), [
+    inPlace,
+    // A fault that merely moved to another request is neither new nor gone. Nor is one that is now allowed.
+    ({ identity, finding }) => `${identity} ${finding.severity}`,
+    ({ identity }) => identity,
+  ]);
+  const isWorse = (was: Finding, now: Finding): boolean =>
+    (RANKS[now.severity] > RANKS[was.severity] && (judgedAlike || !was.allowed)) || costsFarMore(was, now);
+  const worse = faults.pairs.filter(([was, now]) => isWorse(was.finding, now.finding)).map(([, now]) => now);
+  const introduced = new Set([...faults.onlyAfter, ...worse].map(({ finding }) => finding));
+  const remaining = new Set(faults.pairs.map(([was]) => was.finding));
+  return { introduced: fresh.filter((it) => introduced.has(it)), resolved: old.filter((it) => !remaining.has(it)) };
 }

@@ -56,9 +56,18 @@ export interface Change extends RunName {
 
 export type RunFinding = Finding & RunName;
 
+/** A unified diff of two requests, by their numbers. It leaves out what an earlier one showed. */
+export interface BodyDiff {
+  before: number;
+  after: number;
+  lines: string[];
+}
+
 export interface ComparedRuns {
   before: (RunName & { requests: number }) | null;
   after: (RunName & { requests: number }) | null;
+  /** With `--bodies`. */
+  bodies?: BodyDiff[];
 }
 
 export interface DiffReport {

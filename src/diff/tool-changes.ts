@@ -2,39 +2,35 @@
 
 import { type Access, pointerOf, type Spot } from '../check/tools/tool-access';
 import { tidy } from '../formats/shared/tidy';
-import { asObject, asString, type Json, type JsonObject, pointerKeys, stringify, valueAt } from '../json/value';
+import { asString, type Json, stringify } from '../json/value';
 import { ensure } from '../support/collections';
 import { listed } from '../support/text';
-import type { Block } from '../wire/block';
+import type { Block, ToolDefinition } from '../wire/block';
 import { hideCredentials } from '../wire/credentials';
+import { definitionOf } from '../wire/tool-definition';
 import { withoutPort } from './address';
-import { describeEdit } from './edit';
+import { describeEdit, type ValueEdit } from './edit';
 import { masked } from './mask';
 import type { ChangeKind } from './report';
-import type { Aligned, Difference, TracedRequest } from './trace';
+import { type Aligned, type Difference, type TracedRequest, toolsSentIn } from './trace';
 
 interface Leeway {
   sameFormat: boolean;
   masks: RegExp[];
 }
 
-function entryAt({ carrier, event }: Spot): JsonObject {
-  const entry = valueAt(carrier.block.item.piece.value, ...pointerKeys(event.path));
-  // Gemini's `mcpServers` is one tool, and a list.
-  if (Array.isArray(entry)) return { [event.name]: entry };
-  return asObject(valueAt(entry, 'tool', 'definition') ?? entry);
+/** Nothing where a tool is only named. */
+function definitionAt({ carrier, event }: Spot): ToolDefinition | undefined {
+  return definitionOf(carrier.block, event);
 }
 
-/** The definition, without the wrapper that each format puts around it. */
-function essentials(entry: JsonObject): Json {
-  const tool = asObject(entry.function ?? entry.toolSpec ?? entry);
-  const schema =
-    tool.parameters ?? tool.input_schema ?? tool.parametersJsonSchema ?? valueAt(tool, 'inputSchema', 'json');
-  return tidy({ description: tool.description, parameters: schema });
+/** What every format says of a tool. */
+function essentials({ description, schema }: ToolDefinition): Json {
+  return tidy({ description, parameters: schema });
 }
 
 /** The entry as it is compared within one format. A server's address counts, without what may rotate in it. */
-function comparable(entry: JsonObject): Json {
+function comparable({ entry }: ToolDefinition): Json {
   const server_url = withoutPort(asString(entry.server_url)) ?? null;
   // Hidden first: a server's `url` is told by the `headers` beside it, which tidying drops.
   return tidy(hideCredentials({ ...entry, defer_loading: null, server_url }));
@@ -44,12 +40,16 @@ function entryChange(name: string, before: Spot, after: Spot, { sameFormat, mask
   const { block } = after.carrier;
   // A block's key leaves out the address of an MCP server, which the model never reads.
   if (before.carrier.block.key === block.key && block.type !== 'hosted') return [];
-  const [a, b] = [before, after]
-    .map(entryAt)
-    .map(sameFormat ? comparable : essentials)
-    .map((it) => masked(it, masks)) as [Json, Json];
-  if (stringify(a) === stringify(b)) return [];
-  const { keys, orderOnly, sides } = describeEdit(a, b);
+  const [old, fresh] = [definitionAt(before), definitionAt(after)];
+  if (!old || !fresh) return [];
+  const editIn = (view: (definition: ToolDefinition) => Json): ValueEdit | undefined => {
+    const [a, b] = [masked(view(old), masks), masked(view(fresh), masks)];
+    return stringify(a) === stringify(b) ? undefined : describeEdit(a, b);
+  };
+  // The essentials first, so that one edit reads the same on every target.
+  const edit = editIn(essentials) ?? (sameFormat ? editIn(comparable) : undefined);
+  if (!edit) return [];
+  const { keys, orderOnly, sides } = edit;
   const where = keys.length ? ` in ${keys.join('.')}` : '';
   const message = orderOnly
     ? `The tool ${name} has its keys in another order${where}.`
@@ -111,9 +111,7 @@ export class ToolComparer {
     private readonly masks: RegExp[],
     private readonly isExplained: (block: Block) => boolean,
   ) {
-    const namesIn = (requests: TracedRequest[]): Set<string> =>
-      new Set([...new Set(requests.map(({ access }) => access))].flatMap((access) => [...access.keys()]));
-    this.everOffered = [namesIn(runs[0]), namesIn(runs[1])];
+    this.everOffered = [toolsSentIn(runs[0]), toolsSentIn(runs[1])];
   }
 
   compare([before, after]: Aligned): Difference[] {

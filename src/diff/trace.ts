@@ -51,3 +51,9 @@ export interface Difference extends Pick<Change, 'kind' | 'pointer' | 'message' 
   /** The tool whose definition is new or edited. */
   tool?: string;
 }
+
+/** The name of every tool that any of the requests holds. */
+export function toolsSentIn(requests: TracedRequest[]): Set<string> {
+  const offers = new Set(requests.map(({ access }) => access));
+  return new Set([...offers].flatMap((access) => [...access.keys()]));
+}

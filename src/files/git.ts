@@ -1,10 +1,10 @@
-// Files as they are at a git ref. Only git's object store is read, so the work tree is never touched.
+// Files as they are at a git ref. Only commands that read are used, so the work tree and the index are never touched.
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { sourceOfChunks } from '../recordings/window';
 import { InputError } from '../support/input-error';
 import { LIMITS } from '../support/limits';
-import { disk, type FileTree, SKIPPED_FOLDERS } from './read';
+import { disk, type FileTree, isInside, SKIPPED_FOLDERS } from './read';
 
 const KINDS: Record<string, 'file' | 'folder'> = { blob: 'file', tree: 'folder' };
 
@@ -27,8 +27,13 @@ function realLocation(path: string): { folder: string; real: string } {
   return { folder, real: join(realpathSync(folder), relative(folder, absolute)) };
 }
 
+export interface GitTree extends FileTree {
+  /** The files that git takes to have moved since the ref, by their absolute paths. */
+  renames(): { from: string; to: string }[];
+}
+
 /** `near` is a path in the repository. */
-export function gitTree(ref: string, near: string): FileTree {
+export function gitTree(ref: string, near: string): GitTree {
   const root = realpathSync(git(realLocation(near).folder, ['rev-parse', '--show-toplevel']).toString().trim());
   const describe = (name: string): string[] =>
     git(root, ['cat-file', '--batch-check', '--follow-symlinks'], `${name}\n`).toString().trim().split(' ');
@@ -39,8 +44,9 @@ export function gitTree(ref: string, near: string): FileTree {
 
   /** Nothing for a path outside the repository, which has no past and is read from the disk. */
   function objectAt(path: string): string[] | undefined {
-    const inside = relative(root, realLocation(path).real);
-    if (inside.split(sep)[0] === '..' || isAbsolute(inside)) return undefined;
+    const { real } = realLocation(path);
+    if (!isInside(real, root)) return undefined;
+    const inside = relative(root, real);
     const found = objects.get(path) ?? describe(`${commit}:${inside.replaceAll(sep, '/')}`);
     objects.set(path, found);
     return found;
@@ -51,7 +57,23 @@ export function gitTree(ref: string, near: string): FileTree {
     return id;
   }
 
+  /** Such as a generated file that git ignores, or one in a submodule. It has no past either. */
+  function isUntracked(path: string): boolean {
+    const { real } = realLocation(path);
+    return existsSync(real) && !git(root, ['--literal-pathspecs', 'ls-files', '--', real]).length;
+  }
+
   return {
+    renames() {
+      const listing = git(root, ['diff-index', '-M', '--diff-filter=R', '--name-status', '-z', commit as string]);
+      // The user's path may lead into the repository through a link.
+      const asNamed = (name = ''): string => resolve(near, relative(realLocation(near).real, join(root, name)));
+      return [...listing.toString().matchAll(/R\d*\0([^\0]+)\0([^\0]+)\0/g)].map(([, from = '', to]) => ({
+        from: join(root, from),
+        to: asNamed(to),
+      }));
+    },
+
     kind(path) {
       const object = objectAt(path);
       return object ? KINDS[object[1] ?? ''] : disk.kind(path);
@@ -74,7 +96,8 @@ export function gitTree(ref: string, near: string): FileTree {
 
     read(path) {
       const object = objectAt(path);
-      return object ? git(root, ['cat-file', 'blob', blobOf(object, path)]) : disk.read(path);
+      if (!object || (object[1] !== 'blob' && isUntracked(path))) return disk.read(path);
+      return git(root, ['cat-file', 'blob', blobOf(object, path)]);
     },
 
     open(path) {

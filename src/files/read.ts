@@ -10,7 +10,7 @@ import {
   type Stats,
   statSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { isAbsolute, join, relative, sep } from 'node:path';
 import type { ByteSource } from '../recordings/window';
 import { InputError } from '../support/input-error';
 import { LIMITS, MIB } from '../support/limits';
@@ -55,6 +55,12 @@ export function onFile<T>(file: string, operation: () => T): T {
 
 export function statOf(path: string): Stats | undefined {
   return onFile(path, () => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** Also true for the folder itself. */
+export function isInside(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
 const GLIMPSE_BYTES = 2 ** 16;

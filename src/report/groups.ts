@@ -2,10 +2,10 @@
 import { basename } from 'node:path';
 import type { RequestRow, Run } from '../check/report';
 import type { Severity } from '../check/rules/finding';
-import type { Change, DiffReport, RunFinding, RunName } from '../diff/report';
+import type { Change, ComparedRuns, DiffReport, RunFinding, RunName } from '../diff/report';
 import { groupBy } from '../support/collections';
 import { counted, listed } from '../support/text';
-import { describeCompared } from './wording';
+import { describeCompared, runLabel } from './wording';
 
 /** A finding, with what the provider reported for its request. */
 export type ShownFinding = RunFinding & Pick<RequestRow, 'usage'> & { resolved?: boolean };
@@ -42,16 +42,39 @@ export function resolvedIn({ resolved }: DiffReport): ShownFinding[] {
   return resolved.map((finding) => ({ ...finding, resolved: true, fix: undefined, lost: undefined, cost: undefined }));
 }
 
-export function changesByRun({ compared, changes }: DiffReport): [title: string, changes: Change[]][] {
-  const titles = new Map(compared.map((it) => [runKey((it.after ?? it.before) as RunName), describeCompared(it)]));
-  return [...groupBy(changes, runKey)].map(([key, own]) => [titles.get(key) ?? own[0].source, own]);
+function describeRuns(runs: ComparedRuns[], all: ComparedRuns[]): string {
+  const titles = runs.map(describeCompared);
+  const names = runs.map(({ before, after }) => (after ?? before) as RunName);
+  const [{ source }] = names as [RunName];
+  if (runs.length === 1 || names.some((it) => it.source !== source)) return listed(titles);
+  const ofSource = all.filter(({ before, after }) => (after ?? before)?.source === source);
+  return `${source}  ${ofSource.length === runs.length ? `all ${runs.length} targets` : listed(names.map(runLabel))}`;
 }
 
-/** A message without its numbers and call ids, which differ between like findings. */
-function gist(message: string): string {
-  return message
-    .replace(/\b\w+(?= to | answers)/g, (word) => (word.includes('_') && /\d/.test(word) ? '' : word))
-    .replace(/(?<![a-z_\d])\d[\d,]*/gi, '');
+/** Under a title for each set of runs, so that a change that several share is listed once. */
+export function changesByRun({ compared, changes }: DiffReport): [title: string, changes: Change[]][] {
+  const runs = new Map(compared.map((it) => [runKey((it.after ?? it.before) as RunName), it]));
+  // One run may have a change twice, and its second is the second of another run.
+  const seen = new Map<string, number>();
+  const alike = groupBy(changes, (change) => {
+    const what = JSON.stringify([change.kind, change.message, change.before, change.after, change.words]);
+    const times = (seen.get(runKey(change) + what) ?? 0) + 1;
+    seen.set(runKey(change) + what, times);
+    return `${times} ${what}`;
+  });
+  const sets = [...groupBy([...alike.values()], (same) => same.map(runKey).join('\n')).values()];
+  return sets
+    .sort(([a], [b]) => b.length - a.length)
+    .map((shared) => {
+      const own = shared[0].flatMap((change) => runs.get(runKey(change)) ?? []);
+      return [own.length ? describeRuns(own, compared) : shared[0][0].source, shared.map(inCommon)];
+    });
+}
+
+/** The first of like changes, without a place that holds only for it. */
+function inCommon([first, ...others]: [Change, ...Change[]]): Change {
+  const agree = (key: 'request' | 'pointer'): boolean => others.every((it) => it[key] === first[key]);
+  return { ...first, request: agree('request') ? first.request : null, pointer: agree('pointer') ? first.pointer : '' };
 }
 
 const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
@@ -61,13 +84,20 @@ export function fold(findings: ShownFinding[]): Folded[] {
   const kinds = groupBy(findings, (it) => `${it.severity}\n${it.rule}\n${it.cause}\n${it.fix}\n${it.allowed}`);
   return [...kinds.values()]
     .sort(([a], [b]) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
-    .flatMap((kind) => [...groupBy(kind, ({ message }) => gist(message)).values()])
+    .flatMap((kind) => [...groupBy(kind, ({ subject, message }) => subject ?? message).values()])
     .map((like) => ({ first: like[0], others: like.slice(1) }));
 }
 
 /** Like `fold`, for a line each: allowed findings need only share their reason. */
 export function foldBriefly(findings: ShownFinding[]): Folded[] {
-  return fold(findings.map((it) => (it.allowed ? { ...it, message: it.allowed, fix: undefined } : it)));
+  return fold(
+    findings.map((it) => (it.allowed ? { ...it, message: it.allowed, subject: undefined, fix: undefined } : it)),
+  );
+}
+
+/** How many requests like findings stand for. */
+export function timesOf({ first, others }: Folded): number {
+  return others.reduce((sum, { count = 1 }) => sum + count, first.count ?? 1);
 }
 
 const MOST_OTHER_RUNS = 6;

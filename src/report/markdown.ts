@@ -2,7 +2,7 @@
 import type { Report, Run } from '../check/report';
 import type { Change, DiffReport, WordChange } from '../diff/report';
 import { describePlace } from '../support/input-error';
-import { counted } from '../support/text';
+import { counted, formatNumber } from '../support/text';
 import {
   bySource,
   changesByRun,
@@ -13,6 +13,7 @@ import {
   foldBriefly,
   resolvedIn,
   type ShownFinding,
+  timesOf,
 } from './groups';
 import {
   describeUnlisted,
@@ -25,6 +26,7 @@ import {
 } from './overview';
 import type { AnyReport } from './reporter';
 import {
+  bodyLines,
   describeImpact,
   describeRemedy,
   describeRequest,
@@ -42,6 +44,7 @@ const MOST_CHARACTERS = 60_000;
 const LONGEST_TEXT = 600;
 const MOST_RUNS = 40;
 const MOST_IN_A_LIST = 20;
+const LINES_IN_A_FENCE = 80;
 const ICONS = { error: '❌', warning: '⚠️', info: 'ℹ️', clean: '✅' };
 
 /** Blocks are written only as far as there is room. */
@@ -106,8 +109,9 @@ function findingBlock(group: Folded): string {
   ]);
 }
 
-function briefLine({ first, others }: Folded): string {
-  const count = others.length ? ` ×${others.length + 1}` : '';
+function briefLine(group: Folded): string {
+  const { first } = group;
+  const count = timesOf(group) > 1 ? ` ×${formatNumber(timesOf(group))}` : '';
   return `${severityWord(first)} ${plain(findingTitle(first))}${count}: ${plain(first.message)}`;
 }
 
@@ -157,6 +161,14 @@ function changeBlock(change: Change): string {
   ]);
 }
 
+/** In fences of a few lines each, so that as many fit as there is room for. No line of JSON can close a fence. */
+function bodyBlocks(lines: string[]): Block[] {
+  return Array.from({ length: Math.ceil(lines.length / LINES_IN_A_FENCE) }, (_, index) => () => {
+    const own = lines.slice(index * LINES_IN_A_FENCE, (index + 1) * LINES_IN_A_FENCE);
+    return ['```diff', ...own.map((line) => escapeUnsafe(shorten(line, LONGEST_TEXT))), '```'].join('\n');
+  });
+}
+
 function diffBlocks(report: DiffReport): Block[] {
   return [
     ...section('Introduced', findingBlocks(report.introduced)),
@@ -167,6 +179,7 @@ function diffBlocks(report: DiffReport): Block[] {
       ),
     ),
     ...section('Resolved', findingBlocks(resolvedIn(report))),
+    ...section('Bodies', bodyBlocks(bodyLines(report))),
   ];
 }
 

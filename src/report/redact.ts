@@ -1,4 +1,4 @@
-// Prompt text is held only in `before`, `after` and `words`, so every format is redacted here.
+// Prompt text is held only in `before`, `after`, `words` and `bodies`, so every format is redacted here.
 import type { Change } from '../diff/report';
 import { counted } from '../support/text';
 import type { AnyReport } from './reporter';
@@ -20,9 +20,10 @@ function withSizes<T extends Pick<Change, 'before' | 'after' | 'words'>>(subject
 export function redact(report: AnyReport): AnyReport {
   if ('runs' in report)
     return { ...report, runs: report.runs.map((run) => ({ ...run, findings: run.findings.map(withSizes) })) };
-  const { changes, introduced, resolved } = report;
+  const { compared, changes, introduced, resolved } = report;
   return {
     ...report,
+    compared: compared.map(({ bodies, ...sides }) => sides),
     changes: changes.map(withSizes),
     introduced: introduced.map(withSizes),
     resolved: resolved.map(withSizes),

@@ -4,6 +4,7 @@ import type { Report, RequestRow, Run, ToolRow, Unreadable } from '../check/repo
 import type { Cost, Finding } from '../check/rules/finding';
 import type { Appearance } from '../check/tools/timeline';
 import {
+  type BodyDiff,
   CHANGE_KINDS,
   type Change,
   type ComparedRuns,
@@ -144,6 +145,7 @@ const change = objectOf<Change>('change')({
 });
 
 const side = z.nullable(objectOf<NonNullable<ComparedRuns['after']>>('side')({ ...runName, requests: count }));
+const bodyDiff = objectOf<BodyDiff>('body_diff')({ before: position, after: position, lines: z.array(text) });
 const runFindings = z.array(objectOf<RunFinding>('run_finding')({ ...runName, ...findingFields }));
 const verdict = { version: z.literal(1), ok: z.boolean(), unreadable };
 
@@ -151,7 +153,9 @@ export const reportSchema: z.ZodMiniType<Report | DiffReport> = z.union([
   objectOf<Report>('check_report')({ ...verdict, runs: z.array(run), skipped_files: count }),
   objectOf<DiffReport>('diff_report')({
     ...verdict,
-    compared: z.array(objectOf<ComparedRuns>('compared')({ before: side, after: side })),
+    compared: z.array(
+      objectOf<ComparedRuns>('compared')({ before: side, after: side, bodies: z.optional(z.array(bodyDiff)) }),
+    ),
     changes: z.array(change),
     introduced: runFindings,
     resolved: runFindings,

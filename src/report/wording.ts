@@ -1,7 +1,7 @@
 // The sentences that the reports for people share.
 import { pairsIn, type RequestRow, type Run, type ToolRow } from '../check/report';
 import type { Finding } from '../check/rules/finding';
-import type { Change, ComparedRuns, RunName, WordChange } from '../diff/report';
+import type { Change, ComparedRuns, DiffReport, RunName, WordChange } from '../diff/report';
 import { counted, formatNumber } from '../support/text';
 import type { AnyReport } from './reporter';
 
@@ -50,6 +50,15 @@ export function describeCompared({ before, after }: ComparedRuns): string {
   return [part(before?.source, source), part(before?.target, target)].filter(Boolean).join('  ');
 }
 
+/** The unified diffs of `--bodies`, as a patch would have them. */
+export function bodyLines({ compared }: DiffReport): string[] {
+  const heading = (sign: string, side: RunName | null, request: number): string =>
+    `${sign} ${[side?.source, side?.target].filter(Boolean).join(' ')} request ${request}`;
+  return compared.flatMap(({ before, after, bodies = [] }) =>
+    bodies.flatMap((it) => [heading('---', before, it.before), heading('+++', after, it.after), ...it.lines]),
+  );
+}
+
 export function findingTitle({ rule, cause }: Finding): string {
   return cause ? `${rule} (${cause})` : rule;
 }
@@ -58,16 +67,20 @@ export function severityWord({ resolved, allowed, severity }: Finding & { resolv
   return resolved ? 'resolved' : allowed ? 'allowed' : severity;
 }
 
-export function describeRequest({ request, step_label }: Pick<Finding, 'request' | 'step_label'>): string {
+export function describeRequest({
+  request,
+  step_label,
+  count = 1,
+}: Pick<Finding, 'request' | 'step_label' | 'count'>): string {
   if (request === null) return '';
-  return step_label ? `request ${request}, after "${step_label}"` : `request ${request}`;
+  const first = step_label ? `request ${request}, after "${step_label}"` : `request ${request}`;
+  return count > 1 ? `${first}, and ${formatNumber(count - 1)} more` : first;
 }
 
-/** The two sides, unless the message has already said all that they hold, as it does for a list of tool names. */
-export function sidesOf({ before, after, message }: Finding | Change): [sign: '-' | '+', text: string][] {
-  const isSaid = (side: string | undefined, verb: string): boolean =>
-    side === undefined || (side !== '' && message.includes(` ${verb} ${side}`));
-  if (isSaid(before, 'lost') && isSaid(after, 'gained')) return [];
+/** The two sides, unless they are lists of tool names that the message has already given. */
+export function sidesOf(subject: Finding | Change): [sign: '-' | '+', text: string][] {
+  const { before, after } = subject;
+  if ('rule' in subject && (subject.cause === 'tool-added' || subject.cause === 'tool-removed')) return [];
   const side = (sign: '-' | '+', text: string | undefined): ['-' | '+', string][] =>
     text === undefined ? [] : [[sign, text || '(nothing)']];
   return [...side('-', before), ...side('+', after)];

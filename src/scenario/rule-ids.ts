@@ -8,6 +8,8 @@ export const RULE_IDS = [
   'cache-unused',
   'expectation-failed',
   'stale-allow',
+  'unmatched-name',
+  'gate-weakened',
   'snapshot-changed',
   'script-mismatch',
   'nothing-compared',

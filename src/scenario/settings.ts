@@ -42,12 +42,19 @@ function checkBlock(scenario: Scenario, block: JsonObject, path: Path): void {
   }
 }
 
+/** Every block of settings, with its place. */
+export function settingsBlocks({ targets, capabilities, steps }: Scenario): [JsonObject, Path][] {
+  const at = (block: JsonObject, ...path: Path): [JsonObject, Path][] => [[block, [...path, 'settings']]];
+  return [
+    ...targets.flatMap(({ settings }, i) => at(settings, 'targets', i)),
+    ...capabilities.flatMap(({ settings }, i) => at(settings, 'capabilities', i)),
+    ...steps.flatMap((step, i) => {
+      if (step.kind === 'switch') return at(step.target.settings, 'steps', i, 'switch');
+      return step.kind === 'update' ? at(step.settings, 'steps', i, 'update') : [];
+    }),
+  ];
+}
+
 export function checkSettings(scenario: Scenario): void {
-  const check = (block: JsonObject, ...path: Path): void => checkBlock(scenario, block, [...path, 'settings']);
-  for (const [i, { settings }] of scenario.targets.entries()) check(settings, 'targets', i);
-  for (const [i, { settings }] of scenario.capabilities.entries()) check(settings, 'capabilities', i);
-  for (const [i, step] of scenario.steps.entries()) {
-    if (step.kind === 'update') check(step.settings, 'steps', i, 'update');
-    if (step.kind === 'switch') check(step.target.settings, 'steps', i, 'switch');
-  }
+  for (const [block, path] of settingsBlocks(scenario)) checkBlock(scenario, block, path);
 }

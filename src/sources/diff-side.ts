@@ -3,16 +3,18 @@ import { relative } from 'node:path';
 import { type Batch, conclude } from '../check/conclude';
 import type { Unreadable } from '../check/report';
 import type { RunChecker } from '../check/run-checker';
-import type { SideRun } from '../diff/compare-sides';
+import { type DiffSide, emptySide, type SideRun } from '../diff/side';
 import { Trace } from '../diff/trace';
 import type { FileTree } from '../files/read';
 import type { Scenario } from '../scenario/scenario';
 import { coversTarget } from '../scenario/target';
 import { ensure } from '../support/collections';
+import { InputError } from '../support/input-error';
 import { isScenario } from './input-kind';
 import { filesOf, isScenarioName, loadScenario } from './load-scenario';
 import { checkFile, type Progress, type RecordingFile, type RecordingInput, recordingFiles } from './recording-files';
 import { passingRequests, simulatedTargets } from './simulated-requests';
+import { SnapshotScenarios } from './snapshot-scenarios';
 import { targetCheckers } from './target-checkers';
 
 export interface SideSettings {
@@ -21,13 +23,9 @@ export interface SideSettings {
   /** For recordings. */
   scenario?: Scenario;
   exactBytes?: boolean;
+  /** List a scenario that cannot be read as `unreadable`, instead of throwing. */
+  goesOn?: boolean;
   onProgress?(progress: Progress): void;
-}
-
-export interface DiffSide {
-  runs: SideRun[];
-  unreadable: Unreadable[];
-  inputs: string[];
 }
 
 export function traceScenario(
@@ -75,24 +73,58 @@ export async function concludeSide(runs: SideRun[]): Promise<void> {
   await conclude([...batches.values()]);
 }
 
-export async function readSide(input: RecordingInput, settings: SideSettings): Promise<DiffSide> {
-  const { files } = settings;
-  const side: DiffSide = { runs: [], unreadable: [], inputs: [] };
-  for (const file of recordingFiles(input, files)) {
-    const { name, inFolder } = file;
-    const path = inFolder ? relative(input as string, name) : '';
-    const isSimulated = inFolder
-      ? isScenarioName(name)
-      : typeof input === 'string' && input !== '-' && (await isScenario(name, files));
-    const scenario = isSimulated ? loadScenario(name, files) : undefined;
+/** A file, and its path from the folder that was named. */
+export interface SideFile {
+  file: RecordingFile;
+  path: string;
+}
+
+async function readFile(
+  side: DiffSide,
+  { file, path }: SideFile,
+  settings: SideSettings,
+  snapshots: SnapshotScenarios,
+): Promise<void> {
+  const { name, inFolder } = file;
+  const isSimulated = inFolder
+    ? isScenarioName(name)
+    : settings.files.kind(name) === 'file' && (await isScenario(name, settings.files));
+  if (isSimulated) {
+    const scenario = loadScenario(name, settings.files);
     // In a folder, a scenario with no targets is there for `check` or `run`.
-    if (scenario && inFolder && !scenario.targets.length) continue;
-    const runs = scenario
-      ? traceScenario(scenario, path, settings)
-      : await traceRecording(file, path, settings, side.unreadable);
-    if (runs.length || !inFolder) side.inputs.push(name, ...filesOf(scenario));
-    side.runs.push(...runs);
+    if (scenario.targets.length || !inFolder) side.runs.push(...traceScenario(scenario, path, settings));
+    side.scenarios.push({ path, scenario });
+    side.inputs.push(...filesOf(scenario));
+    return;
+  }
+  const { scenario, missing } = settings.scenario
+    ? { scenario: settings.scenario, missing: undefined }
+    : await snapshots.of(file);
+  const runs = await traceRecording(file, path, { ...settings, scenario }, side.unreadable);
+  side.runs.push(...runs.map((run) => ({ ...run, missingScenario: missing })));
+  if (runs.length || !inFolder) side.inputs.push(name, ...filesOf(scenario));
+}
+
+export async function readFiles(files: SideFile[], settings: SideSettings): Promise<DiffSide> {
+  const side = emptySide();
+  const snapshots = new SnapshotScenarios(settings.files);
+  for (const sideFile of files) {
+    await readFile(side, sideFile, settings, snapshots).catch((error) => {
+      if (!settings.goesOn || !(error instanceof InputError)) throw error;
+      side.unreadable.push({ file: sideFile.file.name, message: error.message });
+    });
   }
   await concludeSide(side.runs);
   return side;
+}
+
+export function readSide(input: RecordingInput, settings: SideSettings): Promise<DiffSide> {
+  // What is already in memory has a name, but nothing that lies on the disk under that name is about it.
+  const files =
+    typeof input === 'string' && input !== '-' ? settings.files : { ...settings.files, kind: () => undefined };
+  const pathOf = ({ name, inFolder }: RecordingFile): string => (inFolder ? relative(input as string, name) : '');
+  return readFiles(
+    recordingFiles(input, files).map((file) => ({ file, path: pathOf(file) })),
+    { ...settings, files },
+  );
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith, wirecheck } from '../support/cli';
@@ -68,7 +68,10 @@ test('paths work from a subfolder, through links, and for recordings', () => {
 test('a file that is new or gone is a change', () => {
   const { cwd, json } = repository();
   mkdirSync(join(cwd, 'new'));
-  writeFileSync(join(cwd, 'new/a.scenario.json'), JSON.stringify(shop()));
+  writeFileSync(
+    join(cwd, 'new/a.scenario.json'),
+    JSON.stringify({ targets: ['openai:gpt-5.6'], steps: [{ user: 'Hi' }] }),
+  );
   rmSync(join(cwd, 'agent é'), { recursive: true });
   const { changes } = json(['diff', '--base', 'HEAD', 'new/a.scenario.json', SCENARIO]);
   expect(changes.map(({ kind }) => kind)).toEqual(['run-added', 'run-removed', 'run-removed']);
@@ -81,4 +84,56 @@ test.each([
 ])('%j is exit 2', (args, message) => {
   const { status, stderr } = wirecheck(['diff', ...args], { cwd: repository().cwd });
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
+const BREAKING = shop(['google:gemini-3-pro']);
+
+test.each([
+  ['within the folder', 'old/b.scenario.json', 'old'],
+  ['into the folder', 'new/b.scenario.json', 'new'],
+  ['to the file', 'new/b.scenario.json', 'new/b.scenario.json'],
+])('a scenario that moved %s introduces nothing', (_, moved, path) => {
+  const { cwd, git, commit, json } = repository();
+  for (const folder of ['old', 'new']) mkdirSync(join(cwd, folder));
+  writeFileSync(join(cwd, 'old/a.scenario.json'), JSON.stringify(BREAKING, null, 2));
+  commit();
+  git('mv', 'old/a.scenario.json', moved);
+  writeFileSync(join(cwd, moved), JSON.stringify({ ...BREAKING, instructions: 'Be brief.' }, null, 2));
+  expect(json(['diff', '--base', 'HEAD', path, '--fail-on', 'warning'])).toMatchObject({
+    status: 0,
+    changes: [{ kind: 'system-changed' }],
+    introduced: [],
+    resolved: [],
+  });
+});
+
+test('a change that mends an invalid scenario or recording can pass, and one that breaks it cannot', () => {
+  const { cwd, git, commit, json } = repository();
+  for (const file of [SCENARIO, 'log.jsonl'])
+    writeFileSync(join(cwd, file), `${readFileSync(join(cwd, file))}{"messages":[`);
+  const args = ['diff', '--base', 'HEAD', '.', '--fail-on', 'error'];
+  expect(wirecheck(args, { cwd }).status).toBe(2);
+  commit();
+  git('checkout', 'HEAD~', '.');
+  const { status, changes } = json(args);
+  expect([status, changes[0].message]).toEqual([0, 'This target could not be read before.']);
+});
+
+test('an import that git ignores is read from the disk', () => {
+  const { cwd, git, commit, json } = repository();
+  writeFileSync(join(cwd, '.gitignore'), 'tools');
+  git('rm', '-r', '--cached', 'tools');
+  commit();
+  expect(json(['diff', '--base', 'HEAD', SCENARIO])).toMatchObject({ status: 0, changes: [] });
+});
+
+test('each side of a snapshot is judged with the scenario of its own time', () => {
+  const { cwd, json } = repository();
+  const scenario = JSON.parse(readFileSync(join(cwd, SCENARIO), 'utf8'));
+  scenario.capabilities[0].tools.push(scenario.tools.shift());
+  writeFileSync(join(cwd, SCENARIO), JSON.stringify(scenario));
+  const causes = () => json(['diff', '--base', 'HEAD', 'wire']).introduced.map(({ cause }) => cause);
+  expect(causes()).toEqual(['callable', 'callable']);
+  rmSync(join(cwd, SCENARIO));
+  expect(causes()).toEqual(['expectation-removed', 'expectation-removed']);
 });

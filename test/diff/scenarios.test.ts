@@ -122,6 +122,7 @@ describe('two scenarios', () => {
     expect(report.introduced.map(({ cause, request }) => [cause, request])).toEqual([
       ['tool-added', 2],
       ['tool-added', 4],
+      ['target-removed', null],
     ]);
   });
 

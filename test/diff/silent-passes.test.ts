@@ -58,3 +58,35 @@ test("a change to Gemini's list of MCP servers is a change", async () => {
   ];
   expect(await changesBetween(served('shop'), served('mail'))).toEqual(['tool-changed 1 /tools/0/mcpServers']);
 });
+
+const call = (id: string) => ({ id, type: 'function', function: { name: 'f', arguments: '{}' } });
+const called = (id: string, answered = id) => [
+  user('Hi'),
+  { role: 'assistant', tool_calls: [call(id)] },
+  { role: 'tool', tool_call_id: answered, content: 'Done.' },
+];
+
+test('other call ids are a change once they break the prefix, or answer no call', async () => {
+  const sent = (first: string, second: string) => [
+    chat.request(called(first)),
+    chat.request([...called(second), ...turns('Hi', 'Hello', 'Bye').slice(1)]),
+  ];
+  expect(await changesBetween(sent('a', 'a'), sent('b', 'b'))).toEqual([]);
+  expect(await changesBetween(sent('a', 'a'), sent('b', 'c'))).toEqual(['message-changed 2 /messages/1/tool_calls/0']);
+  expect(await changesBetween([chat.request(called('a'))], [chat.request(called('a', 'b'))])).toEqual([
+    'message-changed 1 /messages/2',
+  ]);
+});
+
+test('two messages that become one are a change where the model can tell', async () => {
+  const text = (it: string) => ({ type: 'text', text: it });
+  const [apart, joined] = [[user('A'), user('B')], [{ role: 'user', content: [text('A'), text('B')] }]];
+  expect(await changesBetween([chat.request(apart)], [chat.request(joined)])).toEqual([
+    'message-changed 1 /messages/0/content/1',
+  ]);
+});
+
+test('another role for the system text is a change', async () => {
+  const sent = (role: string) => [chat.request([{ role, content: 'Be brief.' }, user('Hi')])];
+  expect(await changesBetween(sent('system'), sent('developer'))).toEqual(['system-changed 1 /messages/0/content']);
+});

@@ -23,8 +23,8 @@ test('a simulation reads as a table, its findings and a summary', () => {
 
 test('like findings are folded, and a fix is spelled out once', () => {
   const findings = [
-    finding({ message: 'The result of call_1a to track changed.' }),
-    finding({ request: 3, message: 'The result of call_2b to track changed.' }),
+    finding({ subject: 'track', message: 'The result of call_1a to track changed.' }),
+    finding({ request: 3, subject: 'track', message: 'The result of call_2b to track changed.' }),
     finding({ request: 4, message: 'A user message changed.' }),
   ];
   const text = formatReport(report([run({ findings }), run({ target: 'other', findings: findings.slice(0, 1) })]));
@@ -51,4 +51,9 @@ test('colour adds nothing but colour, even where added words wrap', () => {
       .replace(/\[\d+m/g, ''),
   ).toBe(formatReport(long));
   for (const line of coloured.split('\n').filter((it) => it.includes('many'))) expect(line).toContain('\u001b[32m');
+});
+
+test('a finding says how many requests it stands for', () => {
+  const findings = [finding({ count: 1200 }), finding({ count: 3, severity: 'info', allowed: 'Meant.' })];
+  expect(formatReport(report([run({ findings })]))).toMatch(/request 2, and 1,199 more.*×3: Meant\./s);
 });

@@ -7,6 +7,8 @@ import type { Appearance, ToolHistory } from '../tools/timeline';
 import type { Draft } from './finding';
 import type { Rule } from './rule';
 
+type Cause = 'search' | 'never_in' | 'declared' | 'available';
+
 export interface RunFacts {
   label: string;
   search: SearchMode;
@@ -41,14 +43,15 @@ function judgeTool(
   expectation: Expectation,
   scenario: Scenario,
   run: RunFacts,
-): Draft[] {
-  const drafts: Draft[] = [];
+): Draft<Cause>[] {
+  const drafts: Draft<Cause>[] = [];
   const fail = (
-    cause: string,
+    cause: Cause,
     at: Appearance | null | undefined,
     message: string,
     severity: Draft['severity'] = 'error',
-  ): number => drafts.push({ cause, severity, request: at?.request ?? null, pointer: at?.pointer ?? '', message });
+  ): number =>
+    drafts.push({ cause, severity, subject: name, request: at?.request ?? null, pointer: at?.pointer ?? '', message });
   for (const channel of expectation.never_in ?? []) {
     const found = history?.channels.get(channel);
     if (found) fail('never_in', found, `${name} should never be in ${channel}, but it is.`);
@@ -76,7 +79,7 @@ function judgeTool(
   return drafts;
 }
 
-export function judgeExpectations(scenario: Scenario, run: RunFacts): Draft[] {
+export function judgeExpectations(scenario: Scenario, run: RunFacts): Draft<Cause>[] {
   return scenario.expect.flatMap((expectation, index) => {
     const { targets, search, tool } = expectation;
     if (!coversTarget(targets, run.label)) return [];
@@ -98,7 +101,7 @@ export function judgeExpectations(scenario: Scenario, run: RunFacts): Draft[] {
   });
 }
 
-export const expectationFailed: Rule = {
+export const expectationFailed: Rule<Cause> = {
   summary: 'An entry under "expect" does not hold.',
   explanation: [
     'Expectations pin the search mode, and where a tool is first declared and first callable. They name steps, since request numbers differ between targets: a step means the first request sent once it was played.',

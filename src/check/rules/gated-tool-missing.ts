@@ -1,20 +1,22 @@
 import { FORMATS } from '../../formats';
 import { listed } from '../../support/text';
 import type { Draft } from './finding';
-import { gatedNames, hasServerSearch, offeredAs } from './gates';
+import { capabilitiesOf, hasServerSearch, offeredAs } from './gates';
 import { withLibraryAdvice } from './library-advice';
 import type { RequestContext, Rule } from './rule';
+import { subjectOf } from './subject';
 
-function judge(context: RequestContext): Draft[] {
-  const { scenario, request, view, isNew, offerChanged } = context;
-  if (!scenario || !offerChanged) return [];
+function judge(context: RequestContext): Draft<never>[] {
+  const { request, view, isNew, offerChanged } = context;
+  if (!offerChanged) return [];
   const { history, format } = request.prompt;
-  return scenario.capabilities.flatMap((capability): Draft | [] => {
+  return capabilitiesOf(context).flatMap((capability): Draft<never> | [] => {
     const result = view.loaded.get(capability.id);
-    if (result === undefined) return [];
-    const lacking = gatedNames(capability).flatMap((pattern) => {
-      const offered = offeredAs(pattern, view.access, scenario);
-      return offered.length ? offered.filter(([, { state }]) => state !== 'callable').map(([name]) => name) : pattern;
+    if (result === undefined || capability.reveal === 'search') return [];
+    const lacking = capability.tools.flatMap((tool) => {
+      const offered = offeredAs(tool, context);
+      if (!offered) return [];
+      return offered.length ? offered.filter(([, { state }]) => state !== 'callable').map(([name]) => name) : tool.name;
     });
     const missing = lacking.filter((name) => isNew(`missing ${name}`));
     if (!missing.length) return [];
@@ -28,6 +30,7 @@ function judge(context: RequestContext): Draft[] {
     const fix = `Reveal its tools right after the loader's result, and keep that in the history. ${FORMATS[format].advice.addTool}`;
     return {
       severity: doubt ? 'warning' : 'error',
+      subject: subjectOf(missing),
       pointer: history.pointer(result < 0 ? history.blocks.length : result),
       message: `${capability.id} has loaded, but ${listed(missing)} cannot be called.${doubt}`,
       fix: withLibraryAdvice(fix, 'missing', context),
@@ -35,7 +38,7 @@ function judge(context: RequestContext): Draft[] {
   });
 }
 
-export const gatedToolMissing: Rule = {
+export const gatedToolMissing: Rule<never> = {
   summary: 'A gated tool is not callable after its capability loads.',
   explanation: [
     'The prefix can be perfectly stable while the reveal is dropped on the way: by a client library that does not know the item, by a proxy, or by a history that was saved without it. It is a warning where a server-side search could still find the tool, or where server-held history hides the reveal.',

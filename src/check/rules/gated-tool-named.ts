@@ -7,8 +7,11 @@ import type { Section } from '../../wire/section';
 import { excerpt } from '../compare/block-change';
 import { pointerOf } from '../tools/tool-access';
 import type { Draft } from './finding';
-import { gatedNames, hasServerSearch, isUngated, lockedCapabilities } from './gates';
+import { capabilitiesOf, gatedNames, hasServerSearch, isUngated, lockedCapabilities } from './gates';
 import type { RequestContext, Rule } from './rule';
+import { subjectOf } from './subject';
+
+type Cause = 'deferred-entry' | 'held-back' | 'mentioned';
 
 interface Mention {
   name: string;
@@ -50,10 +53,10 @@ function mentionsIn(
   section: Section,
   start: number,
   { scenario, view, isNew }: RequestContext & { scenario: Scenario },
-): Draft[] {
+): Draft<Cause>[] {
   const find = finders.get(scenario) ?? mentionFinder(scenario);
   finders.set(scenario, find);
-  const drafts: Draft[] = [];
+  const drafts: Draft<Cause>[] = [];
   for (let index = start; index < section.blocks.length; index++) {
     const block = section.blocks[index] as Block;
     const isResult = block.kind === 'result' && !block.events;
@@ -72,6 +75,7 @@ function mentionsIn(
     drafts.push({
       cause: 'mentioned',
       severity: 'warning',
+      subject: subjectOf(fresh.map(({ name }) => name)),
       pointer: section.pointer(index),
       message: `Before ${fresh[0].capability.id} loads, ${isResult ? 'a tool result' : 'system text'} names ${listed(fresh.map(({ name }) => name))}.`,
       after: fresh[0].quote,
@@ -81,10 +85,10 @@ function mentionsIn(
   return drafts;
 }
 
-function visibleEntries(context: RequestContext): Draft[] {
+function visibleEntries(context: RequestContext): Draft<Cause>[] {
   const showsDeferred = (event: ToolEvent): boolean =>
     Boolean(event.summarised || context.request.prompt.showsDeferredNames) && !hasServerSearch(context);
-  return lockedCapabilities(context).flatMap(([{ id }, offered]): Draft | [] => {
+  return lockedCapabilities(context).flatMap(([{ id }, offered]): Draft<Cause> | [] => {
     const visible = offered.filter(([name, { state, declared }]) => {
       // Of a namespace, the model sees only the group's own name.
       const readable = declared.event.deferred ? showsDeferred(declared.event) && !declared.event.group : true;
@@ -96,6 +100,7 @@ function visibleEntries(context: RequestContext): Draft[] {
     return {
       cause: deferred ? 'deferred-entry' : 'held-back',
       severity: 'warning',
+      subject: subjectOf(visible.map(([name]) => name)),
       pointer: pointerOf(first.declared),
       message: `Before ${id} loads, the model can read the ${deferred ? 'deferred entry' : 'definition'} of ${listed(visible.map(([name]) => name))}.`,
       fix: 'If the name must stay secret, leave the tool out until its capability loads.',
@@ -103,9 +108,9 @@ function visibleEntries(context: RequestContext): Draft[] {
   });
 }
 
-function judge(context: RequestContext): Draft[] {
+function judge(context: RequestContext): Draft<Cause>[] {
   const { scenario, request, pair, firstNew, view, offerChanged } = context;
-  if (!scenario?.capabilities.some(({ id }) => !view.everLoaded.has(id))) return [];
+  if (!scenario || !capabilitiesOf(context).some(({ id }) => !view.everLoaded.has(id))) return [];
   const gated = { ...context, scenario };
   return [
     ...(offerChanged ? visibleEntries(context) : []),
@@ -114,7 +119,7 @@ function judge(context: RequestContext): Draft[] {
   ];
 }
 
-export const gatedToolNamed: Rule = {
+export const gatedToolNamed: Rule<Cause> = {
   summary: "The model can read a gated tool's name before its capability loads.",
   explanation: ['It cannot call the tool yet, but it may try to, or tell the user about it. Always a warning.'],
   causes: {

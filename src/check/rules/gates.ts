@@ -1,12 +1,14 @@
 // What the three gating rules share: which tools a request offers for each capability.
 
-import type { Capability, Scenario } from '../../scenario/scenario';
+import type { Capability, Scenario, Tool } from '../../scenario/scenario';
 import { matchesGlob } from '../../support/text';
-import type { Access, ToolAccess } from '../tools/tool-access';
+import type { Access } from '../tools/tool-access';
+import { nativeNames, nativeStem } from './native-names';
 import type { RequestContext } from './rule';
 
 export type Offered = [name: string, access: Access];
 
+/** The names and globs of its functions. A tool that the provider runs has another name on each provider. */
 export function gatedNames({ tools }: Capability): string[] {
   return tools.filter(({ native }) => !native).map(({ name }) => name);
 }
@@ -16,23 +18,31 @@ export function isUngated({ tools, loader, searchTool }: Scenario, name: string)
   return name === loader.name || name === searchTool.name || tools.some((tool) => tool.name === name);
 }
 
-export function offeredAs(pattern: string, access: ToolAccess, scenario: Scenario): Offered[] {
-  const exact = access.get(pattern);
-  if (!pattern.includes('*')) return exact ? [[pattern, exact]] : [];
-  return [...access].filter(([name]) => matchesGlob(name, pattern) && !isUngated(scenario, name));
+/** What the request holds of a gated tool. Nothing at all if the scenario leaves the tool out on this provider. */
+export function offeredAs(tool: Tool, { view: { access }, request, scenario }: RequestContext): Offered[] | undefined {
+  if (tool.native) {
+    const stems = nativeNames(tool, request.prompt).map(nativeStem);
+    const isIt = ([name, { declared }]: Offered): boolean =>
+      [name, declared.event.group ?? name].some((it) => stems.includes(nativeStem(it)));
+    return stems.length ? [...access].filter(isIt) : undefined;
+  }
+  const exact = access.get(tool.name);
+  if (!tool.name.includes('*')) return exact ? [[tool.name, exact]] : [];
+  return [...access].filter(([name]) => matchesGlob(name, tool.name) && !isUngated(scenario as Scenario, name));
+}
+
+/** Gates bind the agent that a conversation starts with, and not one that takes it over. */
+export function capabilitiesOf({ scenario, view }: RequestContext): Capability[] {
+  return scenario && !view.handedOff ? scenario.capabilities : [];
 }
 
 /** The capabilities that have not loaded yet, each with those of its tools that the request holds. */
-export function lockedCapabilities({ scenario, view }: RequestContext): [Capability, Offered[]][] {
-  const locked = scenario?.capabilities.filter(({ id }) => !view.everLoaded.has(id)) ?? [];
-  return locked.map((capability) => [
-    capability,
-    gatedNames(capability).flatMap((name) => offeredAs(name, view.access, scenario as Scenario)),
-  ]);
+export function lockedCapabilities(context: RequestContext): [Capability, Offered[]][] {
+  return capabilitiesOf(context)
+    .filter(({ id }) => !context.view.everLoaded.has(id))
+    .map((capability) => [capability, capability.tools.flatMap((tool) => offeredAs(tool, context) ?? [])]);
 }
 
 export function hasServerSearch({ request }: RequestContext): boolean {
   return request.tools.blocks.some(({ search }) => search === 'server');
 }
-
-export const OBSCURED = 'The server holds history that was not recorded, so the load may be out of sight.';

@@ -2,6 +2,7 @@ import type { RuleId } from '../../scenario/rule-ids';
 import { cacheUnused } from './cache-unused';
 import { deferredToolsChanged } from './deferred-tools-changed';
 import { expectationFailed } from './expectation-failed';
+import { gateWeakened } from './gate-weakened';
 import { gatedToolExposed } from './gated-tool-exposed';
 import { gatedToolMissing } from './gated-tool-missing';
 import { gatedToolNamed } from './gated-tool-named';
@@ -12,6 +13,7 @@ import type { Rule } from './rule';
 import { scriptMismatch } from './script-mismatch';
 import { snapshotChanged } from './snapshot-changed';
 import { staleAllow } from './stale-allow';
+import { unmatchedName } from './unmatched-name';
 
 export const RULES: Record<RuleId, Rule> = {
   'prefix-break': prefixBreak,
@@ -23,6 +25,8 @@ export const RULES: Record<RuleId, Rule> = {
   'cache-unused': cacheUnused,
   'expectation-failed': expectationFailed,
   'stale-allow': staleAllow,
+  'unmatched-name': unmatchedName,
+  'gate-weakened': gateWeakened,
   'snapshot-changed': snapshotChanged,
   'script-mismatch': scriptMismatch,
   'nothing-compared': nothingCompared,

@@ -7,6 +7,7 @@ export function staleAllowFinding(scenario: Scenario, index: number): Finding {
   return {
     rule: 'stale-allow',
     severity: 'error',
+    subject: cause ? `${rule} ${cause}` : rule,
     count: 1,
     request: null,
     pointer: '',
@@ -16,7 +17,7 @@ export function staleAllowFinding(scenario: Scenario, index: number): Finding {
   };
 }
 
-export const staleAllow: Rule = {
+export const staleAllow: Rule<never> = {
   summary: 'An entry under "allow" matches nothing.',
   explanation: [
     'A waiver that outlives its fault would hide the next one. It is judged only when every listed target that it covers was checked, so --target never makes one stale.',

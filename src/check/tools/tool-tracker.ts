@@ -6,6 +6,7 @@ import { type Block, partOf } from '../../wire/block';
 import type { Section } from '../../wire/section';
 import type { Link } from '../link/relation';
 import type { CheckedRequest } from '../request';
+import { OpenCalls } from './open-calls';
 import { type Carrier, carriersIn, restrict, type ToolAccess, withChanges } from './tool-access';
 
 export interface ToolView {
@@ -17,6 +18,8 @@ export interface ToolView {
   loaded: ReadonlyMap<string, number>;
   /** Loaded at some point, although the history may no longer say so. */
   everLoaded: ReadonlySet<string>;
+  /** Another agent has taken the conversation over. */
+  handedOff: boolean;
   /** Calls that have no result yet. */
   open: Block[];
   /** Some of the history is held by the server, and was not recorded. */
@@ -37,6 +40,7 @@ const NO_VIEW: ToolView = {
   changes: [],
   loaded: new Map(),
   everLoaded: new Set(),
+  handedOff: false,
   open: [],
   partlyUnseen: false,
   obscured: false,
@@ -55,18 +59,21 @@ export class ToolTracker {
     const { history, held, allowedTools } = request.prompt;
     const base = earlier && (repeated || request.continues) ? earlier : NO_VIEW;
     const view = { ...base, everLoaded: (link?.relation !== 'fork' && earlier?.everLoaded) || NO_VIEW.everLoaded };
+    view.handedOff = request.restart === 'handoff' || earlier?.handedOff === true;
+    const open = new OpenCalls(base.open);
     if (held) {
       view.changes = base.changes.map(({ block }) => ({ block, index: -1 }));
       view.loaded = new Map([...base.loaded.keys()].map((id) => [id, -1]));
       view.partlyUnseen = true;
       view.obscured ||= base === NO_VIEW || link?.guess === true;
-      for (const block of request.continues?.answer?.blocks ?? []) this.take(view, block, -1, undefined);
+      for (const block of request.continues?.answer?.blocks ?? []) this.take(view, open, block, -1, undefined);
     }
     for (let index = repeated; index < history.blocks.length; index++) {
       const block = history.blocks[index] as Block;
       const stored = block.kind === 'stored' ? this.storedItems.get(block.itemId ?? '') : undefined;
-      this.take(view, stored ?? block, index, stored ? undefined : history);
+      this.take(view, open, stored ?? block, index, stored ? undefined : history);
     }
+    view.open = open.remaining();
 
     const goesOn = base !== NO_VIEW && link?.earlier.tools === request.tools;
     view.offered = goesOn
@@ -88,17 +95,13 @@ export class ToolTracker {
   }
 
   /** Views share their lists and maps, so each is replaced and never changed. */
-  private take(view: ToolView, block: Block, index: number, section: Section | undefined): void {
+  private take(view: ToolView, open: OpenCalls, block: Block, index: number, section: Section | undefined): void {
     if (block.events) view.changes = [...view.changes, { block, section, index }];
     if (!this.loader) return;
-    if (block.kind === 'call') view.open = [...view.open, block];
+    if (block.kind === 'call') open.add(block);
     else if (block.kind === 'stored') view.partlyUnseen = true;
     if (block.kind !== 'result') return;
-    // Gemini may pair by name alone.
-    const call = view.open.find(({ callId, name }) =>
-      block.callId && callId ? callId === block.callId : name === block.name,
-    );
-    view.open = view.open.filter((other) => other !== call);
+    const call = open.answer(block);
     if (!call && view.partlyUnseen) view.obscured = true;
     // A capability is loaded once the conversation holds a loader call naming it, and that call's result.
     if (call?.name !== this.loader.name || block.failed) return;

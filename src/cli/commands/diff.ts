@@ -15,8 +15,7 @@ function compare(paths: string[], base: string | undefined, options: DiffOptions
   const [from = '', to = ''] = options.targets ?? [];
   if (base !== undefined) return diffAgainst(base, paths, options);
   if (paths.length === 2) return diff(first, second, options);
-  if (paths.length === 1 && options.targets?.length === 2 && options.scenario === undefined)
-    return diffTargets(first, from, to, options);
+  if (paths.length === 1 && options.targets?.length === 2) return diffTargets(first, from, to, options);
   throw new InputError(FORMS);
 }
 
@@ -28,10 +27,19 @@ export function addDiff(program: Command): void {
     .option('--base <git-ref>', 'read "before" from git')
     .option('--target <target>', 'the two targets to compare; with two sides, the targets to keep', collect)
     .option('--scenario <file>', 'for recordings: take capabilities, loader, expect and allow from a scenario')
+    .option('--bodies', 'also show a unified diff of the bodies')
     .addHelpText('after', `\n${FORMS}`);
   withReportOptions(command, 'any change').action(
-    async (paths: string[], flags: ReportFlags & { base?: string; target?: string[]; scenario?: string }) => {
-      const options = { ...checkingOptions(flags), targets: flags.target, scenario: flags.scenario };
+    async (
+      paths: string[],
+      flags: ReportFlags & { base?: string; target?: string[]; scenario?: string; bodies?: boolean },
+    ) => {
+      const options = {
+        ...checkingOptions(flags),
+        targets: flags.target,
+        scenario: flags.scenario,
+        bodies: flags.bodies,
+      };
       deliver(await withProgress((onProgress) => compare(paths, flags.base, { ...options, onProgress })), flags);
     },
   );

@@ -36,3 +36,12 @@ export function listPrice(service: Service): Price | undefined {
   }
   return undefined;
 }
+
+/** Whether any host lists this name. It parses nothing, so it suits every run. */
+export function isListedModel(name: string): boolean {
+  return Object.values(table).some((rows) => rows.includes(JSON.stringify(name)));
+}
+
+export function listedModels(): string[] {
+  return Object.keys(table).flatMap((catalogue) => rowsOf(catalogue).flatMap(([, names]) => names));
+}

@@ -1,7 +1,7 @@
 import type { ChalkInstance } from 'chalk';
 import type { Change, DiffReport, RunFinding, WordChange } from '../../diff/report';
 import { changesByRun, resolvedIn } from '../groups';
-import { describeRequest, markWords } from '../wording';
+import { bodyLines, describeRequest, markWords, visible } from '../wording';
 import { findingLines, moreLine, sideLines } from './findings';
 import { wrap, wrapParts } from './layout';
 
@@ -26,6 +26,10 @@ function changeLines(change: Change, style: ChalkInstance): string[] {
   ];
 }
 
+function paintedBySign(line: string, style: ChalkInstance): string {
+  return line.startsWith('-') ? style.red(line) : line.startsWith('+') ? style.green(line) : line;
+}
+
 export function diffLines(report: DiffReport, style: ChalkInstance, verbose: boolean): string[] {
   const changes = changesByRun(report).flatMap(([title, own]) => {
     const shown = verbose ? own : own.slice(0, MOST_CHANGES);
@@ -38,5 +42,11 @@ export function diffLines(report: DiffReport, style: ChalkInstance, verbose: boo
   });
   const section = (title: string, findings: RunFinding[]): string[] =>
     findings.length ? [style.bold(title), ...findingLines(findings, style, verbose).slice(1), ''] : [];
-  return [...changes, ...section('Introduced', report.introduced), ...section('Resolved', resolvedIn(report))];
+  const bodies = bodyLines(report).map((line) => paintedBySign(visible(line), style));
+  return [
+    ...changes,
+    ...(bodies.length ? [...bodies, ''] : []),
+    ...section('Introduced', report.introduced),
+    ...section('Resolved', resolvedIn(report)),
+  ];
 }

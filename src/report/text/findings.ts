@@ -2,8 +2,8 @@ import type { ChalkInstance } from 'chalk';
 import type { Finding } from '../../check/rules/finding';
 import type { Change } from '../../diff/report';
 import { describePlace } from '../../support/input-error';
-import { counted } from '../../support/text';
-import { describeOthers, type Folded, fold, foldBriefly, type ShownFinding } from '../groups';
+import { counted, formatNumber } from '../../support/text';
+import { describeOthers, type Folded, fold, foldBriefly, type ShownFinding, timesOf } from '../groups';
 import { describeImpact, describeRemedy, describeRequest, findingTitle, severityWord, sidesOf } from '../wording';
 import { clip, clipStart, WIDTH, wrap, wrapParts } from './layout';
 
@@ -49,8 +49,9 @@ function inFull(group: Folded, above: Folded | undefined, style: ChalkInstance):
   ];
 }
 
-function inBrief({ first, others }: Folded, style: ChalkInstance): string[] {
-  const count = others.length ? ` ×${others.length + 1}` : '';
+function inBrief(group: Folded, style: ChalkInstance): string[] {
+  const { first } = group;
+  const count = timesOf(group) > 1 ? ` ×${formatNumber(timesOf(group))}` : '';
   const text = `${severityWord(first)} ${findingTitle(first)}${count}: ${first.message}`;
   return wrap(text, 2, 2).map((line) => style.dim(line));
 }

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { diff, diffTargets } from '../../src/api/diff';
+import { simulate } from '../../src/api/simulate';
+import { formatReport } from '../../src/report';
+import { folderWith } from '../support/cli';
+import { chat, jsonLines, user } from '../support/traffic';
+import { shop } from './shop';
+
+const TARGETS = ['openai:gpt-5.6', 'anthropic:claude-opus-4-8', 'google:gemini-3-pro'];
+
+test('a finding about fewer tools is not introduced, and one about more is', async () => {
+  const log = (...names: string[]) => ({
+    name: 'log',
+    content: jsonLines([chat.request([user('Hi')], { tools: names.map((name) => chat.tool(name)) })]),
+  });
+  const scenario = { capabilities: [{ id: 'c', tools: ['pay_1', 'pay_2'] }] };
+  const subjects = async (before, after) => {
+    const { introduced, resolved } = await diff(before, after, { scenario });
+    return [introduced, resolved].map((findings) => findings.map(({ subject }) => subject));
+  };
+  expect(await subjects(log('pay_1', 'pay_2'), log('pay_2'))).toEqual([[], []]);
+  expect(await subjects(log('pay_1'), log('pay_1', 'pay_2'))).toEqual([['pay_1, pay_2'], []]);
+  expect(await subjects(log('pay_1'), log('pay_2'))).toEqual([['pay_2'], ['pay_1']]);
+});
+
+function versions(edit, before = shop(TARGETS)) {
+  const after = structuredClone(before);
+  edit(after);
+  const folder = folderWith({ 'a.json': before, 'b.json': after });
+  return [join(folder, 'a.json'), join(folder, 'b.json')] as const;
+}
+
+test('a change that several targets share is listed once', async () => {
+  const report = await diff(...versions((s) => (s.tools[0].description = 'Finds an order.')));
+  expect(report.changes).toHaveLength(3);
+  for (const format of ['text', 'markdown', 'html'] as const)
+    expect(formatReport(report, format).match(/all 3 targets|get_order changed/g)).toEqual([
+      'all 3 targets',
+      'get_order changed',
+    ]);
+});
+
+test('--bodies gives each hunk once, and --redact none', async () => {
+  const edit = (s) => (s.steps[0].user = 'My order came late.');
+  const report = await diff(...versions(edit, shop()), { bodies: true });
+  const [{ lines, ...requests }, ...others] = report.compared[0].bodies;
+  expect([requests, others]).toEqual([{ before: 1, after: 1 }, []]);
+  expect(lines.filter((line) => !line.startsWith(' '))).toEqual([
+    expect.stringMatching(/^@@ -(\d+),7 \+\1,7 @@$/),
+    expect.stringMatching(/^-.*came soaked/),
+    expect.stringMatching(/^\+.*came late/),
+  ]);
+  expect(formatReport(report)).toContain(lines.join('\n'));
+  expect(formatReport(report, 'json', { redact: true })).not.toContain('came late');
+});
+
+test('two targets of an emitted file compare as those of its scenario', async () => {
+  const folder = folderWith({ 's.json': shop(TARGETS) });
+  const [scenario, emit] = [join(folder, 's.json'), join(folder, 'log.jsonl')];
+  await simulate(scenario, { emit });
+  const messages = async (input) =>
+    (await diffTargets(input, TARGETS[0], TARGETS[1])).changes.map(({ message }) => message);
+  expect(await messages(emit)).toEqual(await messages(scenario));
+  await expect(diffTargets(emit, TARGETS[0], 'openai:gpt-5.5')).rejects.toThrow('Did you mean "openai:gpt-5.6"?');
+});
