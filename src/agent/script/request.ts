@@ -19,8 +19,8 @@ function memberAt({ body }: Prompt, pointer: string): MaybeJson {
 }
 
 export function forcedTool({ prompt }: ModelRequest): string | undefined {
-  const pointer = FORMATS[prompt.format].respond.forcedTool;
-  return pointer && asString(memberAt(prompt, pointer));
+  const find = FORMATS[prompt.format].respond.forcedTool;
+  return typeof find === 'string' ? asString(memberAt(prompt, find)) : find?.(prompt);
 }
 
 export function outputSchema({ prompt }: ModelRequest): MaybeJson {

@@ -1,6 +1,11 @@
-import { asArray, asObject, type JsonObject, stringify, valueAt } from '../../json/value';
-import { CREATED_AT, callsTools, type Responder, renderReply } from '../shared/responding';
+import { asArray, asObject, type JsonObject, type MaybeJson, stringify, valueAt } from '../../json/value';
+import type { Prompt } from '../../wire/prompt';
+import { CREATED_AT, callsTools, isWarmUpLimit, type Responder, renderReply } from '../shared/responding';
 import { render } from './render';
+
+function configured({ body }: Prompt, ...path: string[]): MaybeJson {
+  return valueAt(body.fields, 'generation_config', ...path);
+}
 
 /** A step as it is first announced, and the deltas that complete it. */
 function inPieces(step: JsonObject): [start: JsonObject, ...deltas: JsonObject[]] {
@@ -34,7 +39,7 @@ function stepEvents(step: JsonObject, index: number): JsonObject[] {
 export const respond: Responder = {
   answer(reply, prompt) {
     const time = new Date(CREATED_AT * 1000).toISOString().replace('.000', '');
-    const showsThoughts = valueAt(prompt.body.fields, 'generation_config', 'thinking_summaries') === 'auto';
+    const showsThoughts = configured(prompt, 'thinking_summaries') === 'auto';
     return {
       id: `interaction_${reply.id}`,
       object: 'interaction',
@@ -65,6 +70,14 @@ export const respond: Responder = {
       { event_type: 'interaction.completed', interaction: { ...interaction, usage } },
     ];
     return [...events.map((data) => ({ name: data.event_type as string, data })), { name: 'done', data: '[DONE]' }];
+  },
+
+  asksFor: (prompt) => (isWarmUpLimit(configured(prompt, 'max_output_tokens')) ? 'warm-up' : undefined),
+
+  forcedTool(prompt) {
+    const { allowedTools = [] } = prompt;
+    const mustCall = configured(prompt, 'tool_choice', 'allowed_tools', 'mode') === 'any';
+    return mustCall && allowedTools.length === 1 ? allowedTools[0] : undefined;
   },
 
   outputSchemas: ['/response_format/schema', '/response_format/0/schema'],

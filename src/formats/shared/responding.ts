@@ -35,8 +35,8 @@ export interface Responder {
   stream(answer: JsonObject, prompt: Prompt): StreamEvent[];
   /** What a request wants, if it is not the model's next turn. */
   asksFor?(prompt: Prompt): 'warm-up' | 'compaction' | undefined;
-  /** A JSON Pointer to the name of the one tool that a request forces. */
-  forcedTool?: string;
+  /** The name of the one tool that a request forces: a JSON Pointer to it, or a function that works it out. */
+  forcedTool?: string | ((prompt: Prompt) => string | undefined);
   /** JSON Pointers to where a request may give a schema for the answer. */
   outputSchemas: string[];
 }
