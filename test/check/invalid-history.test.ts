@@ -55,6 +55,8 @@ describe("Anthropic's messages", () => {
         tools: [anthropic.tool('a')],
       }),
     );
+  const png = (media_type: string) =>
+    anthropic.request([user([{ type: 'image', source: { type: 'base64', media_type, data: 'iVBORw0KGgoAAAA' } }])]);
   const FIRST = '/messages/1/content/0';
   testRefusals([
     ["a server's result alone", `error orphan-result ${FIRST}`, saying(result, so), saying(call, result, so)],
@@ -83,6 +85,7 @@ describe("Anthropic's messages", () => {
       saying({ type: 'thinking', thinking: 'Hm.' }, so),
       saying(so),
     ],
+    ['a PNG called a JPEG', 'error message-shape /messages/0/content/0', png('image/jpeg'), png('image/png')],
     ['half an emoji', 'error broken-text /messages/1/content', saying(text('🚲'.slice(0, 1))), saying(text('🚲'))],
     [
       'a reference on Kimi',

@@ -105,6 +105,10 @@ function unsupportedOnModel(prompt: Prompt, from: number): Hit[] {
 }
 
 export const featureChecks: Check<Prompt>[] = [
-  { cause: 'missing-beta', fix: 'Send the beta in anthropic-beta, from the first request.', find: missingBetas },
+  {
+    cause: 'missing-beta',
+    fix: 'Send the beta from the first request, in anthropic-beta (on InvokeModel, in the body as anthropic_beta).',
+    find: missingBetas,
+  },
   { cause: 'unsupported-on-model', fix: 'Drop the feature, or use a model that has it.', find: unsupportedOnModel },
 ];

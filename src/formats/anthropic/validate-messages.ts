@@ -57,6 +57,26 @@ function hasHalfCharacter(content: MaybeJson): boolean {
   return asArray(content).some((block) => hasHalfCharacter(asObject(block).text ?? asObject(block).content));
 }
 
+/** How each format that Claude takes begins, in base64. */
+const IMAGE_STARTS = new Map([
+  ['image/png', 'iVBORw0KGg'],
+  ['image/jpeg', '/9j/'],
+  ['image/gif', 'R0lGOD'],
+  ['image/webp', 'UklGR'],
+]);
+
+/** Data that begins like no known format may be a recorder's placeholder, and is passed over. */
+function faultyImage({ type, source, content }: JsonObject): string | false | undefined {
+  if (type === 'tool_result') return asArray(content).map(asObject).map(faultyImage).find(Boolean);
+  if (type !== 'image' || typeOf(source) !== 'base64') return false;
+  const { media_type, data } = asObject(source);
+  const encoded = asString(data) ?? '';
+  if (!IMAGE_STARTS.has(asString(media_type) ?? '')) return 'An image is not labelled as PNG, JPEG, GIF or WebP.';
+  if (encoded.startsWith('data:')) return "An image's data is a data URL.";
+  const [actual] = [...IMAGE_STARTS].find(([, start]) => encoded.startsWith(start)) ?? [];
+  return actual !== undefined && actual !== media_type && `An image of type ${actual} is labelled as another.`;
+}
+
 export const messageChecks: Check<JsonObject>[] = [
   {
     cause: 'tool-result-shape',
@@ -125,6 +145,12 @@ export const messageChecks: Check<JsonObject>[] = [
       'content',
       ({ type, signature }) => type === 'thinking' && !signature && 'A thinking block has no signature.',
     ),
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Send bare base64 of a PNG, JPEG, GIF or WebP file, and take media_type from its bytes.',
+    applies: onClaude,
+    find: eachElement('content', faultyImage),
   },
   {
     cause: 'broken-text',

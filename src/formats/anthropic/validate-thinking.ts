@@ -3,6 +3,7 @@
 import { valueAt } from '../../json/value';
 import type { Prompt } from '../../wire/prompt';
 import type { Edit, Problem } from '../shared/checks';
+import { BETAS } from './betas';
 
 export function thinkingAfterEdit(
   { history, model, facts, body, firstParty }: Prompt,
@@ -33,7 +34,7 @@ export function thinkingAfterEdit(
     ...place,
     cause: 'thinking-after-edit',
     message: `${model} ties a thinking block to everything before it, and that has changed.${accounts}`,
-    fix: 'Keep the prefix as it was, or set thinking.block_binding.prefix_mismatch_behavior to "drop_block".',
+    fix: `Keep the prefix as it was, or set thinking.block_binding.prefix_mismatch_behavior to "drop_block", with the beta ${BETAS.thinkingBinding}.`,
     // What dropping an earlier thinking block does to the later ones is not stated.
     certain: firstParty && binding === 'always' && replaced?.kind !== 'thinking',
   };

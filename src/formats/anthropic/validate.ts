@@ -61,7 +61,7 @@ function misplacedContent({ history, held }: Prompt, from: number): Hit[] {
   return hits;
 }
 
-/** Source: github.com/anthropics/claude-code/issues/95406. A server's call stays open while the client answers its own. */
+/** A server's call stays open while the client answers its own: github.com/anthropics/claude-code/issues/95406. */
 function unpairedServerTools({ history, held }: Prompt, from: number): Hit[] {
   const { blocks } = history;
   const found = new BlockHits(history);

@@ -1,18 +1,17 @@
 // What Chat Completions and compatible APIs answer with 400. Sources: openai 7.83.0, @ai-sdk/moonshotai 3.0.98,
 // github.com/openai/openai-openapi/issues/541, and errors reported in public issues.
 
-import { asArray, asObject, isObject, textOf, valueAt } from '../../json/value';
+import { valueAt } from '../../json/value';
 import { type Block, partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { adjacentPairing, callIdShape } from '../shared/call-checks';
-import { always, atVendor, type Checks, eachElement, type Hit, never } from '../shared/checks';
+import { always, type Checks, type Hit, never } from '../shared/checks';
 import { onClaude } from '../shared/claude-checks';
 import { duplicateTool, toolName, tooManyTools } from '../shared/common-checks';
 import { demandsPairing, gptDefinitionChecks, strictOutput } from '../shared/openai-checks';
 import { CLAUDE_SCHEMA, schemaCheck } from '../shared/schema-checks';
+import { messageChecks, takesMessageTools } from './validate-messages';
 import { settingChecks, thinks } from './validate-settings';
-
-const takesMessageTools = ({ host }: Prompt): boolean => host.quirks.messageTools === true;
 
 function callsWithoutReasoning(prompt: Prompt, from: number): Hit[] {
   const { host, history } = prompt;
@@ -55,61 +54,7 @@ export const checks: Checks = {
   // A gateway in front of Claude may mend a schema, or pass it on.
   definition: [...gptDefinitionChecks, schemaCheck(CLAUDE_SCHEMA, onClaude)],
   toolList: [toolName(/^[\w-]{1,64}$/, '1 to 64 letters, digits, _ or -'), { ...duplicateTool, certain: never }],
-  message: [
-    {
-      cause: 'empty-content',
-      fix: 'Leave tool_calls out, and the message too if it has no content.',
-      applies: atVendor,
-      find: ({ tool_calls }) =>
-        Array.isArray(tool_calls) &&
-        !tool_calls.length && { pointer: '/tool_calls', message: 'tool_calls is an empty list.' },
-    },
-    {
-      cause: 'empty-content',
-      fix: 'Send a string as the content.',
-      applies: atVendor,
-      find: ({ role, content, tool_calls, function_call, refusal, audio, tools }) =>
-        role !== 'function' &&
-        (content ?? tool_calls ?? function_call ?? refusal ?? audio ?? tools) == null && {
-          pointer: '',
-          subject: 'content',
-          message: 'A message has neither content nor calls.',
-        },
-    },
-    {
-      cause: 'message-shape',
-      fix: 'Send it as a string of JSON.',
-      applies: atVendor,
-      find: ({ content }) =>
-        isObject(content) && { pointer: '/content', message: 'The content of a message is an object.' },
-    },
-    {
-      cause: 'message-shape',
-      fix: 'Send the arguments as a string of JSON.',
-      applies: atVendor,
-      find: eachElement('tool_calls', (call) => {
-        const { name, arguments: sent } = asObject(call.function);
-        return (
-          name != null && typeof sent !== 'string' && `The arguments of a call to ${textOf(name)} are not a string.`
-        );
-      }),
-    },
-    {
-      cause: 'tools-message-shape',
-      fix: 'Send {"role": "system", "tools": [...]} with at least one tool and no content key.',
-      certain: takesMessageTools,
-      find(message) {
-        if (message.tools == null) return undefined;
-        const malformed = 'content' in message || message.role !== 'system' || !asArray(message.tools).length;
-        return (
-          malformed && {
-            pointer: '',
-            message: 'A message with tools must be a system message with nothing else in it.',
-          }
-        );
-      },
-    },
-  ],
+  message: messageChecks,
   request: [
     { ...adjacentPairing({ mergesModelTurns: false, resultsComeFirst: true }), certain: demandsPairing },
     callIdShape,

@@ -1,12 +1,12 @@
 // What generateContent refuses in `tools`. `parameters` is not JSON Schema but a message type of Google's own, so an
 // unknown keyword is an unknown field. Sources: `Schema` in @google/genai 3.12.0, and the issues named below.
 
-import { asArray, asObject, asString, type JsonObject } from '../../json/value';
+import { asArray, asObject, asString, type JsonObject, textOf } from '../../json/value';
 import type { ToolDefinition } from '../../wire/block';
 import type { Section } from '../../wire/section';
 import { always, type Check, never } from '../shared/checks';
 import { duplicateTool, toolName } from '../shared/common-checks';
-import { type SchemaRule, schemaCheck } from '../shared/schema-checks';
+import { OBJECT_ROOT_IF_TYPED, type SchemaRule, schemaCheck } from '../shared/schema-checks';
 
 /** The API takes each field in camelCase or in snake_case. */
 const camelCase = (key: string): string => key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
@@ -68,8 +68,8 @@ const PARAMETERS: SchemaRule[] = [
   {
     fix: 'Require only the names that properties has.',
     fault({ required, properties }) {
-      const name = properties && asArray(required).find((it) => !Object.hasOwn(asObject(properties), String(it)));
-      return name != null && `requires ${asString(name)}, which it does not define`;
+      const name = properties && asArray(required).find((it) => !Object.hasOwn(asObject(properties), textOf(it)));
+      return name != null && `requires ${textOf(name)}, which it does not define`;
     },
   },
   {
@@ -80,9 +80,14 @@ const PARAMETERS: SchemaRule[] = [
 ];
 
 const parametersCheck = schemaCheck(PARAMETERS, always);
+/** The SDK's types ask for an object here too. What else this field lacks is not stated. */
+const jsonSchemaCheck = schemaCheck([{ ...OBJECT_ROOT_IF_TYPED, certain: never }], always);
 
 export const definitionChecks: Check<ToolDefinition>[] = [
-  { ...parametersCheck, find: (tool) => tool.schemaPath.endsWith('/parameters') && parametersCheck.find(tool, 0) },
+  {
+    ...parametersCheck,
+    find: (tool) => (tool.schemaPath.endsWith('/parameters') ? parametersCheck : jsonSchemaCheck).find(tool, 0),
+  },
   {
     cause: 'conflicting-state',
     fix: 'Leave parameters out.',

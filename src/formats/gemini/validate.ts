@@ -19,10 +19,10 @@ interface Turn {
 }
 
 /** Adjacent model contents are one turn, as a streamed chat leaves them. Adjacent user contents are not. */
-function turnsOf(blocks: Block[]): Turn[] {
+function turnsOf(blocks: Block[], from: number): Turn[] {
   const turns: Turn[] = [];
   let turn: Turn | undefined;
-  for (let index = 0; index < blocks.length; index++) {
+  for (let index = from; index < blocks.length; index++) {
     const block = blocks[index] as Block;
     const fromModel = block.role === 'model';
     if (!turn || (block.index === 0 && !(fromModel && turn.fromModel))) {
@@ -35,39 +35,42 @@ function turnsOf(blocks: Block[]): Turn[] {
   return turns;
 }
 
-function unpaired(prompt: Prompt): Hit[] {
+function unpaired(prompt: Prompt, from: number): Hit[] {
   const { history } = prompt;
-  const turns = turnsOf(history.blocks);
+  const turns = turnsOf(history.blocks, from);
   return turns.flatMap(({ start, calls, results, fromModel }, index): Hit | [] => {
     const previous = turns[index - 1];
     const expected = previous?.calls ?? 0;
+    const subject = history.blocks[previous?.firstCall ?? start]?.name;
     const hit = (cause: RefusalCause, message: string): Hit => ({
       cause,
+      subject,
       pointer: history.pointer(start),
       message,
       identity: history.blocks[start]?.key,
     });
     // An explicit cache may hold the turns that came before.
-    if (!previous && usesCache(prompt)) return [];
+    if (!previous && (from > 0 || usesCache(prompt))) return [];
     if (!previous && calls) return hit('call-position', 'A function call turn must follow a user turn.');
     // The rest of responses that were split over several contents is the same fault.
     const straggler = previous && !previous.fromModel && turns[index - 2]?.calls;
     if (fromModel || results === expected || (straggler && previous.results < straggler)) return [];
     return hit(
       results > expected ? 'orphan-result' : 'missing-result',
-      `This turn has ${results} function responses for the ${expected} calls before it.`,
+      `This turn has ${results} function responses for the ${expected} calls before it${subject ? `, starting with ${subject}` : ''}.`,
     );
   });
 }
 
-function unsignedCalls({ history, facts }: Prompt): Hit[] {
+function unsignedCalls({ history, facts }: Prompt, from: number): Hit[] {
   if (facts.signedCalls === 'no') return [];
   const { blocks } = history;
   // A picture or a voice message opens a turn too, unless it only accompanies a function response.
   const turnStart = blocks.findLastIndex(
-    ({ role, kind, item }) => role === 'user' && (kind === 'text' || item.blocks.every((it) => it.kind === 'media')),
+    ({ role, kind, item, index }) =>
+      role === 'user' && (kind === 'text' || (index === 0 && item.blocks.every((it) => it.kind === 'media'))),
   );
-  return turnsOf(blocks).flatMap(({ firstCall = -1 }) => {
+  return turnsOf(blocks, from).flatMap(({ firstCall = -1 }) => {
     const call = blocks[firstCall];
     if (!call || firstCall < turnStart || call.attributed) return [];
     const message = `The call to ${call.name} has no thoughtSignature.`;

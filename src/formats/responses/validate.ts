@@ -1,26 +1,17 @@
-// What the Responses API answers with 400. Sources: openai 7.83.0, @ai-sdk/openai 4.0.145, OpenAI's guides to tool
+// What the Responses API refuses in the order of its items. Sources: openai 7.83.0, @ai-sdk/openai 4.0.145, OpenAI's guides to tool
 // search and structured outputs, and errors reported in public issues.
 
-import {
-  asArray,
-  asNumber,
-  asObject,
-  asString,
-  isObject,
-  type MaybeJson,
-  stringify,
-  textOf,
-  valueAt,
-} from '../../json/value';
+import { asArray, asObject, valueAt } from '../../json/value';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import { callIdShape } from '../shared/call-checks';
-import { atVendor, BlockHits, type Checks, eachElement, type Hit, never } from '../shared/checks';
-import { hitsIn, undeclaredChoice } from '../shared/common-checks';
-import { demandsPairing, gptSettingChecks, onGpt, strictOutput } from '../shared/openai-checks';
+import { BlockHits, type Checks, type Hit } from '../shared/checks';
+import { hitsIn } from '../shared/common-checks';
+import { demandsPairing, strictOutput } from '../shared/openai-checks';
 import type { RefusalCause } from '../shared/refusal-causes';
-import { tidy } from '../shared/tidy';
+import { itemChecks } from './validate-items';
+import { settingChecks } from './validate-settings';
 import { definitionChecks, toolChecks, toolListChecks } from './validate-tools';
 
 /** Unlike in the other formats, an output may come anywhere after its call. */
@@ -133,94 +124,11 @@ export const checks: Checks = {
   tool: toolChecks,
   definition: definitionChecks,
   toolList: toolListChecks,
-  message: [
-    {
-      cause: 'message-shape',
-      fix: 'Use output_text in an assistant message, and input_text in the others.',
-      applies: atVendor,
-      find: eachElement(
-        'content',
-        ({ type }, { role }) =>
-          role != null &&
-          (type === 'text' || type === (role === 'assistant' ? 'input_text' : 'output_text')) &&
-          `A message from the ${textOf(role)} has a part of type ${type}.`,
-      ),
-    },
-    {
-      cause: 'message-shape',
-      fix: 'Send it as a string of JSON.',
-      applies: atVendor,
-      find({ type, name, arguments: sent, output }) {
-        if (type === 'function_call' && typeof sent !== 'string')
-          return {
-            pointer: '/arguments',
-            subject: asString(name),
-            message: `The arguments of a call to ${textOf(name)} are not a string.`,
-          };
-        return (
-          type === 'function_call_output' &&
-          isObject(output) && { pointer: '/output', message: 'The output of a call is an object.' }
-        );
-      },
-    },
-    {
-      cause: 'call-id',
-      fix: 'Leave id out: call_id alone ties a call to its output.',
-      applies: atVendor,
-      find: ({ type, id, name }) =>
-        type === 'function_call' &&
-        asString(id)?.startsWith('call_') && {
-          pointer: '/id',
-          subject: asString(name),
-          message: `A call to ${textOf(name)} has a call id as its item id, which must begin with fc.`,
-        },
-    },
-    {
-      cause: 'additional-tools-role',
-      fix: 'Set its role to "developer".',
-      find: ({ type, role }) =>
-        type === 'additional_tools' &&
-        role !== 'developer' && { pointer: '/role', message: 'An additional_tools item must have the developer role.' },
-    },
-    {
-      cause: 'configuration-update',
-      fix: 'Use replace alone, and name each tool in add or in remove, not both.',
-      find({ type, tools }) {
-        if (type !== 'configuration_update') return undefined;
-        const { add, remove, replace } = asObject(tools);
-        if (replace && asArray(add).length + asArray(remove).length)
-          return { pointer: '/tools', message: 'replace cannot go with add or remove.' };
-        const nameIn = (entry: MaybeJson): string => {
-          const { type: kind, name, namespace, server_label } = asObject(entry);
-          return stringify(tidy({ kind, name, namespace, server_label }));
-        };
-        const added = new Set(
-          asArray(add).map((entry) => nameIn(valueAt(entry, 'definition') ?? valueAt(entry, 'reference'))),
-        );
-        return (
-          asArray(remove).some((entry) => added.has(nameIn(entry))) && {
-            pointer: '/tools',
-            message: 'One tool is both added and removed.',
-          }
-        );
-      },
-    },
-  ],
+  message: itemChecks,
   request: [
     strictOutput('text', 'format'),
     callIdShape,
-    ...gptSettingChecks({ effort: ['reasoning', 'effort'], format: ['text', 'format'] }),
-    undeclaredChoice(({ body }) => [asString(valueAt(body.fields.tool_choice, 'name'))], '/tool_choice'),
-    {
-      cause: 'setting-value',
-      fix: 'Raise it to 16.',
-      applies: onGpt,
-      find: ({ body }) =>
-        (asNumber(body.fields.max_output_tokens) ?? 16) < 16 && {
-          pointer: '/max_output_tokens',
-          message: 'max_output_tokens is under 16.',
-        },
-    },
+    ...settingChecks,
     {
       cause: 'missing-result',
       fix: 'Keep every call with its output, and trim history only between turns.',
@@ -236,34 +144,6 @@ export const checks: Checks = {
       cause: 'orphan-reasoning',
       fix: "Replay a response's items together and in order, and merge or move the item named here.",
       find: misplacedItems,
-    },
-    {
-      cause: 'conflicting-state',
-      fix: 'Send previous_response_id or conversation, not both.',
-      find: ({ held }) =>
-        Boolean(held?.previousResponse && held.conversation) && {
-          pointer: '/conversation',
-          message: 'Both previous_response_id and conversation are set.',
-        },
-    },
-    {
-      cause: 'saved-prompt',
-      fix: 'Send the text of the prompt as instructions.',
-      // Recordings from before saved prompts were withdrawn were accepted.
-      certain: never,
-      find: ({ body }) =>
-        body.fields.prompt != null && { pointer: '/prompt', message: 'Saved prompts are no longer accepted.' },
-    },
-    {
-      cause: 'unsupported-on-model',
-      fix: 'Use prompt_cache_options.ttl.',
-      certain: never,
-      find: ({ body, model, facts }) =>
-        body.fields.prompt_cache_retention != null &&
-        !facts.cacheRetention && {
-          pointer: '/prompt_cache_retention',
-          message: `${model} does not take prompt_cache_retention.`,
-        },
     },
   ],
 };

@@ -99,7 +99,7 @@ function outputFault({ model, facts: { outputLimit }, body }: Prompt, { pointers
 export function claudeSettingChecks(settings: ClaudeSettings): Check<Prompt>[] {
   return [thinkingFault, samplingFault, outputFault].map((fault) => ({
     cause: 'setting-value',
-    fix: '',
+    fix: 'Leave the setting out.',
     find: (prompt) => onClaude(prompt) && fault(prompt, settings),
   }));
 }

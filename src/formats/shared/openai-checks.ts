@@ -1,7 +1,7 @@
 // 400 rules that Responses and Chat Completions share. Sources: OpenAI's guides to structured outputs and to
 // reasoning, @ai-sdk/openai 4.0.145, and the refusals quoted in public issues.
 
-import { asArray, asNumber, asObject, type MaybeJson, valueAt } from '../../json/value';
+import { asArray, asNumber, asObject, asString, type MaybeJson, valueAt } from '../../json/value';
 import type { ToolDefinition } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Check, Hit } from './checks';
@@ -109,6 +109,16 @@ export function gptSettingChecks(paths: { effort: string[]; format: string[] }):
         effortOf(prompt) != null && {
           pointer: `/${paths.effort.join('/')}`,
           message: `${prompt.model} takes no reasoning effort.`,
+        },
+    },
+    {
+      cause: 'setting-value',
+      fix: 'Send a hash of it.',
+      applies: onGpt,
+      find: ({ body }) =>
+        (asString(body.fields.prompt_cache_key)?.length ?? 0) > 64 && {
+          pointer: '/prompt_cache_key',
+          message: 'prompt_cache_key has more than 64 characters.',
         },
     },
     {

@@ -32,7 +32,7 @@ export function schemaCheck(rules: SchemaRule[], applies: (prompt: Prompt) => bo
       return [];
     });
   };
-  return { cause: 'tool-schema', fix: '', find };
+  return { cause: 'tool-schema', fix: 'Simplify the schema.', find };
 }
 
 const TYPES = new Set<MaybeJson>(['object', 'array', 'string', 'number', 'integer', 'boolean', 'null']);
@@ -78,23 +78,22 @@ const VALID_JSON_SCHEMA: SchemaRule[] = [
       return (
         target &&
         isPlainPointer &&
-        valueAt(root, ...pointerKeys(target.slice(1)).map(indexOrKey)) === undefined &&
+        valueAt(root, ...pointerKeys(target.slice(1))) === undefined &&
         'refers to a definition that it lacks'
       );
     },
   },
 ];
 
-function indexOrKey(key: string): string | number {
-  return /^\d+$/.test(key) ? Number(key) : key;
-}
-
-const WRAP_IN_OBJECT = 'Give the schema "type": "object", with the arguments as its properties.';
-
 export const OBJECT_ROOT: SchemaRule = {
   rootOnly: true,
-  fix: WRAP_IN_OBJECT,
+  fix: 'Give the schema "type": "object", with the arguments as its properties.',
   fault: ({ type }) => type !== 'object' && 'is not of type object',
+};
+
+export const OBJECT_ROOT_IF_TYPED: SchemaRule = {
+  ...OBJECT_ROOT,
+  fault: ({ type }) => type != null && type !== 'object' && 'is not of type object',
 };
 
 /** Both vendors' refusals are quoted in github.com/nspady/google-calendar-mcp/issues/39. */
@@ -125,7 +124,7 @@ export const CLAUDE_SCHEMA: SchemaRule[] = [
 ];
 
 export const GPT_SCHEMA: SchemaRule[] = [
-  { ...OBJECT_ROOT, fault: (schema, root) => schema.type != null && OBJECT_ROOT.fault(schema, root) },
+  OBJECT_ROOT_IF_TYPED,
   // An empty schema is accepted, and reports differ on one that only lacks its type.
   {
     ...OBJECT_ROOT,

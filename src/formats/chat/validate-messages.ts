@@ -1,0 +1,62 @@
+// What Chat Completions refuses in one message. Sources: openai 7.83.0, @ai-sdk/moonshotai 3.0.98, and the refusals
+// quoted in public issues.
+
+import { asArray, asObject, isObject, type JsonObject, textOf } from '../../json/value';
+import type { Prompt } from '../../wire/prompt';
+import { atVendor, type Check, eachElement } from '../shared/checks';
+
+export const takesMessageTools = ({ host }: Prompt): boolean => host.quirks.messageTools === true;
+
+export const messageChecks: Check<JsonObject>[] = [
+  {
+    cause: 'empty-content',
+    fix: 'Leave tool_calls out, and the message too if it has no content.',
+    applies: atVendor,
+    find: ({ tool_calls }) =>
+      Array.isArray(tool_calls) &&
+      !tool_calls.length && { pointer: '/tool_calls', message: 'tool_calls is an empty list.' },
+  },
+  {
+    cause: 'empty-content',
+    fix: 'Send a string as the content.',
+    applies: atVendor,
+    find: ({ role, content, tool_calls, function_call, refusal, audio, tools }) =>
+      role !== 'function' &&
+      (content ?? tool_calls ?? function_call ?? refusal ?? audio ?? tools) == null && {
+        pointer: '',
+        subject: 'content',
+        message: 'A message has neither content nor calls.',
+      },
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Send it as a string of JSON.',
+    applies: atVendor,
+    find: ({ content }) =>
+      isObject(content) && { pointer: '/content', message: 'The content of a message is an object.' },
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Send the arguments as a string of JSON.',
+    applies: atVendor,
+    find: eachElement('tool_calls', (call) => {
+      const { name, arguments: sent } = asObject(call.function);
+      return name != null && typeof sent !== 'string' && `The arguments of a call to ${textOf(name)} are not a string.`;
+    }),
+  },
+  {
+    cause: 'tools-message-shape',
+    fix: 'Send {"role": "system", "tools": [...]} with at least one tool and no content key.',
+    certain: takesMessageTools,
+    find(message) {
+      if (message.tools == null) return undefined;
+      const malformed = 'content' in message || message.role !== 'system' || !asArray(message.tools).length;
+      return (
+        malformed && {
+          pointer: '',
+          message: 'A message with tools must be a system message with nothing else in it.',
+        }
+      );
+    },
+  },
+];

@@ -1,0 +1,96 @@
+// What the Responses API refuses in one item of `input`. Sources: openai 7.83.0, and the refusals quoted in public issues.
+
+import {
+  asArray,
+  asObject,
+  asString,
+  isObject,
+  type JsonObject,
+  type MaybeJson,
+  stringify,
+  textOf,
+  valueAt,
+} from '../../json/value';
+import { atVendor, type Check, eachElement } from '../shared/checks';
+import { tidy } from '../shared/tidy';
+
+export const itemChecks: Check<JsonObject>[] = [
+  {
+    cause: 'message-shape',
+    fix: 'Use output_text in an assistant message, and input_text in the others.',
+    applies: atVendor,
+    find: eachElement(
+      'content',
+      ({ type }, { role }) =>
+        role != null &&
+        (type === 'text' || type === (role === 'assistant' ? 'input_text' : 'output_text')) &&
+        `A message from the ${textOf(role)} has a part of type ${type}.`,
+    ),
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Send it as a string of JSON.',
+    applies: atVendor,
+    find({ type, name, arguments: sent, output }) {
+      if (type === 'function_call' && typeof sent !== 'string')
+        return {
+          pointer: '/arguments',
+          subject: asString(name),
+          message: `The arguments of a call to ${textOf(name)} are not a string.`,
+        };
+      return (
+        type === 'function_call_output' &&
+        isObject(output) && { pointer: '/output', message: 'The output of a call is an object.' }
+      );
+    },
+  },
+  {
+    cause: 'call-id',
+    fix: 'Leave id out: call_id alone ties a call to its output.',
+    applies: atVendor,
+    find: ({ type, id, name }) =>
+      type === 'function_call' &&
+      asString(id)?.startsWith('call_') && {
+        pointer: '/id',
+        subject: asString(name),
+        message: `A call to ${textOf(name)} has a call id as its item id, which must begin with fc.`,
+      },
+  },
+  {
+    cause: 'message-shape',
+    fix: "Leave out the ids of another provider's items.",
+    applies: atVendor,
+    find: ({ id }) =>
+      (asString(id)?.length ?? 0) > 64 && { pointer: '/id', message: "An item's id has more than 64 characters." },
+  },
+  {
+    cause: 'additional-tools-role',
+    fix: 'Set its role to "developer".',
+    find: ({ type, role }) =>
+      type === 'additional_tools' &&
+      role !== 'developer' && { pointer: '/role', message: 'An additional_tools item must have the developer role.' },
+  },
+  {
+    cause: 'configuration-update',
+    fix: 'Use replace alone, and name each tool in add or in remove, not both.',
+    find({ type, tools }) {
+      if (type !== 'configuration_update') return undefined;
+      const { add, remove, replace } = asObject(tools);
+      if (replace && asArray(add).length + asArray(remove).length)
+        return { pointer: '/tools', message: 'replace cannot go with add or remove.' };
+      const nameIn = (entry: MaybeJson): string => {
+        const { type: kind, name, namespace, server_label } = asObject(entry);
+        return stringify(tidy({ kind, name, namespace, server_label }));
+      };
+      const added = new Set(
+        asArray(add).map((entry) => nameIn(valueAt(entry, 'definition') ?? valueAt(entry, 'reference'))),
+      );
+      return (
+        asArray(remove).some((entry) => added.has(nameIn(entry))) && {
+          pointer: '/tools',
+          message: 'One tool is both added and removed.',
+        }
+      );
+    },
+  },
+];
