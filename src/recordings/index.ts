@@ -27,7 +27,7 @@ const CONTAINERS: [head: RegExp, reader: Reader, apart?: typeof APART][] = [
     refusing('this is a mitmproxy flow file; convert it: mitmdump -nr FILE --set hardump=FILE.har'),
   ],
   // biome-ignore lint/suspicious/noControlCharactersInRegex: UTF-16 has a zero byte beside each ASCII letter
-  [/^[^\x00]{0,1024}\x00/, refusing('the file is not UTF-8 text; save it as UTF-8')],
+  [/^[^\x00\n]{0,64}\x00|^[\x80-\xff][^\x00]{0,64}\x00/, refusing('the file is not UTF-8 text; save it as UTF-8')],
   [SNAPSHOT_HEADER, readSnapshot, APART],
   [
     /^\s*\{\s*"log"\s*:\s*\{\s*"(version|creator|browser|pages|entries|comment|_\w+)"/,

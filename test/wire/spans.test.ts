@@ -106,16 +106,22 @@ describe('agreement with JSON.parse', () => {
     );
   });
 
-  test('an entry of JSON Lines', async () => {
-    const line = fc.tuple(object, value).map(([body, extra]) => `{"body":${body},"extra":${extra}}`);
+  test('a damaged line of a log is reported, unless its request is still whole', async () => {
+    const line = fc
+      .tuple(object, value)
+      .map(([message, extra]) => `{"body":{"model":"m","messages":[${message}]},"extra":${extra}}`);
     await fc.assert(
       fc.asyncProperty(withMutant(line), async ({ original, mutant }) => {
         const log = Buffer.concat([original, Buffer.from('\n'), mutant]);
         const { entries } = await openRecording(sourceOfChunks([log]), new PieceStore());
-        const readable: boolean[] = [];
-        for await (const entry of entries) readable.push(!('malformed' in entry));
-        if (isObject(oracle(mutant))) expect(readable).toEqual([true, true]);
-        else expect(readable).toContain(false);
+        const read: string[] = [];
+        for await (const entry of entries) {
+          if ('malformed' in entry) read.push('malformed');
+          else if (entry.body.length) read.push(isObject(oracle(entry.body)) ? 'whole' : 'damaged');
+        }
+        expect(read).not.toContain('damaged');
+        if (isObject(oracle(mutant))) expect(read).not.toContain('malformed');
+        else expect(read.length).toBeGreaterThan(1);
       }),
       RUNS,
     );

@@ -1,7 +1,8 @@
 // Makes a capture of what the walk found in another tool's record, and notes what that tool did not keep.
 
+import { routeOf } from '../../formats/endpoint';
 import { readBody } from '../../formats/read-body';
-import { OPEN_OBJECT } from '../../json/spans';
+import { OPEN_ARRAY, OPEN_OBJECT } from '../../json/spans';
 import { asObject, type MaybeJson, textOf, valueAt } from '../../json/value';
 import { type Body, piecesOf } from '../../wire/body';
 import type { Capture, Loss } from '../../wire/capture';
@@ -12,7 +13,7 @@ import { urlBeside } from './addresses';
 import { Beside } from './beside';
 import { hasSortedKeys } from './key-order';
 import { isCutByLiteLlm, type LiteLlmCall, liftSystem, liteLlmCall } from './litellm';
-import { bytesOf, type Member, unwrapped } from './members';
+import { bytesOf, firstByte, type Member, unwrapped } from './members';
 import { marksRecord } from './names';
 import { addSystem, joinParts, type Parts, partsOf, systemAmong, toolsAmong } from './parts';
 import { responseOf, usageIn } from './responses';
@@ -105,6 +106,7 @@ function requestOf(
     }
   }
   const history = found.kind === 'request' ? (historyIn(own) as Member) : found.value;
+  if (firstByte(history) === OPEN_ARRAY) history.end ??= store.readList(history.bytes, history.start, history.key).end;
   const list = bytesOf(history);
   const key = historyKey(history.key || (found.place.pointer.split('/').at(-1) as string), list, beside);
   const parts = partsOf(own, beside.member('settings'));
@@ -150,20 +152,20 @@ function statusBeside(beside: Beside, response: MaybeJson): number | undefined {
 }
 
 /** Adds what the fields beside a request say of it. */
-export function describe(
-  { body, pieces, losses }: Request,
-  beside: Beside,
-  call?: LiteLlmCall,
-  prefix?: Buffer,
-): Capture {
+export function describe(request: Request, beside: Beside, call?: LiteLlmCall, prefix?: Buffer): Capture {
+  let { body, pieces, losses } = request;
   const url = call ? call.url || undefined : urlBeside(beside, pieces.prompt.has('contents'));
   const model = modelBeside(pieces, beside, url);
-  if (model) {
+  const lacksModel = model !== undefined && !(url && routeOf(url)?.model);
+  if (lacksModel) {
+    body = Buffer.concat([
+      Buffer.from(`{"model":${JSON.stringify(model)},`),
+      body.subarray(body.indexOf(OPEN_OBJECT) + 1),
+    ]);
     pieces.fields.model = model;
-    pieces.keys.push('model');
+    pieces.keys.unshift('model');
   }
-  const isPartial = call !== undefined || (model !== undefined && !url?.includes(model));
-  if (isPartial && !losses.includes('wire-format')) losses.push('wire-format');
+  if ((call || lacksModel) && !losses.includes('wire-format')) losses.push('wire-format');
   if (call && isCutByLiteLlm(body)) losses.push('text-cut');
   if (hasPlaceholder(toolsOf(pieces))) losses.push('tools-missing');
   // BigQuery's JSON type does not keep the order of members.

@@ -1,6 +1,7 @@
 // The members of a record, kept as places in its bytes. Most of them are never wanted, and so never parsed.
 import { eachElement, eachMember, endOfValue, OPEN_ARRAY, parseSpan, QUOTE, skipSpace } from '../../json/spans';
 import type { Json } from '../../json/value';
+import type { PieceStore } from '../../wire/pieces';
 
 export interface Member {
   key: string;
@@ -8,6 +9,8 @@ export interface Member {
   start: number;
   /** Unknown for a member that the piece store walked. */
   end: number | undefined;
+  /** Its own members, if the walk had to find them. */
+  members?: Member[];
 }
 
 /** Nesting is counted from each element of a list, as it is for the messages of a body whose place is known. */
@@ -17,10 +20,12 @@ export function endOfMember(bytes: Buffer, start: number): number {
     : endOfValue(bytes, start);
 }
 
-export function membersAt(bytes: Buffer, start: number): Member[] {
+/** The store knows the end of a tool list that it has seen before, which is much quicker than scanning it. */
+export function membersAt(bytes: Buffer, start: number, store?: PieceStore): Member[] {
   const members: Member[] = [];
   eachMember(bytes, start, (key, at) => {
-    const end = endOfMember(bytes, at);
+    const isKnown = store && key === 'tools' && bytes[at] === OPEN_ARRAY;
+    const end = isKnown ? store.readList(bytes, at, key).end : endOfMember(bytes, at);
     members.push({ key, bytes, start: at, end });
     return end;
   });

@@ -15,7 +15,7 @@ const DEEPEST = 3;
 
 /** The members of an object, which may be in a string. */
 function membersIn(member: Member): Member[] {
-  if (firstByte(member) === OPEN_OBJECT) return membersAt(member.bytes, member.start);
+  if (firstByte(member) === OPEN_OBJECT) return member.members ?? membersAt(member.bytes, member.start);
   const text = member.bytes[member.start + 1] === OPEN_OBJECT ? asString(parsed(member)) : undefined;
   try {
     return text ? membersAt(Buffer.from(text), 0) : [];

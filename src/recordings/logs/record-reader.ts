@@ -1,12 +1,12 @@
 // Turns the records of one file into entries. It tries the places where earlier records had their request, and
 // searches only a record that has none there.
-import { eachElement, endOfValue, JsonError } from '../../json/spans';
+import { eachElement, endOfValue, JsonError, OPEN_OBJECT } from '../../json/spans';
 import { stringify } from '../../json/value';
 import type { Capture } from '../../wire/capture';
 import type { PieceStore } from '../../wire/pieces';
 import { countLines, type Entry, NO_BODY } from '../entry';
 import { type NearbyFiles, requestInFile } from './body-files';
-import { isPrintedRequest, looksLikeRequest } from './embedded';
+import { isPrintedRequest, looksLikeRequest, mayBeRequest } from './embedded';
 import { envelopeOf } from './envelope';
 import { loggedRequest } from './logged-request';
 import type { Member } from './members';
@@ -76,7 +76,8 @@ export class RecordReader {
       this.walk.text(text, this.root);
       if (!this.walk.found && this.searches) this.learn(searchText(text), (root) => this.walk.text(text, root));
     } catch (error) {
-      if (!(error instanceof JsonError) || looksLikeRequest(text)) throw error;
+      if (!(error instanceof JsonError) || (text[0] === OPEN_OBJECT ? mayBeRequest : looksLikeRequest)(text))
+        throw error;
       this.walk.reset();
     }
     if (!this.walk.result && this.searches && isPrintedRequest(text))

@@ -15,7 +15,7 @@ import { Unescaper } from '../../json/unescape';
 import type { Body } from '../../wire/body';
 import type { PieceStore } from '../../wire/pieces';
 import { mayBeRequest, nextJson } from './embedded';
-import { endOfMember, isBlank, isListOfObjects, type Member } from './members';
+import { endOfMember, isBlank, isListOfObjects, type Member, membersAt } from './members';
 import { nameOf, REQUEST_FIELDS } from './names';
 import type { Place } from './places';
 import { historyIn } from './search';
@@ -124,6 +124,14 @@ export class Walk {
     return start + pieces.size;
   }
 
+  /** A request that is logged in parts has its tools here. */
+  private settings(key: string, bytes: Buffer, start: number, into: Member[]): number {
+    const members = membersAt(bytes, start, this.store);
+    const end = skipSpace(bytes, members.at(-1)?.end ?? start + 1) + 1;
+    into.push({ key, bytes, start, end, members });
+    return end;
+  }
+
   private object(bytes: Buffer, start: number, place: Place): number {
     if (place.isWireBody && !place.members.size) return this.wireBody(bytes, start, place);
     const members: Member[] = [];
@@ -131,6 +139,8 @@ export class Walk {
     const mayBeRequest = place.holds === 'request';
     const pieces = readBodyAt(bytes, start, this.store, (key, at) => {
       const inner = this.found ? undefined : place.members.get(key);
+      if (!inner && mayBeRequest && bytes[at] === OPEN_OBJECT && nameOf(key)?.meaning === 'settings')
+        return this.settings(key, bytes, at, members);
       let end: number | undefined;
       if (inner) end = this.value(bytes, at, inner);
       else if (!mayBeRequest || !REQUEST_FIELDS.has(key)) end = endOfMember(bytes, at);
