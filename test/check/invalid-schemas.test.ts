@@ -98,6 +98,12 @@ describe("Gemini's subset", () => {
         declaring({ parametersJsonSchema: holding(schema) }),
       ],
     ),
+    [
+      'an array as the root of JSON Schema',
+      'warning tool-schema /tools/0/functionDeclarations/0/parametersJsonSchema',
+      declaring({ parametersJsonSchema: words }),
+      declaring({ parametersJsonSchema: holding(words) }),
+    ],
     ['additionalProperties, unlike on Vertex', `error ${AT}`, closedObject, sentTo(VERTEX, closedObject)],
     [
       'a keyword, unlike a property of that name, a null or snake case',

@@ -134,6 +134,12 @@ describe('OpenAI and compatible hosts', () => {
   const reasoning = (effort: string) => responses.request([hi], { temperature: 0, reasoning: { effort } });
   const json = (words: string) => chat.request([user(words)], { response_format: { type: 'json_object' } });
   testRefusals([
+    [
+      'a long cache key',
+      'error setting-value /prompt_cache_key',
+      asking({ prompt_cache_key: 'k'.repeat(65) }),
+      asking({ prompt_cache_key: 'k'.repeat(64) }),
+    ],
     ['129 tools', 'error too-many-tools /tools/128', offering(129), offering(128)],
     [
       'the same, unlike on an own server',

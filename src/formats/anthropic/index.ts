@@ -15,7 +15,7 @@ export const anthropic: Format = {
   respond,
   advice: {
     addTool:
-      'Declare the tool with defer_loading from the start, and reveal it with a tool_addition or a tool_reference (Claude 4.5 and later).',
-    withholdTool: `Keep the definition, and withdraw the tool with a tool_removal block.`,
+      'Declare the tool with defer_loading from the start, and reveal it with a tool_reference in a tool result (Claude 4.5 and later), or with a tool_addition where the model and a beta allow one.',
+    withholdTool: `Keep the definition, and refuse its calls in your own code, or withdraw it with a tool_removal block where the model and a beta allow one.`,
   },
 };

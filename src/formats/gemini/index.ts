@@ -15,6 +15,6 @@ export const gemini: Format = {
   respond,
   advice: {
     addTool: `generateContent cannot add a tool in place. Send it from the start, or reach it through one fixed dispatch tool.`,
-    withholdTool: `Keep the declaration, and narrow allowedFunctionNames.`,
+    withholdTool: `Keep the declaration, and narrow allowedFunctionNames, in the mode VALIDATED.`,
   },
 };
