@@ -65,7 +65,7 @@ async function checkRun(
   const conversations = conversationsOf(model.turns);
   const named = mainTurnOf(model.turns)?.request.prompt ?? received.find(({ prompt }) => prompt)?.prompt;
   const target = `${named?.provider}:${named?.model}`;
-  const checker = new RunChecker({ source, target, store: new PieceStore(), scenario, exactBytes });
+  const checker = new RunChecker({ source, target, store: new PieceStore(), scenario, exactBytes, live: true });
 
   const numbers = new Map<Turn, number>();
   const mismatches = [...refusals.values()].map(({ kind, message }) => refusedRequest(kind, message));

@@ -1,19 +1,25 @@
 import { conclude } from '../check/conclude';
 import type { Report, Run, Unreadable } from '../check/report';
 import { checkOutputs } from '../files/write';
+import { type CheckedRecording, checkStream } from '../sources/check-recording';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
 import {
-  checkFile,
+  asRecording,
   nothingReadable,
   type Progress,
+  type RecordingFile,
   type RecordingInput,
   recordingFiles,
+  withoutBodyFiles,
 } from '../sources/recording-files';
+import { streamsOf } from '../sources/streams';
 
 export interface CheckOptions extends CheckingOptions {
   /** Supplies `capabilities`, `loader`, `expect` and `allow`. */
   scenario?: ScenarioInput;
+  /** Keep every file apart. By default logs with times, and files of one request each, are one stream. */
+  separately?: boolean;
   onProgress?(progress: Progress): void;
 }
 
@@ -21,17 +27,23 @@ export interface CheckOptions extends CheckingOptions {
 export async function check(input: RecordingInput | RecordingInput[], options: CheckOptions = {}): Promise<Report> {
   const inputs = [...new Set([input].flat())];
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);
-  const files = inputs.flatMap((it) => recordingFiles(it));
+  const files = withoutBodyFiles(inputs.flatMap((it) => recordingFiles(it)));
   const named = files.filter(({ inFolder }) => !inFolder).map(({ name }) => name);
   checkOutputs(options.outputs ?? [], [...named, ...filesOf(scenario)]);
 
   const runs: Run[] = [];
   const unreadable: Unreadable[] = [];
   let skipped_files = 0;
-  for (const [index, file] of files.entries()) {
-    const onProgress = (read: number, size: number): void =>
-      options.onProgress?.({ file: file.name, done: (index + (size && read / size)) / files.length });
-    const checked = await checkFile(file, { scenario, exactBytes: options.bytes, onProgress });
+  const results = new Map<RecordingFile, CheckedRecording>();
+  const begun = new Set<string>();
+  const onProgress = (read: number, size: number, file: string): void =>
+    options.onProgress?.({ file, done: (begun.add(file).size - 1 + (size && read / size)) / files.length });
+  for (const stream of await streamsOf(files, options.separately ?? false)) {
+    const checked = await checkStream(stream, { scenario, exactBytes: options.bytes, onProgress });
+    for (const [file, result] of checked) results.set(file, result);
+  }
+  for (const file of files) {
+    const checked = asRecording(file, results.get(file) as CheckedRecording);
     if (!checked) skipped_files++;
     runs.push(...(checked?.runs.values() ?? []));
     unreadable.push(...(checked?.unreadable ?? []));

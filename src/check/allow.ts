@@ -14,7 +14,9 @@ function coversPath(source: string, file: string): boolean {
   return matchesGlob(path, glob) || matchesGlob(path, `*/${glob}`);
 }
 
-function coversRun({ targets, source }: Allowance, run: Run): boolean {
+type RunName = Pick<Run, 'source' | 'origin' | 'target' | 'requests'>;
+
+function coversRun({ targets, source }: Allowance, run: RunName): boolean {
   // An emitted file stands for the scenario that it came from, too.
   const files = run.origin === undefined ? [run.source] : [run.source, run.origin];
   return coversTarget(targets, labelOf(run)) && (!source || files.some((file) => coversPath(source, file)));
@@ -26,11 +28,34 @@ function isNeededForBytes({ rule, cause }: Allowance, { requests }: Run): boolea
   return rule === 'prefix-break' && cause === 'bytes-changed' && differs;
 }
 
+function positionOf(step: string | number, scenario: Scenario): number {
+  return findStep(scenario, step)?.position ?? (step as number);
+}
+
 function coversFinding({ rule, cause, step }: Allowance, finding: Finding, scenario: Scenario, run: Run): boolean {
   if (rule !== finding.rule || (cause && cause !== finding.cause)) return false;
   if (step === undefined) return true;
-  const position = findStep(scenario, step)?.position ?? (step as number);
+  const position = positionOf(step, scenario);
   return finding.request === run.requests.find((row) => (row.step ?? 0) >= position)?.request;
+}
+
+/**
+ * The index of the first `allow` that will cover a finding on a request, or -1. `steps` are those of the request before
+ * it and its own: an allow for a step covers the first request that was sent once the step was played.
+ */
+export function allowanceFor(
+  scenario: Scenario,
+  run: RunName,
+  { rule, cause }: Pick<Finding, 'rule' | 'cause'>,
+  [before, own]: [number, number],
+): number {
+  return scenario.allow.findIndex((allowance) => {
+    if (allowance.rule !== rule || (allowance.cause && allowance.cause !== cause) || !coversRun(allowance, run))
+      return false;
+    if (allowance.step === undefined) return true;
+    const position = positionOf(allowance.step, scenario);
+    return before < position && position <= own;
+  });
 }
 
 /** Turns allowed findings into `info`, and reports each allow that was put to the test and matched nothing. */

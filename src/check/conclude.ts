@@ -1,6 +1,5 @@
 import type { Scenario } from '../scenario/scenario';
 import { applyAllowances } from './allow';
-import { priceBreaks } from './costs';
 import { type FailOn, fails, pairsIn, type Report, type Run } from './report';
 import { nothingComparedFinding } from './rules/nothing-compared';
 import { reportUnmatchedNames } from './rules/unmatched-name';
@@ -20,14 +19,13 @@ export async function conclude(
   const runs = batches.flatMap((batch) => batch.runs);
   const { unreadable = [], skipped_files = 0 } = rest ?? {};
   const [first] = runs;
-  if (first && !runs.some(pairsIn)) {
+  if (first && !runs.some((run) => run.coverage?.shared_starts || pairsIn(run))) {
     const isScripted = batches.some(({ scenario }) => scenario?.source === first.source);
     first.findings.push({ ...nothingComparedFinding(isScripted), location: { file: first.source } });
   }
   for (const batch of batches) {
     reportUnmatchedNames(batch.runs, batch.scenario);
     if (batch.scenario) applyAllowances(batch.scenario, batch.runs);
-    await priceBreaks(batch.runs, batch.scenario?.prices);
   }
   const ok =
     !unreadable.length && !runs.some(({ findings }) => findings.some(({ severity }) => fails(severity, failOn)));

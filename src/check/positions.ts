@@ -37,21 +37,18 @@ export function comparePositions(order: readonly SectionName[], a: Position, b: 
   return order.indexOf(a.section) - order.indexOf(b.section) || a.index - b.index;
 }
 
-/** The bytes and token weight of what the model reads before `position`. */
-export function measureUpTo(request: CheckedRequest, { section, index }: Position): { size: number; weight: number } {
+/** The bytes of what the model reads before `position`. */
+export function bytesUpTo(request: CheckedRequest, { section, index }: Position): number {
   let size = 0;
-  let weight = 0;
   for (const name of request.prompt.cache.order) {
     const current = sectionOf(request, name);
     size += current.size;
-    weight += current.weight;
     if (name !== section) continue;
     for (let i = index; i < current.blocks.length; i++) {
       const block = current.blocks[i] as Block;
       size -= block.unread ? 0 : block.size;
-      weight -= block.unread ? 0 : block.weight;
     }
     break;
   }
-  return { size, weight };
+  return size;
 }

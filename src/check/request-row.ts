@@ -1,32 +1,40 @@
+import { remembering } from '../support/remember';
 import type { Capture } from '../wire/capture';
-import { measureUpTo, type Position } from './positions';
+import type { Ignored } from './compare/ignored';
+import { bytesUpTo } from './positions';
 import type { RequestRow } from './report';
-import type { CheckedRequest } from './request';
-import type { RequestContext } from './rules/rule';
+import type { Examined } from './request-stream';
 
-export function requestRow(
-  { number, step, prompt, answer }: CheckedRequest,
-  pair: RequestContext['pair'],
-  { line }: Capture,
-): RequestRow {
+const NOTHING_IGNORED: Ignored[] = [];
+/** One string for all the rows of a model, of which a long log has very many. */
+const labelOf = remembering((provider) => remembering((model) => `${provider}:${model}`));
+
+export function requestRow({ request, pair, use }: Examined, agent: number, { line, script }: Capture): RequestRow {
+  const { number, step, time, conversation, prompt, answer } = request;
+  const earlier = pair?.earlier;
   const bytes = prompt.body.size;
-  const upTo = (position: Position): number => (pair ? measureUpTo(pair.earlier, position).size : 0);
   // What the server holds is not in this body, and neither is a thread's head.
   const resent = pair?.relation !== 'held' ? bytes : prompt.tools.size + prompt.system.size;
-  const reused = pair ? Math.min(resent, upTo(pair.reusable)) : 0;
-  const lost = pair?.broken
-    ? Math.min(resent, upTo({ section: 'history', index: Number.POSITIVE_INFINITY })) - reused
-    : 0;
+  const reused = pair ? Math.min(resent, bytesUpTo(pair.earlier, pair.reusable)) : 0;
+  const whole = pair?.broken && bytesUpTo(pair.earlier, { section: 'history', index: Number.POSITIVE_INFINITY });
   return {
     request: number,
     step: step ?? null,
-    against: pair?.earlier.number ?? null,
+    against: earlier?.number ?? null,
+    against_source: earlier?.source === request.source ? undefined : earlier?.source,
+    link: pair?.reason,
     prefix: pair?.prefix ?? 'first',
-    ignored: pair?.ignored ?? [],
+    ignored: pair?.ignored ?? NOTHING_IGNORED,
     bytes,
     reused_bytes: reused,
-    lost_bytes: lost,
-    model: `${prompt.provider}:${prompt.model}`,
+    lost_bytes: whole ? Math.min(resent, whole) - reused : 0,
+    model: labelOf(prompt.provider)(prompt.model),
+    tokens: { input: use.input, read: use.read, written: use.written },
+    avoidable: undefined,
+    time,
+    agent,
+    conversation,
+    script,
     usage: answer?.usage,
     line,
   };

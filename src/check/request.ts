@@ -1,18 +1,35 @@
-import { bytesPerToken } from '../providers/tokens';
 import type { Block } from '../wire/block';
 import type { Capture } from '../wire/capture';
 import type { Answer, Head, Prompt } from '../wire/prompt';
+import type { Charge } from './cache/bill';
+import type { CacheUse } from './cache/cache';
+import type { KnownFaults } from './findings';
+import type { ToolView } from './tools/tool-tracker';
 
 /** One request, read, with what is known of its place in a conversation. */
-export interface CheckedRequest extends Head, Pick<Capture, 'step' | 'time' | 'restart' | 'conversation'> {
+export interface CheckedRequest extends Head, Pick<Capture, 'step' | 'time' | 'restart' | 'conversation' | 'losses'> {
+  /** The file or scenario that it came from. */
+  source: string;
   /** Its position from 1 among the entries of its file. */
   number: number;
-  /** The piece store's clock when it was read. */
+  /** Its position in the order in which requests are judged. */
   tick: number;
   prompt: Prompt;
   answer?: Answer;
   /** The request whose history the server holds for this one. */
   continues?: CheckedRequest;
+  /** Set once it has been judged. */
+  outcome?: Outcome;
+}
+
+/** What a request leaves for those that go on from it. */
+export interface Outcome {
+  use: CacheUse;
+  charge: Charge;
+  /** The tokens of its tools and system text. */
+  headTokens: number;
+  view: ToolView;
+  faults: KnownFaults;
 }
 
 /** The history as far as the client wrote it, which for a server-held one spans several requests. */
@@ -26,10 +43,15 @@ export function writtenHistory(request: CheckedRequest): { blocks: Block[]; held
   return { blocks: [...root, ...later], heldFrom: root.length };
 }
 
-export function estimateTokens(weight: number, { model }: Prompt): number {
-  return Math.round(weight / bytesPerToken(model));
+/** A request with no model turn opens a conversation, even if it repeats another. */
+export function isFirstRequest({ prompt }: CheckedRequest): boolean {
+  return prompt.history.turnAgo < 0 && !prompt.held;
 }
 
-export function weightOf({ tools, system, prompt }: CheckedRequest): number {
-  return tools.weight + system.weight + prompt.history.weight;
+/** Whether more time passed between the two than the earlier one's entry lasts. */
+export function hasExpired({ time, outcome }: CheckedRequest, later: CheckedRequest): boolean {
+  const lifetime = outcome?.use.keptFor;
+  return (
+    lifetime !== undefined && time !== undefined && later.time !== undefined && later.time - time > 1000 * lifetime
+  );
 }

@@ -1,29 +1,33 @@
-// Takes one source's requests in order, as bytes, and judges each. `simulate`, `check` and `run` all come through here.
-
+// Takes one source's requests in time order, as bytes, and judges each. `simulate`, `check` and `run` all come through here.
 import { FORMATS } from '../formats';
 import { endpointOf } from '../formats/endpoint';
 import { readAnswer } from '../formats/read-answer';
 import { readBody } from '../formats/read-body';
+import type { Price } from '../providers/prices';
 import { RULE_IDS, type RuleId } from '../scenario/rule-ids';
-import { DEFAULT_SEARCH_TOOL, type Scenario } from '../scenario/scenario';
-import { addIfNew } from '../support/collections';
+import { DEFAULT_SEARCH_TOOL, type Scenario, scenarioFor } from '../scenario/scenario';
+import { ensure } from '../support/collections';
 import type { Capture } from '../wire/capture';
 import type { PieceStore } from '../wire/pieces';
 import { type SearchMode, searchModeOf } from '../wire/search-mode';
-import { type Comparison, compare } from './compare/compare';
-import { Linker } from './link/linker';
-import type { Link } from './link/relation';
+import { allowanceFor } from './allow';
+import { dollarsFor, readingMore, roundedDollars } from './cache/bill';
+import { costOf, FoldedFinding } from './findings';
+import type { Placement } from './link/linker';
+import { priceFor } from './prices';
 import { labelOf, type RequestRow, type Run } from './report';
-import type { CheckedRequest } from './request';
+import type { CheckedRequest, Outcome } from './request';
 import { requestRow } from './request-row';
+import { RequestStream } from './request-stream';
 import { RULES } from './rules';
+import { unreadWrites } from './rules/cache-unused';
 import { judgeExpectations } from './rules/expectation-failed';
 import type { Draft, Finding } from './rules/finding';
-import { tooFarApartFinding } from './rules/nothing-compared';
+import { outOfOrder, tooFarApart } from './rules/nothing-compared';
 import type { RequestContext } from './rules/rule';
-import { Timeline } from './tools/timeline';
+import { RunTotals } from './run-totals';
+import { joinTimelines, Timeline } from './tools/timeline';
 import { toolRows } from './tools/tool-rows';
-import { ToolTracker, type ToolView } from './tools/tool-tracker';
 
 export interface CheckerOptions {
   source: string;
@@ -33,6 +37,12 @@ export interface CheckerOptions {
   store: PieceStore;
   scenario?: Scenario;
   exactBytes?: boolean;
+  /** The requests come from an agent that `run` started. */
+  live?: boolean;
+  /** Shared by the files of one log. By default the run is a stream of its own. */
+  stream?: RequestStream;
+  /** Sees a finding when it is first made, unless an `allow` covers it. */
+  onFinding?(finding: Finding): void;
 }
 
 const RESTART_REASONS = {
@@ -41,38 +51,47 @@ const RESTART_REASONS = {
   handoff: 'Another agent takes over, with its own tools and system text.',
 };
 
-function excuse(rule: RuleId, { restart }: CheckedRequest): Partial<Draft> {
-  const expected = restart && (rule === 'prefix-break' || rule === 'deferred-tools-changed');
-  return expected ? { severity: 'info', allowed: RESTART_REASONS[restart], fix: undefined } : {};
+function excused(rule: RuleId, draft: Draft, { restart }: CheckedRequest): Draft {
+  if (!restart || (rule !== 'prefix-break' && rule !== 'deferred-tools-changed')) return draft;
+  return {
+    ...draft,
+    severity: 'info',
+    allowed: RESTART_REASONS[restart],
+    fix: undefined,
+    lost: undefined,
+    foldsFor: undefined,
+  };
 }
 
-function repeatedBlocks({ earlier, relation, history, ignored }: Link & Comparison): number {
-  const { length } = earlier.prompt.history.blocks;
-  const isWhole = relation !== 'held' && !earlier.prompt.held && history.earlier === length && history.later === length;
-  return isWhole && !ignored.includes('item-reference') && !ignored.includes('message-grouping') ? length : 0;
+/** A request that is being judged. */
+interface InHand {
+  context: RequestContext;
+  placement: Placement;
+  row: RequestRow;
+  price: Price | undefined;
+  allowance(rule: RuleId, cause: string | undefined): number;
 }
 
 export class RunChecker {
+  private readonly stream: RequestStream;
   private readonly requests: RequestRow[] = [];
   private readonly findings: Finding[] = [];
-  private readonly linker: Linker;
-  private readonly tracker: ToolTracker;
+  private readonly totals = new RunTotals();
   private readonly timeline = new Timeline();
   private readonly loads = new Map<string, number>();
-  private readonly lineages = new WeakMap<CheckedRequest, { view: ToolView; reported: Set<string> }>();
+  private readonly scriptScenarios = new Map<string | undefined, Scenario>();
   private search: SearchMode = 'none';
   private entries = 0;
   private skipped = 0;
+  private latestStep = 0;
 
   constructor(private readonly options: CheckerOptions) {
-    const { store, scenario } = options;
-    this.linker = new Linker(store);
-    this.tracker = new ToolTracker(scenario?.capabilities.length ? scenario.loader : undefined);
+    this.stream = options.stream ?? new RequestStream();
   }
 
-  /** Whether a request's predecessor had been dropped from memory. */
-  get missedLinks(): boolean {
-    return this.linker.missed > 0;
+  /** The number of the next entry. A caller that sorts entries takes it in file order, and passes it to `add`. */
+  nextNumber(): number {
+    return ++this.entries;
   }
 
   /** Counts an entry that is not checked, so that later numbers still match the file. */
@@ -82,38 +101,52 @@ export class RunChecker {
   }
 
   /** Returns nothing for an entry that is not an LLM request. Throws a `JsonError` if the body is not JSON. */
-  add(capture: Capture): RequestContext | undefined {
-    const { store } = this.options;
+  add(capture: Capture, number?: number): RequestContext | undefined {
+    const { store, source } = this.options;
     const body = capture.pieces ?? readBody(capture.body, store);
     const endpoint = endpointOf(capture, body);
-    let context: RequestContext | undefined;
-    if (endpoint) {
-      const prompt = FORMATS[endpoint.format].read(body, endpoint);
-      const { step, time, restart, conversation } = capture;
-      const { tools, system } = prompt;
-      const answer = readAnswer(capture, prompt);
-      context = this.judge(
-        { number: ++this.entries, tick: store.clock, prompt, tools, system, answer, step, time, restart, conversation },
+    const prompt = endpoint && FORMATS[endpoint.format].read(body, endpoint);
+    const { step, time, restart, conversation, losses } = capture;
+    const position = number ?? this.nextNumber();
+    if (!prompt) this.skipped++;
+    const context =
+      prompt &&
+      this.judge(
+        {
+          source,
+          number: position,
+          tick: this.stream.nextTick(),
+          prompt,
+          tools: prompt.tools,
+          system: prompt.system,
+          answer: readAnswer(capture, prompt),
+          step,
+          time,
+          restart,
+          conversation,
+          losses,
+          outcome: undefined,
+        },
         capture,
       );
-    } else this.pass(true);
-    store.advance();
+    store.advance(this.stream.linker.size);
     return context;
   }
 
   /** Adds a finding that the bytes alone cannot show. */
-  report(rule: RuleId, draft: Draft): void {
+  report(rule: RuleId, draft: Draft): Finding {
     const { request = null } = draft;
     const row = request === null ? undefined : this.requests.findLast((it) => it.request === request);
     const step = draft.step ?? row?.step ?? undefined;
-    const { scenario, source } = this.options;
+    const scenario = this.scenarioOf(row?.script);
+    const { source } = this.options;
     const played = step === undefined ? undefined : scenario?.steps[step - 1];
     const inScenario = played && scenario?.source === source;
     const location =
       draft.location ??
       (inScenario ? scenario.locate(['steps', played.position - 1]) : { file: source, line: row?.line });
-    const { cause, severity, against, count = 1, ...rest } = draft;
-    this.findings.push({
+    const { cause, severity, against, count = 1, foldsFor, escalates, needsWrites, ...rest } = draft;
+    const finding = {
       rule,
       cause,
       severity,
@@ -124,70 +157,146 @@ export class RunChecker {
       step_label: played?.label,
       ...rest,
       location,
-    });
+    };
+    this.findings.push(finding);
+    return finding;
   }
 
   finish(): Run {
+    return RunChecker.finishAll([this])[0] as Run;
+  }
+
+  /** Finishes the checkers of one stream, in the order of their first requests. What concerns them all goes to the first. */
+  static finishAll(checkers: RunChecker[]): Run[] {
+    const used = checkers.filter(({ requests }) => requests.length);
+    used[0]?.judgeWhole(used);
+    const stream = used.length > 1 ? used[0]?.options.source : undefined;
+    return checkers.map((checker) => checker.toRun(stream));
+  }
+
+  private toRun(stream: string | undefined): Run {
     const { source, origin, target = null, scenario } = this.options;
-    const { requests, search, timeline, loads, findings } = this;
-    const facts = { label: labelOf({ target, requests }), search, tools: timeline.tools, requests, loads };
-    for (const draft of scenario && requests.length ? judgeExpectations(scenario, facts) : [])
-      this.report('expectation-failed', draft);
-    if (this.missedLinks) findings.push(tooFarApartFinding(this.linker.missed));
-    return {
-      source,
-      origin,
-      target,
-      search,
-      requests,
-      skipped: this.skipped,
-      tools: toolRows(timeline.tools, scenario),
-      findings,
+    const { search, skipped, findings } = this;
+    const requests = this.requests.sort((a, b) => a.request - b.request);
+    const tools = toolRows(this.timeline.tools, scenario);
+    return { source, origin, stream, target, search, requests, skipped, tools, findings, ...this.totals.toFields() };
+  }
+
+  private judgeWhole(checkers: RunChecker[]): void {
+    const { scenario, target = null } = this.options;
+    const { linker, forwards, backwards, ledgers } = this.stream;
+    for (const [{ number: agent }, ledger] of ledgers) {
+      if (!ledger.wastesWrites || !ledger.firstWrite) continue;
+      const { source, number, prompt, price } = ledger.firstWrite;
+      const owner = checkers.find(({ options }) => options.source === source) ?? this;
+      const { written, read, surcharge, conversations } = ledger;
+      const cost = costOf(surcharge, conversations, price);
+      owner.report('cache-unused', {
+        ...unreadWrites(prompt, written, read),
+        request: number,
+        agent,
+        count: conversations,
+        conversations,
+        cost,
+      });
+      owner.totals.addAvoidable(agent, surcharge);
+    }
+    if (linker.missed) this.report('nothing-compared', tooFarApart(linker.missed));
+    // One step back is a rewind. A log that mostly steps back is sorted newest first.
+    if (backwards > forwards + 1) this.report('nothing-compared', outOfOrder(backwards, false));
+    if (!scenario) return;
+    const facts = {
+      label: labelOf({ target, requests: this.requests }),
+      search: checkers.find(({ search }) => search !== 'none')?.search ?? 'none',
+      tools: joinTimelines(checkers.map(({ timeline }) => timeline)),
+      requests: checkers.flatMap(({ requests }) => requests),
+      loads: new Map(checkers.toReversed().flatMap(({ loads }) => [...loads])),
     };
+    for (const draft of judgeExpectations(scenario, facts)) this.report('expectation-failed', draft);
+  }
+
+  private scenarioOf(script: string | undefined): Scenario | undefined {
+    const { scenario } = this.options;
+    return scenario && ensure(this.scriptScenarios, script, () => scenarioFor(scenario, script));
   }
 
   private judge(request: CheckedRequest, capture: Capture): RequestContext {
-    const { scenario, exactBytes = false } = this.options;
-    const link = this.linker.link(request);
-    const pair = link && Object.assign(compare(link, request), link);
-    const before = link && this.lineages.get(link.earlier);
-    const earlier = request.restart ? undefined : before;
-    const repeated = earlier && pair ? repeatedBlocks(pair) : 0;
-    const view = this.tracker.track(request, link, request.restart === 'compact' ? undefined : before?.view, repeated);
-    const reported = earlier?.reported ?? new Set<string>();
-    this.lineages.set(request, { view, reported });
-    this.timeline.record(request, view.access, earlier?.view.access);
-    if (view.loaded !== earlier?.view.loaded)
-      for (const id of view.loaded.keys()) if (!this.loads.has(id)) this.loads.set(id, request.number);
-    if (this.search === 'none' && request.tools !== link?.earlier.tools) {
-      this.search = searchModeOf(request.tools, (scenario?.searchTool ?? DEFAULT_SEARCH_TOOL).name);
-    }
-    this.requests.push(requestRow(request, pair, capture));
+    const { exactBytes = false, live = false, source, origin, target = null } = this.options;
+    const scenario = this.scenarioOf(capture.script);
+    const [examined, placement] = this.stream.examine(request, scenario);
+    const { charge } = examined;
+    const row = requestRow(examined, placement.agent.number, capture);
+    const price = priceFor(request.prompt, scenario?.prices);
+    this.requests.push(row);
+    this.totals.add(examined, placement, row, price && dollarsFor(charge, price));
 
-    const context: RequestContext = {
-      request,
-      pair,
-      view,
-      repeated,
-      firstNew: earlier && pair?.earlier.prompt.model === request.prompt.model ? pair.history.later : 0,
-      offerChanged: view.access !== earlier?.view.access || view.loaded.size !== earlier.view.loaded.size,
+    const steps: [number, number] = [this.latestStep, request.step ?? 0];
+    this.latestStep = Math.max(...steps);
+    const allowance = (rule: RuleId, cause: string | undefined): number =>
+      scenario
+        ? allowanceFor(scenario, { source, origin, target, requests: this.requests }, { rule, cause }, steps)
+        : -1;
+    const context: RequestContext = Object.assign(examined, {
       scenario,
       exactBytes,
+      live,
+      headers: capture.headers,
       userAgent: capture.headers?.['user-agent'],
-      isNew: (identity) => addIfNew(reported, identity),
-    };
-    for (let i = 0; i < RULE_IDS.length; i++) {
-      const rule = RULE_IDS[i] as RuleId;
+      isAllowed: (rule: RuleId, cause: string) => allowance(rule, cause) >= 0,
+      isNew: (identity: string) => (request.outcome as Outcome).faults.add(identity),
+    });
+    if (capture.script === undefined) this.followTools(context);
+    for (const rule of RULE_IDS) {
       const drafts = RULES[rule].judge?.(context);
-      if (drafts?.length)
-        for (const draft of drafts)
-          this.report(rule, {
-            ...draft,
-            ...excuse(rule, request),
-            request: request.number,
-            against: link?.earlier.number,
-          });
+      if (!drafts?.length) continue;
+      for (const draft of drafts)
+        this.record(rule, excused(rule, draft, request), { context, placement, row, price, allowance });
     }
+    this.stream.ledgerOf(placement.agent).add(request, placement.opensConversation, charge, price);
     return context;
+  }
+
+  private followTools({ request, pair, view, scenario }: RequestContext): void {
+    const earlier = request.restart ? undefined : pair?.earlier.outcome?.view;
+    this.timeline.record(request, view.access, earlier?.access);
+    if (view.loaded !== earlier?.loaded)
+      for (const id of view.loaded.keys()) if (!this.loads.has(id)) this.loads.set(id, request.number);
+    if (this.search === 'none' && (request.tools !== pair?.earlier.tools || this.requests.length === 1))
+      this.search = searchModeOf(request.tools, (scenario?.searchTool ?? DEFAULT_SEARCH_TOOL).name);
+  }
+
+  /** Makes a finding of a draft, or adds it to the like one that stands already. */
+  private record(rule: RuleId, draft: Draft, { context, placement, row, price, allowance }: InHand): void {
+    const { request, charge } = context;
+    const { cause, subject, culprit, severity, escalates, foldsFor, needsWrites = false } = draft;
+    const { faults } = request.outcome as Outcome;
+    const ledger = this.stream.ledgerOf(placement.agent);
+    const allowed = allowance(rule, cause);
+    const kind = `${rule} ${cause} ${severity} ${allowed}`;
+    const identity = foldsFor === 'agent' ? `${kind} ${escalates}` : `${kind} ${subject} ${culprit}`;
+    let folded = foldsFor && (foldsFor === 'agent' ? ledger.findings : faults).get(identity);
+    const isNew = !folded;
+    if (!folded) {
+      const { against = row.against ?? undefined, against_source = draft.against ? undefined : row.against_source } =
+        draft;
+      const agent = placement.agent.number;
+      folded = new FoldedFinding(
+        this.report(rule, { ...draft, request: request.number, against, against_source, agent }),
+      );
+      if (foldsFor === 'agent') ledger.findings.set(identity, folded);
+      else if (foldsFor) faults.add(identity, folded);
+    }
+    // Every avoidable token belongs to one finding: the first that claims the request's.
+    const lost = row.avoidable ? undefined : draft.lost;
+    const saved =
+      lost && price ? dollarsFor(charge, price) - dollarsFor(readingMore(charge, lost.tokens, needsWrites), price) : 0;
+    const usd = Math.max(0, saved);
+    folded.add({ ...draft, lost }, placement.branch, request.time, usd, price);
+    if (lost) {
+      row.avoidable = { tokens: lost.tokens, usd: price && roundedDollars(usd), rule, cause };
+      ledger.hasLosses = true;
+      this.totals.addAvoidable(placement.agent.number, usd);
+    }
+    if (isNew && allowed < 0) this.options.onFinding?.(folded.finding);
   }
 }

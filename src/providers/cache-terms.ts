@@ -15,6 +15,11 @@ export interface CacheTerms {
   step?: number;
   /** Seconds that an unused entry lasts, where the request does not say. Absent if the host promises none. */
   lifetime?: number;
+  /** The host's default lifetime and the longest that a request can ask for, where a longer one costs more. */
+  usualLifetime?: number;
+  longestLifetime?: number;
+  /** Some of its models cache only at markers, and a marker is harmless on the others. */
+  mayNeedMarkers?: boolean;
   /** Public recordings show valid prefixes that got no read, so a prediction is an upper bound. */
   oftenMisses?: boolean;
   /** Earlier thinking is dropped once a new user turn starts. */
@@ -24,4 +29,11 @@ export interface CacheTerms {
 }
 
 /** Source: Anthropic's page on prompt caching (2026-08-22). Bedrock and Qwen document the same for their markers. */
-export const MARKER_TERMS: CacheTerms = { writes: 'at-markers', lookback: 20, lifetime: 300, minimumTokens: 1024 };
+export const MARKER_TERMS: CacheTerms = {
+  writes: 'at-markers',
+  lookback: 20,
+  lifetime: 300,
+  usualLifetime: 300,
+  longestLifetime: 3600,
+  minimumTokens: 1024,
+};

@@ -345,7 +345,7 @@ export const HOSTS: Host[] = [
     name: 'qwen',
     address: /^dashscope[\w-]*\.aliyuncs\.com$/,
     routes: { chat: { baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1', markers: 'in-content' } },
-    cache: { any: { minimumTokens: 1024 } },
+    cache: { any: { minimumTokens: 1024, mayNeedMarkers: true } },
     variables: {
       baseUrls: { DASHSCOPE_API_BASE: '/v1' },
       keys: ['DASHSCOPE_API_KEY', 'ALIBABA_API_KEY'],

@@ -46,9 +46,13 @@ function prefixMarks({ requests, findings }: Run): string {
   const breaks = new Map<number | null, string>();
   for (const { rule, request, severity } of findings)
     if (rule === 'prefix-break') breaks.set(request, BREAK_MARKS[severity]);
-  const marks = requests.map(
-    ({ request, against }, index) => breaks.get(request) ?? (against === null && index > 0 ? '○' : '●'),
-  );
+  // A break that a conversation carries along has one finding, at its first request.
+  let carried = BREAK_MARKS.error;
+  const marks = requests.map(({ request, against, prefix }, index) => {
+    carried = breaks.get(request) ?? carried;
+    if (prefix === 'breaks' || breaks.has(request)) return carried;
+    return against === null && index > 0 ? '○' : '●';
+  });
   if (marks.length <= MOST_MARKS) return marks.join('');
   const counts = Object.keys(MEANINGS).map((mark) => [mark, marks.filter((it) => it === mark).length] as const);
   return counts.flatMap(([mark, count]) => (count ? `${formatNumber(count)}${mark}` : [])).join(' ');

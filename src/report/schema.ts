@@ -1,6 +1,10 @@
 // The JSON report's schema. Only the build reads this file, and it stops compiling if the report's types change.
+
 import * as z from 'zod/mini';
-import type { Report, RequestRow, Run, ToolRow, Unreadable } from '../check/report';
+import type { Bill } from '../check/cache/bill';
+import { CULPRITS } from '../check/compare/culprits';
+import { LINK_REASONS, type LinkReason } from '../check/link/reasons';
+import type { AgentRow, Coverage, Report, RequestRow, Run, ToolRow, Unreadable } from '../check/report';
 import type { Cost, Finding } from '../check/rules/finding';
 import type { Appearance } from '../check/tools/timeline';
 import {
@@ -34,6 +38,7 @@ function objectOf<T>(id: string) {
 
 const count = z.int().check(z.minimum(0));
 const position = z.int().check(z.minimum(1));
+const dollars = z.number().check(z.minimum(0));
 const text = z.string();
 const optionalText = z.optional(text);
 const placeFields = { file: text, line: z.optional(position), column: z.optional(position) };
@@ -60,13 +65,17 @@ const findingFields = {
   count: z.optional(position),
   ...difference,
   against: z.optional(position),
+  against_source: optionalText,
+  conversations: z.optional(count),
+  agent: z.optional(position),
   step_label: optionalText,
-  culprit: z.optional(z.enum(['timestamp', 'random-id', 'line-endings', 'whitespace', 'reserialised-json'])),
+  culprit: z.optional(z.enum(CULPRITS)),
   fix: optionalText,
   allowed: optionalText,
   lost: z.optional(objectOf<NonNullable<Finding['lost']>>('lost')({ tokens: count, share: z.number() })),
   cost: z.optional(
     objectOf<Cost>('cost')({
+      usd: z.optional(dollars),
       usd_per_1000_conversations: z.number().check(z.minimum(0)),
       source: z.enum(['scenario', 'catalogue']),
       priced_as: text,
@@ -78,6 +87,8 @@ const request = objectOf<RequestRow>('request')({
   request: position,
   step: z.nullable(count),
   against: z.nullable(position),
+  against_source: optionalText,
+  link: z.optional(z.enum(Object.keys(LINK_REASONS) as LinkReason[])),
   prefix: z.enum(['first', 'identical', 'extends', 'continues', 'forks', 'breaks']),
   ignored: z.array(
     z.enum([
@@ -97,6 +108,21 @@ const request = objectOf<RequestRow>('request')({
   reused_bytes: count,
   lost_bytes: count,
   model: text,
+  tokens: z.optional(
+    objectOf<NonNullable<RequestRow['tokens']>>('tokens')({ input: count, read: count, written: count }),
+  ),
+  avoidable: z.optional(
+    objectOf<NonNullable<RequestRow['avoidable']>>('avoidable')({
+      tokens: count,
+      usd: z.optional(dollars),
+      rule: z.enum(RULE_IDS),
+      cause: optionalText,
+    }),
+  ),
+  time: z.optional(z.number()),
+  agent: z.optional(position),
+  conversation: optionalText,
+  script: optionalText,
   usage: z.optional(
     objectOf<Usage>('usage')({
       input_tokens: z.number(),
@@ -127,14 +153,38 @@ const tool = objectOf<ToolRow>('tool')({
   states: z.array(stateChange),
 });
 
+const bill = objectOf<Bill>('bill')({
+  input: z.number(),
+  read: z.number(),
+  written: z.number(),
+  usd: z.nullable(dollars),
+  avoidable_usd: z.nullable(dollars),
+  basis: z.enum(['reported', 'predicted', 'mixed']),
+});
+
+const agent = objectOf<AgentRow>('agent')({
+  agent: position,
+  model: text,
+  tools: z.array(text),
+  requests: count,
+  conversations: count,
+  bill,
+});
+
 const run = objectOf<Run>('run')({
   ...runName,
   origin: optionalText,
+  stream: optionalText,
   search: z.enum(['none', 'local', 'client', 'server']),
   requests: z.array(request),
   skipped: count,
   tools: z.array(tool),
   findings: z.array(objectOf<Finding>('finding')(findingFields)),
+  bill: z.optional(bill),
+  agents: z.optional(z.array(agent)),
+  coverage: z.optional(
+    objectOf<Coverage>('coverage')({ shared_starts: count, unlinked: count, reads_at_most: z.boolean() }),
+  ),
 });
 
 const change = objectOf<Change>('change')({

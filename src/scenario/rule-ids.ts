@@ -1,5 +1,6 @@
 export const RULE_IDS = [
   'prefix-break',
+  'shared-prefix',
   'deferred-tools-changed',
   'gated-tool-exposed',
   'gated-tool-named',

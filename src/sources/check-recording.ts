@@ -1,23 +1,25 @@
-// Checks one recording: a run for each target that its entries name, or one run if they name none.
+// Checks the files of one stream, in time order.
 import type { Run, Unreadable } from '../check/report';
+import { RequestStream } from '../check/request-stream';
+import { outOfOrder } from '../check/rules/nothing-compared';
 import type { RequestContext } from '../check/rules/rule';
 import { RunChecker } from '../check/run-checker';
-import type { OpenFile } from '../files/read';
-import { expectsJsonBody } from '../formats/endpoint';
 import { JsonError } from '../json/spans';
-import { openRecording } from '../recordings';
-import { RecordingError } from '../recordings/entry';
-import { isGzip, UNPACKING_FAILED } from '../recordings/gzip';
 import type { Scenario } from '../scenario/scenario';
 import type { Capture } from '../wire/capture';
-import { PieceStore } from '../wire/pieces';
+import { PieceStore, release } from '../wire/pieces';
+import { LogReader, type PendingRequest } from './log-reader';
+import type { RecordingFile } from './recording-files';
+import { SpooledOrder } from './spooled-order';
+import type { StreamFile } from './streams';
+import { insertByTime, TimeOrder } from './time-order';
 
 export interface RecordingSettings {
   scenario?: Scenario;
   exactBytes?: boolean;
   /** Sees each LLM request once it is judged. A file that is read again has new checkers. */
   onRequest?(checker: RunChecker, context: RequestContext, capture: Capture): void;
-  onProgress?(bytesRead: number, size: number): void;
+  onProgress?(bytesRead: number, size: number, file: string): void;
 }
 
 export interface CheckedRecording {
@@ -26,98 +28,102 @@ export interface CheckedRecording {
   looksLikeTraffic: boolean;
 }
 
-/** A file that is not a log at all would otherwise give a message for each of its lines. */
-const MOST_UNREADABLE = 1000;
-
-function bodyFault({ body }: Capture, { offset, message }: JsonError): string {
-  return isGzip(body)
-    ? `the request's body is ${UNPACKING_FAILED}`
-    : `in the request's body, at byte ${offset + 1}: ${message}`;
+/** A file, at the time of the last request that was taken from it. */
+interface Cursor {
+  reader: LogReader;
+  time: number;
 }
 
+/** Always reads on in the file that is farthest behind, so a file is opened only when its time has come. */
+async function merge(
+  cursors: Cursor[],
+  take: (pending: PendingRequest) => boolean,
+  onRead: (reader: LogReader) => void,
+): Promise<void> {
+  for (let cursor = cursors.shift(); cursor; cursor = cursors.shift()) {
+    const { reader } = cursor;
+    const until = cursors[0]?.time ?? Number.POSITIVE_INFINITY;
+    let isOpen = true;
+    while (isOpen && cursor.time <= until) {
+      const pending = reader.next();
+      if (pending && !take(pending)) return;
+      if (pending) cursor.time = pending.time;
+      else {
+        isOpen = await reader.refill();
+        onRead(reader);
+      }
+    }
+    if (isOpen) insertByTime(cursors, cursor);
+  }
+}
+
+/** Nothing if the entries are too far out of order to be sorted in memory, and the files can be read again. */
 async function checkOnce(
-  file: string,
-  open: OpenFile,
-  store: PieceStore,
+  files: StreamFile[],
   settings: RecordingSettings,
-): Promise<CheckedRecording | undefined> {
+  onDisk: boolean,
+): Promise<Map<RecordingFile, CheckedRecording> | undefined> {
   const { scenario, exactBytes, onRequest, onProgress } = settings;
-  const checkers = new Map<string, RunChecker>();
-  const unreadable: Unreadable[] = [];
-  let bytesRead = 0;
-  let passedFirst = 0;
-  let checker: RunChecker | undefined;
-  let looksLikeTraffic = true;
+  const store = new PieceStore();
+  const stream = new RequestStream();
+  const untargeted = new Set<RunChecker>();
+  const checkerOf =
+    (source: string) =>
+    ({ source: origin, target }: Capture): RunChecker => {
+      const options = { source, store, scenario, exactBytes };
+      if (target !== undefined) return new RunChecker({ ...options, origin, target });
+      const checker = new RunChecker({ ...options, stream });
+      untargeted.add(checker);
+      return checker;
+    };
+  const cursors = files.map(({ file, start }) => ({
+    reader: new LogReader(file, store, checkerOf(file.name)),
+    time: start,
+  }));
+  const readers = cursors.map(({ reader }) => reader);
 
-  function checkerFor({ source, target }: Capture): RunChecker {
-    const key = target === undefined ? '' : `${source}\n${target}`;
-    const found =
-      checkers.get(key) ??
-      new RunChecker({
-        source: file,
-        origin: target === undefined ? undefined : source,
-        target,
-        store,
-        scenario,
-        exactBytes,
-      });
-    checkers.set(key, found);
-    for (; passedFirst > 0; passedFirst--) found.pass(false);
-    return found;
-  }
-
-  function reject(message: string, line?: number, column?: number): void {
-    if (unreadable.push({ file, line, column, message }) >= MOST_UNREADABLE)
-      throw new RecordingError('too many malformed entries; the rest was not read');
-    if (checker) checker.pass(false);
-    else passedFirst++;
-  }
-
-  try {
-    const recording = await openRecording(async (buffer, offset) => {
-      const count = await open.source(buffer, offset);
-      bytesRead += count;
-      onProgress?.(bytesRead, open.size);
-      return count;
-    }, store);
-    looksLikeTraffic = recording.looksLikeTraffic;
-    for await (const entry of recording.entries) {
-      if ('malformed' in entry) {
-        reject(entry.malformed, entry.line, entry.column);
-        continue;
-      }
-      checker = checkerFor(entry);
-      try {
-        const context = checker.add(entry);
-        if (context) onRequest?.(checker, context, entry);
-      } catch (error) {
-        if (!(error instanceof JsonError)) throw error;
-        if (expectsJsonBody(entry)) reject(bodyFault(entry, error), entry.line);
-        else checker.pass(true);
-      }
-      if (checker.missedLinks && open.rereadable) return undefined;
+  function judge({ capture, number, checker, reader, fresh }: PendingRequest): void {
+    try {
+      const context = checker.add(capture, number);
+      if (context) onRequest?.(checker, context, capture);
+    } catch (error) {
+      if (!(error instanceof JsonError)) throw error;
+      reader.rejectBody(capture, error);
     }
-  } catch (error) {
-    if (!(error instanceof RecordingError)) throw error;
-    unreadable.push({ file, line: error.line, column: error.column, message: error.message });
+    release(fresh);
   }
-  const runs = [...checkers.values()].map((it): [RunChecker, Run] => [it, it.finish()]);
-  return { runs: new Map(runs.filter(([, run]) => run.requests.length)), unreadable, looksLikeTraffic };
+
+  const order = onDisk ? new SpooledOrder(judge) : new TimeOrder(judge);
+  const mustStartOver = (): boolean => order.late > 0 && readers.every(({ rereadable }) => rereadable);
+  try {
+    const take = (pending: PendingRequest): boolean => {
+      order.add(pending);
+      if (onDisk) store.advance();
+      return !mustStartOver();
+    };
+    await merge(cursors, take, ({ bytesRead, size, file }) => onProgress?.(bytesRead, size, file.name));
+    if (mustStartOver()) return undefined;
+    order.flush();
+  } finally {
+    for (const reader of readers) reader.close();
+    if (order instanceof SpooledOrder) order.close();
+  }
+
+  const joined = [...untargeted];
+  if (order.late) readers[0]?.checkers.values().next().value?.report('nothing-compared', outOfOrder(order.late, true));
+  const runs = new Map(RunChecker.finishAll(joined).map((run, index) => [joined[index], run]));
+  return new Map(
+    readers.map(({ file, checkers, unreadable, looksLikeTraffic }) => {
+      const own = [...checkers.values()].map((it): [RunChecker, Run] => [it, runs.get(it) ?? it.finish()]);
+      return [file, { runs: new Map(own.filter(([, run]) => run.requests.length)), unreadable, looksLikeTraffic }];
+    }),
+  );
 }
 
-export async function checkRecording(
-  file: string,
-  open: () => OpenFile,
+export async function checkStream(
+  files: StreamFile[],
   settings: RecordingSettings,
-): Promise<CheckedRecording> {
-  // If a conversation comes back after it was dropped from memory, start again and hold on for longer.
-  for (let store = new PieceStore(); ; store = new PieceStore(2 * store.patience)) {
-    const opened = open();
-    try {
-      const checked = await checkOnce(file, opened, store, settings);
-      if (checked) return checked;
-    } finally {
-      opened.close();
-    }
-  }
+): Promise<Map<RecordingFile, CheckedRecording>> {
+  const checked = (await checkOnce(files, settings, false)) ?? (await checkOnce(files, settings, true));
+  return checked as Map<RecordingFile, CheckedRecording>;
 }

@@ -4,7 +4,7 @@ import { disk, type FileTree, type OpenFile } from '../files/read';
 import type { OpenOptions } from '../recordings';
 import { sourceOfChunks } from '../recordings/window';
 import { describePlace, InputError } from '../support/input-error';
-import { type CheckedRecording, checkRecording, type RecordingSettings } from './check-recording';
+import { type CheckedRecording, checkStream, type RecordingSettings } from './check-recording';
 import { isScenarioName } from './load-scenario';
 
 /** A file, a folder, `-` for standard input, or a recording that is already in memory. */
@@ -21,6 +21,7 @@ export interface RecordingFile {
   open(): OpenFile;
   /** A file that was only found in a folder may be anything. */
   inFolder: boolean;
+  isStandardInput?: boolean;
   /** For `openRecording`. */
   reading: OpenOptions;
 }
@@ -70,6 +71,7 @@ export function recordingFiles(input: RecordingInput, files: FileTree = disk, bo
     {
       name,
       inFolder: false,
+      isStandardInput: !rereadable,
       reading: { body },
       open: () => ({ source: sourceOfChunks(chunks()), size: 0, rereadable, close() {} }),
     },
@@ -93,15 +95,20 @@ export function recordingFiles(input: RecordingInput, files: FileTree = disk, bo
   return inOrderOfGrowth(withoutBodyFiles(found));
 }
 
-/** Nothing for a file in a folder that is not a recording of LLM requests. */
+/** Checks a file on its own. Nothing for a file in a folder that is not a recording of LLM requests. */
 export async function checkFile(
-  { name, open, inFolder, reading }: RecordingFile,
+  file: RecordingFile,
   settings: RecordingSettings,
 ): Promise<CheckedRecording | undefined> {
-  const checked = await checkRecording(name, open, settings).catch((error): CheckedRecording => {
-    if (!(error instanceof InputError)) throw error;
-    return { runs: new Map(), unreadable: [{ file: name, message: error.reason }], looksLikeTraffic: true };
-  });
+  const checked = await checkStream([{ file, start: Number.NEGATIVE_INFINITY }], settings);
+  return asRecording(file, checked.get(file) as CheckedRecording);
+}
+
+/** The same for a file that has been checked: one that was named must hold a request. */
+export function asRecording(
+  { name, inFolder, reading }: RecordingFile,
+  checked: CheckedRecording,
+): CheckedRecording | undefined {
   if (checked.runs.size) return checked;
   if (inFolder)
     return checked.unreadable.length && checked.looksLikeTraffic && !reading.mayBeAnything ? checked : undefined;

@@ -4,7 +4,9 @@ export function ensure<K, V>(
   key: K,
   make: () => NoInfer<V>,
 ): V {
-  const value = map.get(key) ?? make();
+  const known = map.get(key);
+  if (known !== undefined) return known;
+  const value = make();
   map.set(key, value);
   return value;
 }
@@ -50,4 +52,12 @@ export function pairUp<T>(before: T[], after: T[], keys: ((item: T, isBefore: bo
     onlyAfter = onlyAfter.filter((item) => !paired.has(item));
   }
   return { pairs, onlyBefore, onlyAfter };
+}
+
+/** How many elements two lists start with alike. */
+export function sharedLength<T>(a: readonly T[], b: readonly T[]): number {
+  const most = Math.min(a.length, b.length);
+  let length = 0;
+  while (length < most && a[length] === b[length]) length++;
+  return length;
 }

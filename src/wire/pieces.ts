@@ -1,17 +1,22 @@
-// A conversation resends almost all of its bytes on every turn. The store knows a repeat by comparing bytes, so
-// that each distinct tool or message is scanned, parsed and judged once.
+// A conversation resends almost all of its bytes on every turn:
+//
+//   request 1   tools  system  A
+//   request 2   tools  system  A  B  C
+//
+// The store knows a repeat by comparing bytes, so each distinct tool or message is scanned, parsed and read once. Each
+// piece remembers what followed it, so after A the bytes are first compared with B, with no search at all.
 
 import { parseJsonSpan } from '../json/parse';
-import { CLOSE_ARRAY, continueElements, endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from '../json/spans';
+import { eachElement, endOfValue, JsonError, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/spans';
 import { Unescaper } from '../json/unescape';
 import type { Json } from '../json/value';
-import { MIB } from '../support/limits';
-import { markerSpan } from './marker-span';
-import { Trails } from './trails';
+import { ensure } from '../support/collections';
+import { LIMITS, MIB } from '../support/limits';
+import { formatNumber } from '../support/text';
 
 /** Roughly what a piece and its blocks take on the heap, beside its bytes. */
 const PIECE_OVERHEAD = 900;
-const BUDGET = 16 * MIB;
+const SMALLEST_GENERATION = 4 * MIB;
 
 /** One distinct JSON value: a message, a tool, or a system text. */
 export class Piece {
@@ -19,13 +24,15 @@ export class Piece {
   next: Piece | undefined = undefined;
   /** Held only while the request that brought the piece is being read. */
   parsed: Json | undefined = undefined;
-  /** Also held only that long: a piece that is this one with a cache marker added. */
-  marked: Piece | undefined = undefined;
-  lastSeen = 0;
+  /** The store's generation in which it was last met. */
+  generation = -1;
   private reader: unknown = undefined;
   private reading: unknown = undefined;
 
-  constructor(readonly bytes: Buffer) {}
+  constructor(
+    readonly bytes: Buffer,
+    readonly fingerprint: number = 0,
+  ) {}
 
   get value(): Json {
     return this.parsed ?? parseJsonSpan(this.bytes, 0, this.bytes.length);
@@ -82,50 +89,40 @@ function fingerprint(bytes: Buffer, start: number, end: number): number {
 /** Look-alikes beyond this many are parsed again, which costs time and changes no verdict. */
 const MOST_LOOK_ALIKES = 8;
 
+/**
+ * Pieces are listed in two generations. When the newer is full the older is dropped, and with it all that was not met
+ * again since. A dropped piece is parsed anew if it comes back, which costs time and changes no verdict.
+ */
 export class PieceStore {
-  /** Counts requests; pieces and conversations are forgotten oldest first. */
-  clock = 0;
-  /** Anything last seen before this tick has been forgotten. */
-  forgottenBefore = 0;
   readonly strings = new Unescaper();
-  private pieces: Piece[] = [];
+  private newer = new Map<number, Piece[]>();
+  private older = new Map<number, Piece[]>();
+  private generation = 0;
+  private generationSize = 0;
+  /** The pieces that still hold their parsed value. */
+  private fresh: Piece[] = [];
   private readonly fields = new Map<string, { bytes: Buffer; value: Json }>();
-  private firstFresh = 0;
-  private readonly byFingerprint = new Map<number, Piece[]>();
   private readonly openers = new Map<string, Piece[]>();
-  private readonly trails = new Trails<Piece>();
-  private size = 0;
-  private sweepAt: number;
-
-  /** Nothing is forgotten while the store is within `budget` bytes, nor sooner than `patience` requests. */
-  constructor(
-    public patience: number = 2,
-    private readonly budget: number = BUDGET,
-  ) {
-    this.sweepAt = budget;
-  }
 
   /** The piece at `start`, which opens the value of `key`. */
   read(bytes: Buffer, start: number, key: string): Piece {
-    const recent = this.openers.get(key) ?? [];
-    let piece = recent.find((known) => standsAt(known, bytes, start));
-    if (!piece) {
-      piece = this.intern(bytes, start);
-      if (recent.unshift(piece) > MOST_OPENERS) recent.pop();
-      this.openers.set(key, recent);
-    }
-    piece.lastSeen = this.clock;
+    const recent = ensure(this.openers, key, () => []);
+    for (const known of recent) if (standsAt(known, bytes, start)) return this.keep(known);
+    const piece = this.find(bytes, start);
+    if (recent.unshift(piece) > MOST_OPENERS) recent.pop();
     return piece;
   }
 
-  private readAfter(previous: Piece, bytes: Buffer, start: number): Piece {
-    let piece = previous.next;
-    if (!piece || !standsAt(piece, bytes, start)) {
-      piece = (piece && this.unmarked(piece, bytes, start)) ?? this.intern(bytes, start);
-      previous.next = piece;
-    }
-    piece.lastSeen = this.clock;
-    return piece;
+  /** The elements of the array at `start`, which is the value of `key`. */
+  readList(bytes: Buffer, start: number, key: string): { pieces: Piece[]; end: number } {
+    const pieces: Piece[] = [];
+    const end = eachElement(bytes, start, (at) => {
+      const previous = pieces[pieces.length - 1];
+      const piece = previous ? this.readAfter(previous, bytes, at) : this.read(bytes, at, key);
+      if (pieces.push(piece) > LIMITS.blocks) throw tooManyBlocks(at);
+      return at + piece.bytes.length;
+    });
+    return { pieces, end };
   }
 
   /** A member outside the prompt, such as `model`, which mostly has the value that it had last time. */
@@ -138,98 +135,62 @@ export class PieceStore {
     return value;
   }
 
-  /** The elements of the array at `start`, which is the value of `key`. */
-  readList(bytes: Buffer, start: number, key: string): { pieces: Piece[]; end: number } {
-    const first = skipSpace(bytes, start + 1);
-    if (bytes[first] === CLOSE_ARRAY) return { pieces: [], end: first + 1 };
-    const opener = this.read(bytes, first, key);
-    const elements = this.trails.follow(opener, bytes, first);
-    const { pieces, ends } = elements;
-    const known = pieces.length;
-    // Ages only decide what a sweep forgets, and most logs never come near one.
-    if (this.size > this.budget / 2 || this.forgottenBefore) stamp(pieces, this.clock);
-    const end = continueElements(bytes, first + (ends.at(-1) as number), (at) => {
-      const piece = this.readAfter(pieces[pieces.length - 1] as Piece, bytes, at);
-      pieces.push(piece);
-      ends.push(at + piece.bytes.length - first);
-      return at + piece.bytes.length;
-    });
-    return { pieces: this.trails.lay(elements, known, bytes, first), end };
+  /** The pieces that were new since the last call. The caller lets go of their parsed values, with `release`. */
+  takeFresh(): Piece[] {
+    const { fresh } = this;
+    this.fresh = [];
+    return fresh;
   }
 
-  /** When a marker moves on, the message that had it comes again without it, and is known to be valid JSON. */
-  private unmarked(marked: Piece, bytes: Buffer, start: number): Piece | undefined {
-    const known = marked.bytes;
-    const cut = markerSpan(known);
-    const end = cut && start + known.length - (cut.end - cut.start);
-    if (!cut || !end || end > bytes.length) return undefined;
-    const rest = start + cut.start;
-    if (bytes.compare(known, cut.end, known.length, rest, end) || bytes.compare(known, 0, cut.start, start, rest))
-      return undefined;
-    const piece = new Piece(copyOf(bytes, start, end));
-    piece.marked = marked;
-    this.keep(piece, fingerprint(bytes, start, end));
-    return piece;
+  /** Call once a request has been judged. `inUse` is the size of the conversations that may still go on. */
+  advance(inUse = 0): void {
+    release(this.takeFresh());
+    if (this.generationSize < Math.max(SMALLEST_GENERATION, inUse)) return;
+    this.older = this.newer;
+    this.newer = new Map();
+    this.generation++;
+    this.generationSize = 0;
   }
 
-  private intern(bytes: Buffer, start: number): Piece {
+  private readAfter(previous: Piece, bytes: Buffer, start: number): Piece {
+    const { next } = previous;
+    if (next && standsAt(next, bytes, start)) return this.keep(next);
+    previous.next = this.find(bytes, start);
+    return previous.next;
+  }
+
+  private find(bytes: Buffer, start: number): Piece {
     const end = endOfValue(bytes, start);
     const print = fingerprint(bytes, start, end);
-    const known = this.byFingerprint
-      .get(print)
-      ?.find((it) => it.bytes.length === end - start && holds(bytes, start, it.bytes));
-    if (known) return known;
+    const matches = ({ bytes: known }: Piece): boolean => known.length === end - start && holds(bytes, start, known);
+    const known = this.newer.get(print)?.find(matches) ?? this.older.get(print)?.find(matches);
+    if (known) return this.keep(known);
     const parsed = parseJsonSpan(bytes, start, end);
-    const piece = new Piece(copyOf(bytes, start, end));
+    const piece = new Piece(copyOf(bytes, start, end), print);
     piece.parsed = parsed;
-    this.keep(piece, print);
-    return piece;
+    this.fresh.push(piece);
+    return this.keep(piece);
   }
 
-  private keep(piece: Piece, print: number): void {
-    const lookAlikes = this.byFingerprint.get(print);
-    if (!lookAlikes) this.byFingerprint.set(print, [piece]);
+  private keep(piece: Piece): Piece {
+    if (piece.generation === this.generation) return piece;
+    piece.generation = this.generation;
+    this.generationSize += sizeInMemory(piece);
+    const lookAlikes = this.newer.get(piece.fingerprint);
+    if (!lookAlikes) this.newer.set(piece.fingerprint, [piece]);
     else if (lookAlikes.unshift(piece) > MOST_LOOK_ALIKES) lookAlikes.pop();
-    this.pieces.push(piece);
-    this.size += piece.bytes.length + PIECE_OVERHEAD;
-  }
-
-  /** Call once a request has been judged. */
-  advance(): void {
-    for (let i = this.firstFresh; i < this.pieces.length; i++) {
-      const piece = this.pieces[i] as Piece;
-      piece.parsed = piece.marked = undefined;
-    }
-    if (this.size > this.sweepAt) this.forgetOldest();
-    this.firstFresh = this.pieces.length;
-    this.clock++;
-  }
-
-  /** A conversation went on after `gap` other requests, so others that have been quiet as long may do so too. */
-  expectGap(gap: number): void {
-    this.patience = Math.max(this.patience, 2 * gap);
-  }
-
-  private forgetOldest(): void {
-    const byAge = this.pieces.sort((a, b) => a.lastSeen - b.lastSeen);
-    for (const { lastSeen, bytes } of byAge) {
-      if (this.size <= this.budget / 2 || lastSeen >= this.clock - this.patience) break;
-      this.size -= bytes.length + PIECE_OVERHEAD;
-      this.forgottenBefore = lastSeen + 1;
-    }
-    const isKept = (piece: Piece | undefined): boolean => piece !== undefined && piece.lastSeen >= this.forgottenBefore;
-    [this.pieces, this.size] = [[], 0];
-    this.byFingerprint.clear();
-    this.openers.clear();
-    this.trails.keepOnly(isKept);
-    for (const piece of byAge) {
-      if (!isKept(piece) || !isKept(piece.next)) piece.next = undefined;
-      if (isKept(piece)) this.keep(piece, fingerprint(piece.bytes, 0, piece.bytes.length));
-    }
-    this.sweepAt = Math.max(this.budget, this.size * 1.5);
+    return piece;
   }
 }
 
-function stamp(pieces: Piece[], clock: number): void {
-  for (let i = 0; i < pieces.length; i++) (pieces[i] as Piece).lastSeen = clock;
+export function tooManyBlocks(offset: number): JsonError {
+  return new JsonError(`the request has more than ${formatNumber(LIMITS.blocks)} blocks in one list`, offset);
+}
+
+export function sizeInMemory({ bytes }: Piece): number {
+  return bytes.length + PIECE_OVERHEAD;
+}
+
+export function release(pieces: Piece[]): void {
+  for (const piece of pieces) piece.parsed = undefined;
 }

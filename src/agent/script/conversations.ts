@@ -1,9 +1,9 @@
 // Cuts the trees of turns into conversations, once the agent has ended. Only then is it plain which of two requests
 // went on, and which was a side call that happened to get a step's answer.
 
+import { isSameAgent } from '../../check/link/agents';
 import type { Scenario } from '../../scenario/scenario';
 import { waitingStep } from './progress';
-import { isSameAgent } from './same-agent';
 import { mainOpening } from './speaker';
 import { depthReached, ranked, type Turn } from './turn';
 

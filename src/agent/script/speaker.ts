@@ -1,9 +1,9 @@
 // Whose request this is. A guard or a title may be sent the whole history, so holding our answer is not enough.
 
+import { isOtherAgent, isSameAgent } from '../../check/link/agents';
 import type { Scenario } from '../../scenario/scenario';
 import { agentStepsDue, isOver, type Progress, summaryDue, toolsCalledIn, toolsCalledNext } from './progress';
 import { forcedTool, hasTools, type ModelRequest, mentions, offersTool, textsOf } from './request';
-import { isOtherAgent, isSameAgent } from './same-agent';
 import { depthReached, isNewest, ranked, type Turn } from './turn';
 
 /** A forced tool that the script does not call next is a side call's way to get a structured result. */
@@ -63,7 +63,7 @@ export function mainOpening(openings: Turn[]): Turn | undefined {
     offersScriptedTool(turn.request, turn.progress.script),
     depthReached(turn),
     hasTools(turn.request),
-    turn.request.system.weight,
+    turn.request.system.size,
   ])[0];
 }
 

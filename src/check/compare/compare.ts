@@ -1,11 +1,12 @@
 // Compares a request with the one it continues, in the provider's cache order.
+import { hostNameIn } from '../../providers';
 import type { Block } from '../../wire/block';
 import type { SectionName } from '../../wire/prompt';
-import type { Link } from '../link/relation';
+import type { Link } from '../link/reasons';
 import { breakpointsOf, comparePositions, type Position, sectionOf } from '../positions';
 import { type CheckedRequest, writtenHistory } from '../request';
 import { excerpt } from './block-change';
-import { type Cause, findCause } from './causes';
+import { type BlocksFrom, type Cause, everyCause, findCause } from './causes';
 import { type Divergence, findDivergence } from './divergence';
 import { type Ignored, noteBodyDifference, sameMarkers } from './ignored';
 import { changedSettings, type SettingChange } from './setting-changes';
@@ -26,6 +27,8 @@ export interface Comparison {
   ignored: Ignored[];
   /** The first certain break, else the first of any kind. */
   broken?: Break;
+  /** Every break, the certain ones first. It takes more work than `broken`. */
+  everyBreak(): Break[];
   /** The first change to blocks that the model reads, whatever came before it. */
   edit?: Break;
   /** How much of the earlier request the cache can still serve. */
@@ -45,20 +48,21 @@ class PairComparer {
   readonly ignored = new Set<Ignored>();
   readonly breaks: Break[] = [];
   edit: Break | undefined;
+  /** For each section that differs, a search for all of its differences. */
+  readonly searches: (() => Break[])[] = [];
 
   constructor(
     private readonly earlier: CheckedRequest,
     private readonly later: CheckedRequest,
   ) {}
 
-  add(cause: Cause, at: Position, certain: boolean): Break {
+  private breakOf(cause: Cause, at: Position, certain: boolean): Break {
     const beyondMarker = this.isBeyondMarker(at);
-    const found = {
-      ...cause,
-      at,
-      certain: certain && !beyondMarker && !UNCERTAIN_CAUSES.has(cause.cause),
-      beyondMarker,
-    };
+    return { ...cause, at, certain: certain && !beyondMarker && !UNCERTAIN_CAUSES.has(cause.cause), beyondMarker };
+  }
+
+  add(cause: Cause, at: Position, certain: boolean): Break {
+    const found = this.breakOf(cause, at, certain);
     this.breaks.push(found);
     return found;
   }
@@ -66,19 +70,25 @@ class PairComparer {
   compareModels(): void {
     const a = this.earlier.prompt;
     const b = this.later.prompt;
-    // Without a URL the provider is only a guess.
-    const otherProvider = a.host !== b.host && a.url !== undefined && b.url !== undefined;
-    if (a.model === b.model && a.format === b.format && !otherProvider) return;
-    const [before, after] =
-      a.model === b.model ? [`${a.provider}:${a.model}`, `${b.provider}:${b.model}`] : [a.model, b.model];
-    const cause = {
+    const isSameModel = a.model === b.model && a.format === b.format;
+    // Without a URL the host is only a guess.
+    const servers = a.url === b.url || !a.url || !b.url ? [] : [hostNameIn(a.url), hostNameIn(b.url)];
+    if (isSameModel && servers[0] === servers[1]) return;
+    const names = a.model === b.model ? [`${a.provider}:${a.model}`, `${b.provider}:${b.model}`] : [a.model, b.model];
+    const [before, after] = names[0] === names[1] && isSameModel ? servers : names;
+    const cause: Cause = {
       cause: 'model-changed',
+      subject: 'model',
       pointer: b.modelPointer,
-      message: 'The model changed, and each model has its own cache.',
+      message: isSameModel
+        ? 'The request went to another host, and each has its own cache.'
+        : 'The model changed, and each model has its own cache.',
       before,
       after,
     };
-    this.add(cause, { section: a.cache.order[0] as SectionName, index: 0 }, true);
+    // Two gateways may stand before one provider, and two addresses of one host may share a cache.
+    const certain = !isSameModel || (a.host !== b.host && a.host.address !== undefined && b.host.address !== undefined);
+    this.add(cause, { section: a.cache.order[0] as SectionName, index: 0 }, certain);
   }
 
   compareSettings(changes: SettingChange[], section: SectionName): void {
@@ -90,7 +100,7 @@ class PairComparer {
       const sides = { before: excerpt(before ?? '(default)'), after: excerpt(after ?? '(default)') };
       const message = `${setting.name} changed, and the cache ${certain ? 'is' : 'may be'} keyed on it.`;
       this.add(
-        { cause: 'setting-changed', pointer: setting.pointer, message, ...sides },
+        { cause: 'setting-changed', subject: setting.name, pointer: setting.pointer, message, ...sides },
         { section, index: 0 },
         certain,
       );
@@ -117,18 +127,26 @@ class PairComparer {
       this.ignored.add('throwaway-tail');
       return divergence;
     }
-    const later = { blocks: added, pointer: () => b.pointer(divergence.later) };
-    const cause = divergence.regrouped
+    const later: BlocksFrom = {
+      blocks: added,
+      pointerTo: (block) => b.pointer(block ? b.blocks.indexOf(block, divergence.later) : divergence.later),
+    };
+    const earlier: BlocksFrom = {
+      blocks: gone,
+      pointerTo: (block) =>
+        heldFrom === undefined
+          ? a.pointer(a.blocks.indexOf(block as Block, divergence.earlier))
+          : later.pointerTo(added[0]),
+    };
+    const cause: Cause = divergence.regrouped
       ? {
           cause: 'history-regrouped',
-          pointer: later.pointer(),
+          subject: 'messages',
+          pointer: later.pointerTo(added[0]),
           message: 'The same content is split into messages differently.',
         }
-      : findCause(
-          name,
-          { blocks: gone, pointer: heldFrom === undefined ? () => a.pointer(divergence.earlier) : later.pointer },
-          later,
-        );
+      : findCause(name, earlier, later);
+    this.searches.push(() => everyCause(name, earlier, later).map((it) => this.breakOf(it, at, true)));
     const found = this.add(cause, at, true);
     this.edit ??= found;
     return divergence;
@@ -140,7 +158,7 @@ class PairComparer {
     if (!b.cache.keyedOnImages || a.held || a.history.hasImage || !b.history.hasImage) return;
     const pointer = b.history.pointer(b.history.blocks.findIndex(({ hasImage }) => hasImage));
     const message = 'The first image of a conversation is documented to invalidate its cached messages.';
-    this.add({ cause: 'first-image', pointer, message }, { section: 'history', index: 0 }, false);
+    this.add({ cause: 'first-image', subject: 'image', pointer, message }, { section: 'history', index: 0 }, false);
   }
 
   private isBeyondMarker(at: Position): boolean {
@@ -163,7 +181,10 @@ class PairComparer {
   }
 }
 
-export function compare({ earlier, relation }: Link, later: CheckedRequest): Comparison {
+const NOTHING_IGNORED: Ignored[] = [];
+const noBreaks = (): Break[] => [];
+
+export function compare({ earlier, relation }: Pick<Link, 'earlier' | 'relation'>, later: CheckedRequest): Comparison {
   const pair = new PairComparer(earlier, later);
   const { order, automaticMarker } = earlier.prompt.cache;
   const { blocks } = earlier.prompt.history;
@@ -191,8 +212,14 @@ export function compare({ earlier, relation }: Link, later: CheckedRequest): Com
   const intact = relation === 'held' ? 'continues' : relation === 'fork' ? 'forks' : grew ? 'extends' : 'identical';
   return {
     prefix: broken ? 'breaks' : intact,
-    ignored: pair.ignored.size ? Array.from(pair.ignored).sort() : [],
+    ignored: pair.ignored.size ? Array.from(pair.ignored).sort() : NOTHING_IGNORED,
     broken,
+    everyBreak: broken
+      ? () =>
+          [...pair.breaks, ...pair.searches.flatMap((search) => search())].sort(
+            (a, b) => Number(b.certain) - Number(a.certain),
+          )
+      : noBreaks,
     edit: pair.edit,
     reusable: broken?.at ?? { section: 'history', index: Math.min(history.earlier, blocks.length) },
     history,

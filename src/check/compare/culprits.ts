@@ -3,7 +3,17 @@ import stableStringify from 'fast-json-stable-stringify';
 import { tryParseJson } from '../../json/parse';
 import { isObject, type Json } from '../../json/value';
 
-export type Culprit = 'timestamp' | 'random-id' | 'line-endings' | 'whitespace' | 'reserialised-json';
+export const CULPRITS = [
+  'timestamp',
+  'random-id',
+  'line-endings',
+  'whitespace',
+  'reserialised-json',
+  'line-order',
+  'signed-url',
+  'billing-line',
+] as const;
+export type Culprit = (typeof CULPRITS)[number];
 
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
 const TIMESTAMP = new RegExp(
@@ -18,6 +28,9 @@ const TIMESTAMP = new RegExp(
   'gi',
 );
 const RANDOM_ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{6,}/gi;
+/** The query parameters with which S3, Google Cloud Storage, CloudFront and Azure sign a link. */
+const SIGNED_URL = /^https?:[^?\s]*\?\S*?\b(?:x-amz-signature|x-goog-signature|signature|sig)=/i;
+const BILLING_LINE = 'x-anthropic-billing-header:';
 const CONTEXT = 64;
 
 export function firstDifference(a: string, b: string): number {
@@ -37,12 +50,31 @@ function liesIn(pattern: RegExp, text: string, at: number): boolean {
   return [...matches].some(({ index, 0: match }) => start + index <= at && at < start + index + match.length);
 }
 
+/** Whether the texts part in the query of a signed link. */
+function partsInSignature(text: string, at: number): boolean {
+  const start = text.lastIndexOf('http', at);
+  const link = text.slice(Math.max(0, start), at);
+  return start >= 0 && /^\S*\?\S*$/.test(link.slice(0, 4000)) && SIGNED_URL.test(text.slice(start, start + 4000));
+}
+
+/** Lines, or the members of a list within one. */
+function sortedItems(text: string): string {
+  return text
+    .split(/\s*[\n,;]\s*|: |\.(?=\s|$)/)
+    .sort()
+    .join('\n');
+}
+
 export function findCulprit(before: string, after: string): Culprit | undefined {
   const at = firstDifference(before, after);
-  if (liesIn(TIMESTAMP, before, at) && liesIn(TIMESTAMP, after, at)) return 'timestamp';
-  if (liesIn(RANDOM_ID, before, at) && liesIn(RANDOM_ID, after, at)) return 'random-id';
+  if (before.startsWith(BILLING_LINE) && !before.slice(0, at).includes('\n')) return 'billing-line';
+  if (partsInSignature(before, at) && partsInSignature(after, at)) return 'signed-url';
   const [a, b] = [before, after].map((text) => (/^\s*[{[]/.test(text) ? tryParseJson(text) : undefined));
   if ((isObject(a) || Array.isArray(a)) && b !== undefined && sameValue(a, b)) return 'reserialised-json';
+  if (before.length === after.length && before.trim() !== after.trim() && sortedItems(before) === sortedItems(after))
+    return 'line-order';
+  if (liesIn(TIMESTAMP, before, at) && liesIn(TIMESTAMP, after, at)) return 'timestamp';
+  if (liesIn(RANDOM_ID, before, at) && liesIn(RANDOM_ID, after, at)) return 'random-id';
   if (before.replaceAll('\r', '') === after.replaceAll('\r', '')) return 'line-endings';
   return before.replace(/\s+/g, '') === after.replace(/\s+/g, '') ? 'whitespace' : undefined;
 }

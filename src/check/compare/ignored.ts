@@ -1,9 +1,9 @@
 // Names the ways in which two requests differ in bytes while the provider reads the same.
 
 import { stringify } from '../../json/value';
+import { sharedLength } from '../../support/collections';
 import type { Item, Marker } from '../../wire/block';
 import type { Body } from '../../wire/body';
-import { sharedLength } from '../../wire/trails';
 import { sameValue } from './culprits';
 
 export type Ignored =

@@ -1,163 +1,155 @@
-// Links each request to the one it continues, through interleaving, retries, side calls and forks.
-import type { Block } from '../../wire/block';
-import type { PieceStore } from '../../wire/pieces';
-import type { CheckedRequest } from '../request';
-import { type Branch, Branches } from './branches';
-import { isOtherAgent, isRetouched, judgeKinship, type Link } from './relation';
-import { areAlike } from './similarity';
+// Finds the request that each one goes on from, through interleaving, retries, side calls and forks. The first of
+// these that applies decides:
+//
+// 1. Server-held history, or the script, names it.
+// 2. The prompt repeats it, or extends it by one model turn. That is one lookup, and settles nearly every request.
+// 3. Otherwise something changed, and evidence.ts weighs the few requests that have anything in common with this one.
+import { type CheckedRequest, isFirstRequest } from '../request';
+import { type Agent, Agents } from './agents';
+import { Evidence, sharedPrefixLength, type Verdict } from './evidence';
+import { HeldHistories } from './held-history';
+import { Branch, headHashOf, type MemoryBudget, type Remembered, RequestMemory, traceOf } from './memory';
+import { LINK_REASONS, type Link, linkTo } from './reasons';
 
-/** How far back to look where nothing but order says which request came before. */
-const MOST_RECENT = 32;
-
-/** The block by which a forgotten conversation is known again. */
-function keepsake(blocks: Block[]): string | undefined {
-  return (blocks.findLast(({ role }) => role === 'model') ?? blocks[0])?.key;
+/** Where a request stands among the others. */
+export interface Placement {
+  link: Link | undefined;
+  agent: Agent;
+  /** The same object for the requests of one line of a conversation. */
+  branch: object;
+  /** It is a first request, or the first that the log shows of its conversation. */
+  opensConversation: boolean;
+  /** For a fork under its own label: the request whose history it starts with. */
+  parent?: CheckedRequest;
 }
+
+/** How far back to look where a request shares no block with the one before it. */
+const MOST_RECENT = 16;
 
 export class Linker {
   /** Counts requests whose predecessor had been forgotten to save memory. */
   missed = 0;
-  private readonly groups = new Map<string | undefined, Branches>();
-  /** A request's branch, and the shortest history, in blocks, that it or one before it in its conversation had. */
-  private readonly places = new WeakMap<CheckedRequest, { branch: Branch; given: number }>();
-  /** Requests by the id of their response or of their server-side conversation. */
-  private readonly held = new Map<string, { earlier: CheckedRequest; guess: boolean }>();
-  private readonly forgotten = new Map<string | undefined, number>();
-  private recent: CheckedRequest[] = [];
-  private lastScripted: CheckedRequest | undefined;
-  private forgottenBefore = 0;
+  private readonly agents = new Agents();
+  private readonly held = new HeldHistories();
+  private readonly memory: RequestMemory;
+  /** The latest first. */
+  private readonly recent: Remembered[] = [];
+  /** The latest request under each label, and the latest that played a step. */
+  private readonly labelled = new Map<string, Remembered>();
+  private readonly scripted = new Map<string | undefined, CheckedRequest>();
 
-  constructor(private readonly store: PieceStore) {}
+  constructor(budget?: MemoryBudget) {
+    this.memory = new RequestMemory((request) => this.forget(request), budget);
+  }
 
-  /** Finds the link of `request`, and remembers `request` for the requests to come. */
-  link(request: CheckedRequest): Link | undefined {
-    this.forgetOld();
-    const branches = this.groups.get(request.conversation) ?? new Branches();
-    this.groups.set(request.conversation, branches);
-    const link = request.prompt.held ? this.followHeld(request) : this.followContent(request, branches);
-    const known = link && link.relation !== 'fork' && !link.guess;
-    const place = link && this.places.get(link.earlier);
-    const branch = place?.branch;
-    // A guess leaves the earlier request open for its real successor.
-    const takesOver =
-      (known || link?.relation === 'held') &&
-      branch?.tip === link?.earlier &&
-      link?.earlier.conversation === request.conversation;
-    if (!known) this.noticeForgotten(request);
-    else if (request.prompt.held || request.prompt.history.blocks.length > link.earlier.prompt.history.blocks.length) {
-      this.store.expectGap(request.tick - link.earlier.tick);
+  /** Bytes, roughly. */
+  get size(): number {
+    return this.memory.size;
+  }
+
+  /** Finds the place of `request`, and remembers it for the requests to come. */
+  place(request: CheckedRequest): Placement {
+    const { held } = request.prompt;
+    const named = (held && this.held.follow(request, held, this.openRequests(request))) ?? this.byScript(request);
+    const headHash = headHashOf(request);
+    const exact = named || held ? undefined : this.byPrompt(request, headHash);
+    const agent = (exact && this.memory.get(exact.earlier)?.agent) ?? this.agents.of(request);
+    const found = named ?? exact;
+    const { link, parent } = found || held ? { link: found } : this.byEvidence(request, agent, headHash);
+    const opensConversation = !link || (link.relation !== 'held' && isFirstRequest(request) && !named);
+    if (!link && this.memory.wasLost(request.prompt.history.signatureTurnAgo)) this.missed++;
+    if (opensConversation) agent.opensWith(request);
+    const branch = this.remember(request, link, agent, headHash);
+    return { link, agent, branch, opensConversation, parent };
+  }
+
+  private openRequests({ conversation }: CheckedRequest): CheckedRequest[] {
+    const isOpen = (it: Remembered): boolean => it.branch.tip === it && it.request.conversation === conversation;
+    return this.recent.filter(isOpen).map(({ request }) => request);
+  }
+
+  private byScript({ step, conversation, prompt }: CheckedRequest): Link | undefined {
+    const earlier = step === undefined || prompt.held ? undefined : this.scripted.get(conversation);
+    return earlier && (earlier.step as number) < (step as number) ? linkTo(earlier, 'script') : undefined;
+  }
+
+  private byPrompt(request: CheckedRequest, headHash: number): Link | undefined {
+    const { blocks, signature, turnAgo, signatureTurnAgo } = request.prompt.history;
+    const lookUp = (hash: number, length: number): CheckedRequest | undefined => {
+      const earlier = this.memory.withPrompt(headHash, hash)?.request;
+      if (!earlier || earlier.conversation !== request.conversation) return undefined;
+      const before = earlier.prompt.history.blocks;
+      const hasSameHead = earlier.tools.key === request.tools.key && earlier.system.key === request.system.key;
+      return hasSameHead && before.length === length && sharedPrefixLength(before, blocks) === length
+        ? earlier
+        : undefined;
+    };
+    const repeated = lookUp(signature, blocks.length);
+    if (repeated) return linkTo(repeated, 'repeats');
+    const extended = turnAgo > 0 ? lookUp(signatureTurnAgo, turnAgo) : undefined;
+    return extended && linkTo(extended, 'extends');
+  }
+
+  private candidates({ prompt: { history }, conversation }: CheckedRequest): Set<Remembered> {
+    const { memory } = this;
+    const found = new Set(memory.withHistory(history.signature));
+    if (history.turnAgo > 0) for (const it of memory.withHistory(history.signatureTurnAgo)) found.add(it);
+    for (const block of history.blocks) {
+      const trace = traceOf(block);
+      if (trace !== undefined) for (const { tip } of memory.holdersOf(trace)) if (tip) found.add(tip);
     }
-    const { length } = request.prompt.history.blocks;
-    this.places.set(request, {
-      branch: branches.grow(request, takesOver ? branch : undefined),
-      given: Math.min(length, place?.given ?? length),
-    });
-    const superseded = takesOver && link ? this.recent.indexOf(link.earlier) : -1;
-    if (superseded >= 0) this.recent.splice(superseded, 1);
-    if (this.recent.unshift(request) > MOST_RECENT) this.recent.pop();
-    if (request.step !== undefined) this.lastScripted = request;
-    if (request.answer?.id) this.held.set(request.answer.id, { earlier: request, guess: false });
-    if (request.prompt.held?.conversation)
-      this.held.set(request.prompt.held.conversation, { earlier: request, guess: false });
-    return link;
+    if (history.blocks.length > 1) for (const it of this.recent) if (it.waiting > 0) found.add(it);
+    const sameLabel = conversation === undefined ? undefined : this.labelled.get(conversation);
+    return sameLabel ? found.add(sameLabel) : found;
   }
 
-  private followContent(request: CheckedRequest, branches: Branches): Link | undefined {
-    const { turnAgo } = request.prompt.history;
-    const scripted =
-      this.lastScripted && (this.lastScripted.step as number) < (request.step ?? 0) ? this.lastScripted : undefined;
-    if (scripted && request.restart) return { earlier: scripted, relation: 'next', guess: false };
-    const clean =
-      branches.endingAt(request, 'now', true) ??
-      (turnAgo > 0 ? branches.endingAt(request, 'turnAgo', true) : undefined);
-    if (clean) return { earlier: clean.tip, relation: 'next', guess: false };
-
-    const extended = turnAgo > 0 ? branches.endingAt(request, 'turnAgo', false) : undefined;
-    const branch = extended && !isOtherAgent(extended.tip, request) ? extended : branches.closestTo(request);
-    if (!branch) return turnAgo < 0 ? undefined : this.followEditedOpening(request, turnAgo, scripted);
-    const { tip } = branch;
-    const commonOpening = branches.isCommon(tip.prompt.history.blocks[0]);
-    return judgeKinship(tip, request, { commonOpening, given: this.places.get(tip)?.given ?? 0, turnAgo });
+  private byEvidence(request: CheckedRequest, agent: Agent, headHash: number): Partial<Placement> {
+    const isLabelled = request.conversation !== undefined;
+    // A lone message can only repeat a request, and that has been looked up.
+    if (request.prompt.history.blocks.length < 2 && !isLabelled) return {};
+    const evidence = new Evidence(request, agent, headHash, this.memory);
+    const verdicts = [...this.candidates(request)]
+      .filter((candidate) => !agent.isStrangerTo(candidate.agent))
+      .flatMap((candidate) => evidence.weigh(candidate) ?? []);
+    const rank = ({ reach, reason, candidate }: Verdict): number[] => [
+      reach,
+      Number(!LINK_REASONS[reason].guess),
+      Number(candidate.headHash === headHash),
+      Number(candidate.agent === agent),
+      candidate.request.tick,
+    ];
+    verdicts.sort((a, b) => rank(b).reduce((order, value, i) => order || value - (rank(a)[i] as number), 0));
+    const best = verdicts.find(({ candidate }) => candidate.request.conversation === request.conversation);
+    if (!best) return { parent: verdicts.find(({ reason }) => !LINK_REASONS[reason].guess)?.candidate.request };
+    const isSettled = isLabelled && LINK_REASONS[best.reason].guess && best.reason !== 'head-dropped';
+    return { link: linkTo(best.candidate.request, isSettled ? 'same-label' : best.reason) };
   }
 
-  /** A second request shares nothing with the first if the one message that they have in common was edited. */
-  private followEditedOpening(
-    request: CheckedRequest,
-    turnAgo: number,
-    scripted: CheckedRequest | undefined,
-  ): Link | undefined {
+  private remember(request: CheckedRequest, link: Link | undefined, agent: Agent, headHash: number): Branch {
+    const earlier = link && this.memory.get(link.earlier);
     const { blocks } = request.prompt.history;
-    if (scripted && !isOtherAgent(scripted, request)) return { earlier: scripted, relation: 'next', guess: false };
-    const isOpening = (history: Block[]): boolean => history.every(({ role }) => role !== 'model');
-    const opening = blocks.slice(0, turnAgo);
-    const keys = new Set(blocks.map(({ callId }) => callId).filter(Boolean));
-    const candidates = this.recent.filter((other) => other.conversation === request.conversation && !other.prompt.held);
-    const answered = candidates.find(({ answer }) => answer?.blocks.some(({ callId }) => keys.has(callId)));
-    if (answered) return { earlier: answered, relation: 'next', guess: isOtherAgent(answered, request) };
-    const earlier = candidates.find(
-      ({ tools, system }) => tools.key === request.tools.key && system.key === request.system.key,
-    );
-    const before = earlier?.prompt.history.blocks ?? [];
-    const edited = earlier && isOpening(opening) && isOpening(before) && areAlike(before, opening);
-    if (!edited) return undefined;
-    return { earlier, relation: 'next', guess: request.conversation === undefined && !isRetouched(before, opening) };
+    // A fork or a guess leaves the earlier request open for its real successor.
+    const goesOn = earlier && link.relation !== 'fork' && (!link.guess || link.relation === 'held');
+    const branch = goesOn && earlier.branch.tip === earlier ? earlier.branch : new Branch();
+    const isRepeat = link?.reason === 'repeats';
+    const waiting = 1 + (isRepeat ? Math.max(0, earlier?.waiting ?? 0) : 0);
+    if (goesOn) earlier.waiting = isRepeat ? 0 : earlier.waiting - 1;
+    const known = link && link.relation !== 'held' ? sharedPrefixLength(link.earlier.prompt.history.blocks, blocks) : 0;
+    const { tools, system } = link?.earlier ?? agent.head;
+    const hasNewHead = tools !== request.tools || system !== request.system;
+    const remembered = this.memory.add({ request, agent, branch, waiting, headHash }, blocks.slice(known), hasNewHead);
+    if (!link || link.relation === 'fork') branch.openingTraces = branch.traces.length;
+    if (this.recent.unshift(remembered) > MOST_RECENT) this.recent.pop();
+    if (request.conversation !== undefined) this.labelled.set(request.conversation, remembered);
+    if (request.step !== undefined) this.scripted.set(request.conversation, request);
+    this.held.remember(request);
+    return branch;
   }
 
-  private followHeld(request: CheckedRequest): Link | undefined {
-    const { previousResponse, conversation, head } = request.prompt.held as NonNullable<
-      CheckedRequest['prompt']['held']
-    >;
-    const found =
-      this.held.get(previousResponse ?? conversation ?? '') ?? (previousResponse ? this.guessHeld(request) : undefined);
-    if (!found) return undefined;
-    if (previousResponse) this.held.set(previousResponse, found);
-    Object.assign(request, head(request, found.earlier), { continues: found.earlier });
-    return { ...found, relation: 'held' };
-  }
-
-  /** Where responses were not recorded, only order and likeness say whose response an id names. */
-  private guessHeld(request: CheckedRequest): { earlier: CheckedRequest; guess: boolean } | undefined {
-    const { format, held } = request.prompt;
-    const asItWouldBe = (earlier: CheckedRequest): CheckedRequest => ({ ...request, ...held?.head(request, earlier) });
-    const open = this.recent.filter(
-      (other) =>
-        other.prompt.format === format &&
-        other.prompt.storesAnswer &&
-        !other.answer?.id &&
-        other.conversation === request.conversation,
-    );
-    const earlier =
-      open.find(
-        (other) =>
-          other.tools.key === asItWouldBe(other).tools.key && other.system.key === asItWouldBe(other).system.key,
-      ) ?? open.find((other) => !isOtherAgent(other, asItWouldBe(other)));
-    return earlier && { earlier, guess: open.length > 1 };
-  }
-
-  private noticeForgotten({ prompt, tick }: CheckedRequest): void {
-    const { blocks, turnAgo } = prompt.history;
-    const trace = prompt.held
-      ? (prompt.held.previousResponse ?? prompt.held.conversation)
-      : keepsake(blocks.slice(0, Math.max(turnAgo, 0)));
-    const lastSeen = trace === undefined ? undefined : this.forgotten.get(trace);
-    if (lastSeen === undefined) return;
-    this.forgotten.delete(trace);
-    this.missed++;
-    this.store.expectGap(tick - lastSeen);
-  }
-
-  private forgetOld(): void {
-    const tick = this.store.forgottenBefore;
-    if (tick === this.forgottenBefore) return;
-    this.forgottenBefore = tick;
-    for (const [conversation, branches] of this.groups) {
-      for (const { tip } of branches.forget(tick)) {
-        this.forgotten.set(keepsake(tip.prompt.history.blocks), tip.tick);
-        for (const id of [tip.answer?.id, tip.prompt.held?.conversation]) if (id) this.forgotten.set(id, tip.tick);
-      }
-      if (branches.isEmpty) this.groups.delete(conversation);
-    }
-    for (const [id, { earlier }] of this.held) if (earlier.tick < tick) this.held.delete(id);
-    this.recent = this.recent.filter((request) => request.tick >= tick);
+  private forget(request: CheckedRequest): void {
+    const { conversation } = request;
+    if (conversation !== undefined && this.labelled.get(conversation)?.request === request)
+      this.labelled.delete(conversation);
+    this.held.forget(request);
   }
 }

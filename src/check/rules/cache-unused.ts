@@ -1,147 +1,195 @@
 import { formatNumber } from '../../support/text';
-import type { Block } from '../../wire/block';
-import { secondsOf } from '../../wire/lifetime';
-import { type Breakpoint, breakpointsOf, comparePositions, measureUpTo } from '../positions';
-import { type CheckedRequest, estimateTokens, weightOf } from '../request';
+import type { Prompt } from '../../wire/prompt';
+import { breakpointsOf } from '../positions';
+import { hasExpired, isFirstRequest, type Outcome } from '../request';
+import { markerName } from './break-advice';
 import type { Draft } from './finding';
+import { asCharged, lostOf, type Pair, reusableTokens } from './lost-tokens';
+import { markerFault, noMarker } from './marker-faults';
 import type { RequestContext, Rule } from './rule';
 
-type Pair = NonNullable<RequestContext['pair']>;
+const CAUSES = {
+  'no-marker': 'The host caches only what is marked, and nothing is (warning).',
+  'marker-behind': 'The last marker stays put while the history grows (warning).',
+  'lookback-exceeded': 'The marker moved further than the provider looks back (warning).',
+  expired: "More time passed than the entry's lifetime (warning; info if no lifetime on offer is long enough).",
+  'simultaneous-writes': 'Several requests wrote one cold prefix at the same moment (warning).',
+  'unread-writes': 'An agent pays for writes that hardly anything reads (warning).',
+  'no-cache-key': 'The host needs a key to cache or to route by, and the request has none (warning).',
+  'upstream-changed': 'A router sent the conversation to another provider (warning).',
+  'server-edit': 'The server cleared or compacted part of the history, as the request allowed it to (info).',
+  'changed-on-the-way': "The provider's diagnostics name a change that the recorded bodies do not show (warning).",
+  'below-minimum': "The prefix is under the model's minimum size (info).",
+  'thinking-stripped': 'An older Claude model discards earlier thinking itself (info).',
+  'provider-miss': 'The response shows a miss that nothing in the requests explains (info).',
+};
+type Cause = keyof typeof CAUSES;
+type Finder = (context: RequestContext, pair: Pair) => Draft<Cause> | false | undefined;
 
-/** A run of calls, or of results, takes one position of the lookback. */
-function positionsIn(blocks: Block[]): number {
-  return blocks.filter(({ kind }, i) => !((kind === 'call' || kind === 'result') && blocks[i - 1]?.kind === kind))
-    .length;
-}
+const outcomeOf = ({ earlier }: Pair): Outcome => earlier.outcome as Outcome;
 
-function markerFault(request: CheckedRequest, pair: Pair, written: Breakpoint | undefined): Draft | undefined {
-  const { history, cache } = request.prompt;
-  const points = breakpointsOf(request);
-  const last = points.at(-1);
-  const warn = (cause: string, index: number, message: string): Draft => ({
-    cause,
-    severity: 'warning',
-    pointer: history.pointer(index),
-    message,
-    fix:
-      cause === 'lookback-exceeded'
-        ? "Keep a second marker on the previous request's last block."
-        : 'Put a cache marker on the newest message of every request.',
-  });
-  const newest = history.blocks.length - 1;
-  if (!last)
-    return warn(
-      'no-marker',
-      newest,
-      'The prefix is stable, but the request has no cache marker, so nothing is cached.',
-    );
-  if (!written || pair.relation !== 'next' || pair.earlier.continues) return undefined;
-  const stable = { section: 'history', index: pair.history.later } as const;
-  if (
-    comparePositions(cache.order, last, written) <= 0 &&
-    comparePositions(cache.order, last, stable) < 0 &&
-    pair.prefix === 'extends'
-  ) {
-    const from = last.section === 'history' ? last.index : 0;
-    return warn(
-      'marker-behind',
-      from,
-      'The last cache marker did not move, so the history after it is billed in full on every request.',
-    );
-  }
-  const next = points.find((point) => comparePositions(cache.order, point, written) >= 0);
-  if (!cache.lookback || written.section !== 'history' || !next || next.index - written.index < cache.lookback)
-    return undefined;
-  const distance = positionsIn(history.blocks.slice(written.index, next.index));
-  if (distance < cache.lookback) return undefined;
-  return warn(
-    'lookback-exceeded',
-    next.index - 1,
-    `The marker moved on by ${distance} positions, and the provider looks back over only ${cache.lookback}.`,
-  );
-}
+const belowMinimum: Finder = ({ request, charge }, pair) => {
+  const { minimumTokens = 0 } = request.prompt.cache;
+  const { input, basis } = outcomeOf(pair).charge;
+  const isKnown = basis !== 'predicted' || !pair.earlier.prompt.held;
+  if (charge.read || input >= minimumTokens || !isKnown) return undefined;
+  const size = `${basis === 'predicted' ? 'about ' : ''}${formatNumber(input)} tokens`;
+  const message = `The prefix is ${size}, under the ${formatNumber(minimumTokens)} that this model needs before it caches.`;
+  return { cause: 'below-minimum', severity: 'info', pointer: '', message };
+};
 
-function expiry(request: CheckedRequest, { earlier }: Pair, written: Breakpoint | undefined): Draft | undefined {
-  const lifetime = secondsOf(written?.ttl) ?? earlier.prompt.cache.lifetime;
-  const idle = ((request.time ?? Number.NaN) - (earlier.time ?? Number.NaN)) / 1000;
-  if (!lifetime || !(idle > lifetime)) return undefined;
-  const message = `${formatNumber(idle / 60)} minutes passed since request ${earlier.number}, and its entry lasts ${formatNumber(lifetime / 60)}.`;
-  return {
-    cause: 'expired',
-    severity: 'warning',
-    pointer: '',
-    message,
-    fix: 'Ask for a longer lifetime where such pauses are common.',
+const serverEdit: Finder = ({ request: { answer } }) =>
+  answer?.serverEdit !== undefined && {
+    cause: 'server-edit',
+    severity: 'info',
+    pointer: '/context_management',
+    message: `The server applied ${answer.serverEdit} to the history, which loses the cache from there on.`,
+    fix: 'Have it edit rarely and by a lot: raise its trigger, and set clear_at_least where it has one.',
   };
-}
 
-function strippedThinking({ prompt }: CheckedRequest, pair: Pair): Draft | undefined {
+const markers: Finder = (context, pair) =>
+  context.request.prompt.cache.writes === 'at-markers' && markerFault(context, pair);
+
+const expiry: Finder = ({ request, use }, pair) => {
+  const { earlier } = pair;
+  const { kept, keptFor = 0 } = outcomeOf(pair).use;
+  if (isFirstRequest(request) || !hasExpired(earlier, request) || use.read >= kept) return undefined;
+  const idle = ((request.time as number) - (earlier.time as number)) / 1000;
+  const { longestLifetime = Number.POSITIVE_INFINITY } = request.prompt.cache;
+  const message = `${formatNumber(idle / 60)} minutes passed since request ${earlier.number}, and its entry lasts ${formatNumber(keptFor / 60)}.`;
+  if (idle > longestLifetime) return { cause: 'expired', severity: 'info', pointer: '', message };
+  const fix =
+    'Ask for a longer lifetime where such pauses are common. It may cost more to write; "wirecheck cost" compares the two.';
+  return { cause: 'expired', severity: 'warning', pointer: '', message, fix };
+};
+
+const strippedThinking: Finder = ({ request: { prompt } }, pair) => {
   const { blocks } = prompt.history;
   const newTurn =
     prompt.cache.stripsThinking &&
     blocks.slice(pair.history.later).some(({ role, kind }) => role === 'user' && kind !== 'result');
   const index = newTurn ? blocks.findIndex(({ kind }) => kind === 'thinking') : -1;
   if (index < 0 || index >= pair.history.later) return undefined;
-  const message = `${prompt.model} discards earlier thinking at each new user turn, and the cache from there on with it.`;
   return {
     cause: 'thinking-stripped',
     severity: 'info',
     pointer: prompt.history.pointer(index),
-    message,
+    message: `${prompt.model} discards earlier thinking at each new user turn, and the cache from there on with it.`,
     fix: 'Newer models keep it.',
+  };
+};
+
+function lacksCacheKey({ request: { prompt }, headers }: RequestContext): boolean {
+  const key = prompt.route.cacheKey;
+  const sent = key?.in === 'header' ? headers?.[key.name] : prompt.body.fields[key?.name ?? ''];
+  const standIn = prompt.body.fields.prompt_cache_key ?? headers?.['x-session-id'];
+  return key !== undefined && key.need !== 'optional' && (sent ?? standIn) == null;
+}
+
+function noCacheKey({ route: { cacheKey } }: Prompt, effect: string): Draft<Cause> {
+  const fix = `Send ${cacheKey?.name} in the ${cacheKey?.in}, with one value for a whole conversation.`;
+  return {
+    cause: 'no-cache-key',
+    severity: 'warning',
+    pointer: '',
+    message: `The request has no ${cacheKey?.name}, ${effect}.`,
+    fix,
   };
 }
 
-function findFault(request: CheckedRequest, pair: Pair): Draft | undefined {
-  const { earlier } = pair;
-  const { cache } = request.prompt;
-  const cached = request.answer?.usage?.cached_tokens;
-  const reported = earlier.answer?.usage?.input_tokens;
-  const tokens = reported ?? estimateTokens(weightOf(earlier), earlier.prompt);
-  // The provider's own figure outranks what we can work out.
-  if (cached && cached >= 0.9 * tokens) return undefined;
-  if (!cached && tokens < (cache.minimumTokens ?? 0) && (reported || !earlier.prompt.held)) {
-    const size = `${reported ? '' : 'about '}${formatNumber(tokens)} tokens`;
-    const message = `The prefix is ${size}, under the ${formatNumber(cache.minimumTokens ?? 0)} that this model needs before it caches.`;
-    return { cause: 'below-minimum', severity: 'info', pointer: '', message };
-  }
-  const written = breakpointsOf(earlier).at(-1);
-  const fault =
-    (cache.writes === 'at-markers' ? markerFault(request, pair, written) : undefined) ??
-    expiry(request, pair, written) ??
-    strippedThinking(request, pair);
-  if (fault) return fault.cause === 'no-marker' && cached ? undefined : fault;
-  if (cached === undefined || (cache.writes === 'at-markers' && !written)) return undefined;
-  const readable =
-    (tokens * measureUpTo(earlier, written && cache.writes === 'at-markers' ? written : pair.reusable).weight) /
-    weightOf(earlier);
-  if (!(cached < readable / 2) || readable < (cache.minimumTokens ?? 1024)) return undefined;
-  const message = `The prefix is stable, yet the provider read only ${formatNumber(cached)} of its ${formatNumber(tokens)} tokens from the cache. The request is not at fault.`;
+const requiredKey: Finder = (context) => {
+  const { prompt, answer } = context.request;
+  const isRequired = prompt.route.cacheKey?.need === 'required' && !answer?.usage?.cached_tokens;
+  return isRequired && lacksCacheKey(context) && noCacheKey(prompt, 'which turns the cache on for this host');
+};
+
+/** The provider read much less than the requests allow. What the responses say may tell why. */
+const reportedMiss: Finder = (context, pair) => {
+  const { request, use } = context;
+  const { prompt, answer } = request;
+  const cached = answer?.usage?.cached_tokens;
+  const expected = asCharged(use.read, context);
+  if (cached === undefined || cached >= expected / 2 || expected < (prompt.cache.minimumTokens ?? 1024))
+    return undefined;
+  const before = pair.earlier.answer?.upstream;
+  if (before && answer?.upstream && before !== answer.upstream)
+    return {
+      cause: 'upstream-changed',
+      severity: 'warning',
+      pointer: '/provider',
+      message: `The router moved the conversation from ${before} to ${answer.upstream}, which has its own cache.`,
+      fix: 'Send one session_id for a whole conversation, or pin an upstream with provider.order.',
+    };
+  if (answer?.missReason?.endsWith('_changed'))
+    return {
+      cause: 'changed-on-the-way',
+      severity: 'warning',
+      pointer: '',
+      message: `The provider gives ${answer.missReason} for its miss, though the recorded bodies extend each other.`,
+      fix: 'Look for a proxy or a client library that edits requests after this log was written.',
+    };
+  if (prompt.cache.mayNeedMarkers && !breakpointsOf(request).length) return noMarker(context);
+  if (lacksCacheKey(context)) return noCacheKey(prompt, 'so it may have reached a server that lacks the entry');
+  const message = `The prefix is stable, yet the provider read only ${formatNumber(cached)} of about ${formatNumber(expected)} tokens from the cache.`;
   return { cause: 'provider-miss', severity: 'info', pointer: '', message };
+};
+
+/** The first that finds something explains the request. */
+const FINDERS = [belowMinimum, serverEdit, markers, expiry, strippedThinking, requiredKey, reportedMiss];
+
+function withinConversation(context: RequestContext, pair: Pair): Draft<Cause> | undefined {
+  const { input } = outcomeOf(pair).charge;
+  // The provider's own figure outranks what we can work out, and a request that failed left nothing to read.
+  if (!input || (context.request.answer?.usage?.cached_tokens ?? 0) >= 0.9 * input) return undefined;
+  for (const find of FINDERS) {
+    const draft = find(context, pair);
+    if (!draft) continue;
+    // What is only info cannot be avoided, and so has no cost.
+    return draft.severity === 'info' ? draft : { ...draft, lost: lostOf(reusableTokens(context, pair), context) };
+  }
+  return undefined;
 }
 
-/** These are events; the other causes are a state that later requests carry along. */
-const EACH_TIME = new Set(['expired', 'provider-miss', 'lookback-exceeded']);
-
-function judge({ request, pair, isNew }: RequestContext): Draft[] {
-  if (!pair || pair.broken || pair.relation === 'fork') return [];
-  const fault = findFault(request, pair);
-  return fault && (EACH_TIME.has(fault.cause as string) || isNew(`unused ${fault.cause}`)) ? [fault] : [];
+function simultaneousWrite(context: RequestContext): Draft<Cause> | undefined {
+  const { use, charge } = context;
+  const reusable = asCharged(use.read + use.inFlight, context);
+  if (charge.read >= reusable / 2 || reusable < (context.request.prompt.cache.minimumTokens ?? 1024)) return undefined;
+  return {
+    cause: 'simultaneous-writes',
+    severity: 'warning',
+    pointer: '',
+    message: 'Another request was still writing the same cold prefix, so each paid for it in full.',
+    fix: 'Send one request first, and the others once its response has begun.',
+    lost: lostOf(reusable, context),
+  };
 }
 
-export const cacheUnused: Rule = {
+function judge(context: RequestContext): Draft<Cause>[] {
+  const { pair, use, request } = context;
+  if (pair?.broken || request.answer?.failure) return [];
+  const goesOn = pair && pair.relation !== 'fork';
+  const draft = use.inFlight ? simultaneousWrite(context) : goesOn ? withinConversation(context, pair) : undefined;
+  return draft ? [{ ...draft, subject: request.prompt.model, foldsFor: 'agent' }] : [];
+}
+
+/** A finding about all of an agent's requests. `written` and `read` are their tokens. */
+export function unreadWrites(prompt: Prompt, written: number, read: number): Draft<Cause> {
+  const isMarked = prompt.cache.writes === 'at-markers';
+  return {
+    cause: 'unread-writes',
+    subject: prompt.model,
+    severity: 'warning',
+    pointer: '',
+    message: `This agent wrote ${formatNumber(written)} tokens to the cache and read ${formatNumber(read)}, so caching costs more than it saves.`,
+    fix: `${isMarked ? 'Put' : 'Set prompt_cache_options.mode to "explicit", and put'} ${markerName(prompt)} only on what later requests send again.`,
+  };
+}
+
+export const cacheUnused: Rule<Cause> = {
   summary: 'The prefix is stable, yet the cache does not serve it.',
   explanation: [
-    "A stable prefix saves nothing if caching is never asked for, or if the entry is out of reach. Where a recording holds responses, the provider's own figures decide; otherwise sizes are estimated from bytes.",
+    "A stable prefix saves nothing if caching is never asked for, or if the entry is out of reach. Where a recording holds responses, the provider's own figures decide; otherwise tokens are predicted. One finding stands for all of an agent's requests with that cause.",
   ],
-  causes: {
-    'no-marker': 'The provider caches only what is marked, and nothing is (warning).',
-    'marker-behind': 'The last marker stays put while the history grows (warning).',
-    'lookback-exceeded': 'The marker moved further than the provider looks back (warning).',
-    expired: "More time passed than the entry's lifetime (warning).",
-    'below-minimum': "The prefix is under the model's minimum size (info).",
-    'thinking-stripped': 'An older Claude model discards earlier thinking itself (info).',
-    'provider-miss': 'The response shows a miss that nothing in the request explains (info).',
-  },
+  causes: CAUSES,
   judge,
 };

@@ -2,23 +2,19 @@
 
 import type { Problem } from '../../formats/shared/checks';
 import { formatNumber } from '../../support/text';
-import { countTokens } from '../cache/tokens';
-import { type CheckedRequest, weightOf } from '../request';
+import type { CheckedRequest } from '../request';
 
 const LIKELY_PAST = 1.1;
 const SURELY_PAST = 1.5;
 
-export function pastContextWindow(request: CheckedRequest): Problem | undefined {
+export function pastContextWindow(request: CheckedRequest, input: number): Problem | undefined {
   const { model, facts, body, history, firstParty } = request.prompt;
   const { contextWindow } = facts;
-  // A token takes a byte at least, so nearly every request is settled without a count.
-  if (!contextWindow || weightOf(request) < contextWindow || request.answer?.usage) return undefined;
+  if (!contextWindow || input < contextWindow * LIKELY_PAST || request.answer?.usage) return undefined;
   const { truncation, context_management } = body.fields;
   const serverShortens =
     truncation === 'auto' || context_management || history.blocks.some(({ type }) => type === 'compaction');
   if (serverShortens) return undefined;
-  const { input } = countTokens(request);
-  if (input < contextWindow * LIKELY_PAST) return undefined;
   return {
     cause: 'context-window',
     subject: 'prompt',

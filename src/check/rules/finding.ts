@@ -5,8 +5,11 @@ import type { Culprit } from '../compare/culprits';
 /** error: documented, measured, or a change to what the model reads. warning: likely, or undecidable. info: harmless. */
 export type Severity = 'error' | 'warning' | 'info';
 
-/** An estimate of what a break costs, if it happens once in each conversation. */
+/** An estimate of what a fault costs. */
 export interface Cost {
+  /** In this run, over all the requests that the finding stands for. */
+  usd?: number;
+  /** For a thousand conversations that have the fault. */
   usd_per_1000_conversations: number;
   source: 'scenario' | 'catalogue';
   /** The catalogue's id for the model, or the key in the scenario's `prices`. */
@@ -24,6 +27,11 @@ export interface Finding {
   /** Null for a finding about a whole run. */
   request: number | null;
   against?: number;
+  /** The file of `against`, if it is another. */
+  against_source?: string;
+  /** How many conversations it stands for, and the number of their agent. */
+  conversations?: number;
+  agent?: number;
   step?: number;
   /** The step as people would name it, such as `load refunds`. */
   step_label?: string;
@@ -36,7 +44,7 @@ export interface Finding {
   fix?: string;
   /** The reason that an `allow` gives. */
   allowed?: string;
-  /** An estimate of the tokens that are billed in full again, and their share of the earlier request. */
+  /** An estimate of the tokens that are billed in full again: in all, and at first as a share of the earlier request. */
   lost?: { tokens: number; share: number };
   /** Absent where the model's price is unknown. */
   cost?: Cost;
@@ -45,5 +53,14 @@ export interface Finding {
 }
 
 /** What a rule says; the checker adds which rule and request it is about. */
-export type Draft<Cause extends string = string> = Omit<Finding, 'rule' | 'cause' | 'request'> &
-  Partial<Pick<Finding, 'request'>> & { cause?: Cause };
+export interface Draft<Cause extends string = string>
+  extends Omit<Finding, 'rule' | 'cause' | 'request'>,
+    Partial<Pick<Finding, 'request'>> {
+  cause?: Cause;
+  /** Like findings become one, with a count: those of one conversation, or all of one agent. */
+  foldsFor?: 'conversation' | 'agent';
+  /** A warning that is an error once it has happened twice. */
+  escalates?: boolean;
+  /** To read the lost tokens, the request would have had to write the rest of its prompt. */
+  needsWrites?: boolean;
+}

@@ -11,12 +11,14 @@ import { nothingCompared } from './nothing-compared';
 import { prefixBreak } from './prefix-break';
 import type { Rule } from './rule';
 import { scriptMismatch } from './script-mismatch';
+import { sharedPrefix } from './shared-prefix';
 import { snapshotChanged } from './snapshot-changed';
 import { staleAllow } from './stale-allow';
 import { unmatchedName } from './unmatched-name';
 
 export const RULES: Record<RuleId, Rule> = {
   'prefix-break': prefixBreak,
+  'shared-prefix': sharedPrefix,
   'deferred-tools-changed': deferredToolsChanged,
   'gated-tool-exposed': gatedToolExposed,
   'gated-tool-named': gatedToolNamed,

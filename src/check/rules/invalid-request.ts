@@ -42,7 +42,7 @@ function problemsIn(context: RequestContext): Problem[] {
   const edit = editIn(context);
   const invalidated = edit && checks.afterEdit?.(request.prompt, edit);
   if (invalidated) problems.push(invalidated);
-  const overflow = pastContextWindow(request);
+  const overflow = pastContextWindow(request, context.tokens.input);
   if (overflow) problems.push(overflow);
   return problems;
 }

@@ -1,6 +1,10 @@
+import type { RuleId } from '../../scenario/rule-ids';
 import type { Scenario } from '../../scenario/scenario';
+import type { Charge } from '../cache/bill';
+import type { CacheUse } from '../cache/cache';
+import type { TokenCounts } from '../cache/tokens';
 import type { Comparison } from '../compare/compare';
-import type { Link } from '../link/relation';
+import type { Link } from '../link/reasons';
 import type { CheckedRequest } from '../request';
 import type { ToolView } from '../tools/tool-tracker';
 import type { Draft } from './finding';
@@ -9,6 +13,14 @@ export interface RequestContext {
   request: CheckedRequest;
   /** Absent for the first request of a conversation. */
   pair?: Link & Comparison;
+  /** For a request that opens a conversation: an unexpired one whose start it should be able to read. */
+  peer?: CheckedRequest;
+  /** The peer is the request that this one forks, under a label of its own. */
+  isLabelledFork: boolean;
+  tokens: TokenCounts;
+  /** What the cache would do, and what the request is billed for: the provider's figures, where there are any. */
+  use: CacheUse;
+  charge: Charge;
   view: ToolView;
   /** History blocks before this index were judged with an earlier request. */
   firstNew: number;
@@ -19,7 +31,11 @@ export interface RequestContext {
   scenario?: Scenario;
   /** `--bytes`: differences that providers ignore count too. */
   exactBytes: boolean;
+  /** The requests come from an agent that `run` started. */
+  live: boolean;
+  headers?: Record<string, string>;
   userAgent?: string;
+  isAllowed(rule: RuleId, cause: string): boolean;
   /** True only the first time that a conversation shows this fault, so that one carried along is reported once. */
   isNew(identity: string): boolean;
 }

@@ -76,3 +76,20 @@ export class Timeline {
     return history;
   }
 }
+
+/** The timelines of files that were judged as one stream, the earliest first. */
+export function joinTimelines(timelines: Timeline[]): Map<string, ToolHistory> {
+  const joined = new Map<string, ToolHistory>();
+  for (const { tools } of timelines) {
+    for (const [name, later] of tools) {
+      const earlier = joined.get(name) ?? later;
+      joined.set(name, {
+        ...earlier,
+        declared: earlier.declared ?? later.declared,
+        available: earlier.available ?? later.available,
+        channels: new Map([...later.channels, ...earlier.channels]),
+      });
+    }
+  }
+  return joined;
+}

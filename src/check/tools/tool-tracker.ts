@@ -4,7 +4,7 @@ import { tryParseJson } from '../../json/parse';
 import { asString, valueAt } from '../../json/value';
 import { type Block, partOf } from '../../wire/block';
 import type { Section } from '../../wire/section';
-import type { Link } from '../link/relation';
+import type { Link } from '../link/reasons';
 import type { CheckedRequest } from '../request';
 import { OpenCalls } from './open-calls';
 import { type Carrier, carriersIn, restrict, type ToolAccess, withChanges } from './tool-access';

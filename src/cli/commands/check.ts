@@ -9,11 +9,14 @@ export function addCheck(program: Command): void {
     .command('check')
     .description('check recorded traffic: JSON Lines, JSON, HAR or VCR cassettes')
     .argument('<recording...>', 'files, folders, or - for standard input')
-    .option('--scenario <file>', 'take capabilities, loader, expect and allow from a scenario');
-  withReportOptions(command).action(async (inputs: string[], flags: ReportFlags & { scenario?: string }) => {
-    tuneForLargeLogs(inputs);
-    const options = { ...checkingOptions(flags), scenario: flags.scenario };
-    deliver(await withProgress((onProgress) => check(inputs, { ...options, onProgress })), flags);
-    exitPromptly();
-  });
+    .option('--scenario <file>', 'take capabilities, loader, expect and allow from a scenario')
+    .option('--separately', 'keep every file apart, instead of joining logs in time order');
+  withReportOptions(command).action(
+    async (inputs: string[], flags: ReportFlags & { scenario?: string; separately?: boolean }) => {
+      tuneForLargeLogs(inputs);
+      const options = { ...checkingOptions(flags), scenario: flags.scenario, separately: flags.separately };
+      deliver(await withProgress((onProgress) => check(inputs, { ...options, onProgress })), flags);
+      exitPromptly();
+    },
+  );
 }

@@ -2,7 +2,17 @@
 import type { CacheTerms } from '../cache-terms';
 
 export type FamilyName =
-  'claude' | 'gpt' | 'gemini' | 'kimi' | 'deepseek' | 'nova' | 'grok' | 'qwen' | 'mistral' | 'llama';
+  | 'claude'
+  | 'gpt'
+  | 'gemini'
+  | 'kimi'
+  | 'deepseek'
+  | 'nova'
+  | 'inference-profile'
+  | 'grok'
+  | 'qwen'
+  | 'mistral'
+  | 'llama';
 
 /** Whether a provider holds a request to a rule. `likely` is second-hand or inferred, so it only ever warns. */
 export type Enforced = 'yes' | 'likely' | 'no';

@@ -10,7 +10,11 @@ export const gpt: Family = {
     { since: '5', reasons: true },
     { since: '5.4', toolSearch: true, chatTools: 'no-effort' },
     { since: '5.5', chatTools: 'likely-no-effort' },
-    { since: '5.6', cache: { writes: 'at-message-ends', step: 1, lifetime: 1800 }, chatTools: 'effort-none' },
+    {
+      since: '5.6',
+      cache: { writes: 'at-message-ends', step: 1, lifetime: 1800, usualLifetime: 1800, longestLifetime: 43_200 },
+      chatTools: 'effort-none',
+    },
     { since: '6', cacheRetention: false },
     // These have no effort "none", which Chat Completions demands beside tools.
     { ids: /gpt-(6|6\.2|6\.3)-astra|gpt-6\.[12]-sol/i, chatTools: 'unsupported' },

@@ -28,6 +28,13 @@ export const OTHER_FAMILIES: Family[] = [
     source: "Bedrock's page on prompt caching",
     rows: [{ cache: MARKER_TERMS }],
   },
+  {
+    // Its ARN hides the model. Nearly all that stand behind one are Claude or Nova, which both need markers.
+    name: 'inference-profile',
+    ids: [/:application-inference-profile\//],
+    source: "Bedrock's pages on inference profiles and on prompt caching",
+    rows: [{ cache: MARKER_TERMS }],
+  },
   { name: 'grok', ids: [/\bgrok-(?<major>\d+)?/i], source: "xAI's page on prompt caching", rows: [] },
   { name: 'qwen', ids: [/\bqwen(?<major>\d+)?/i], source: "Alibaba Cloud's page on the context cache", rows: [] },
   {

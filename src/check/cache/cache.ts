@@ -1,0 +1,210 @@
+// A model of the providers' caches. Every request is looked up in it, and leaves its entries for those that follow.
+
+import { textOf } from '../../json/value';
+import { MIB } from '../../support/limits';
+import { type Block, partOf } from '../../wire/block';
+import type { CacheRules } from '../../wire/prompt';
+import { firstDifference } from '../compare/culprits';
+import { type CheckedRequest, isFirstRequest } from '../request';
+import { cacheName, type PrefixPath, pathOf } from './prefix-path';
+import { nodeSize, PrefixNode, prune } from './prefix-tree';
+import type { TokenCounts } from './tokens';
+
+/** What the cache would do with a request, in tokens. */
+export interface CacheUse {
+  input: number;
+  read: number;
+  /** Only hosts that cache at markers or message ends count writes. */
+  written: number;
+  /** Of those, the ones for longer than the host's usual lifetime, and that lifetime in seconds. */
+  longWritten: number;
+  longLifetime: number | undefined;
+  /** The longest prefix that the request leaves in the cache, and for how many seconds. */
+  kept: number;
+  keptFor: number | undefined;
+  /** What it would have read as well, had another request not been writing that at the same moment. */
+  inFlight: number;
+}
+
+/** An entry can be read only once the response that writes it has begun. */
+const WRITE_DELAY_MS = 500;
+/** A shorter block cannot share enough of its start to matter. */
+const FEWEST_COMPARED_TOKENS = 256;
+const DEFAULT_BUDGET = 16 * MIB;
+
+/** The moment of a request. `sees` is the latest write that it can read. */
+interface Moment {
+  now: number;
+  sees: number;
+}
+
+function isReadable({ writtenAt, expiresAt }: PrefixNode, { now, sees }: Moment): boolean {
+  return expiresAt >= now && writtenAt <= sees;
+}
+
+/** A run of calls, or of results, takes one position of the lookback. */
+function takesPosition(blocks: PrefixPath['blocks'], index: number): boolean {
+  const kind = blocks[index]?.kind;
+  return kind !== undefined && !((kind === 'call' || kind === 'result') && blocks[index + 1]?.kind === kind);
+}
+
+/** How many keys the longest entry covers that the host finds from the request's entry points. */
+function longestEntry(path: PrefixPath, nodes: PrefixNode[], rules: CacheRules, moment: Moment): number {
+  let longest = 0;
+  for (const point of path.entryPoints) {
+    let reach = rules.lookback ?? Number.POSITIVE_INFINITY;
+    for (let length = point.length; length > longest && reach > 0; length--) {
+      const node = nodes[length];
+      if (node && isReadable(node, moment)) longest = length;
+      else if (takesPosition(path.blocks, length - 1)) reach--;
+    }
+  }
+  return longest;
+}
+
+/** The tokens of the next block that a host which caches everywhere also reads: a text that differs near its end. */
+function sharedStart({ blocks, tokens }: PrefixPath, length: number, node: PrefixNode, moment: Moment): number {
+  const block = blocks[length];
+  const size = (tokens[length + 1] as number) - (tokens[length] as number);
+  if (!block || !node.comparable || size < FEWEST_COMPARED_TOKENS) return 0;
+  const textIn = (it: Block): string => textOf(partOf(it).content ?? partOf(it).value);
+  const text = textIn(block);
+  const shared = node.comparable
+    .filter((other) => isReadable(other, moment) && other.block?.role === block.role)
+    .map((other) => firstDifference(text, textIn(other.block as Block)));
+  return Math.floor((size * Math.max(0, ...shared)) / text.length);
+}
+
+/** What a host serves of a prefix: nothing under its minimum, and whole steps. */
+export function servedOf(tokens: number, { minimumTokens = 0, step = 1 }: CacheRules): number {
+  const rounded = tokens - (tokens % step);
+  return rounded < minimumTokens ? 0 : rounded;
+}
+
+function renew(node: PrefixNode, now: number, lifetime: number): void {
+  if (node.expiresAt < now) node.writtenAt = now;
+  node.lifetime = lifetime;
+  node.expiresAt = Math.max(node.expiresAt, now + lifetime);
+}
+
+const millisecondsOf = (seconds: number | undefined): number => (seconds ?? Number.POSITIVE_INFINITY) * 1000;
+
+export class ProviderCache {
+  private readonly root = new PrefixNode('');
+  private requests = 0;
+  private size = 0;
+  private sweepAt: number;
+  /** The latest time that a request had. One without a time comes right after it. */
+  private now = 0;
+
+  /** Entries leave when they expire. Beyond `budget` bytes, so do those that were used longest ago. */
+  constructor(private readonly budget: number = DEFAULT_BUDGET) {
+    this.sweepAt = budget / 4;
+  }
+
+  /** Looks the request up, and stores what it would leave. */
+  serve(request: CheckedRequest, counts: TokenCounts): CacheUse {
+    const rules = request.prompt.cache;
+    const path = pathOf(request, counts);
+    const moment = this.momentOf(request);
+    const nodes = this.knownNodes(cacheName(request.prompt), path);
+    const lengthAt = (at: Moment): number => longestEntry(path, nodes, rules, at);
+    const length = lengthAt(moment);
+    const partly = rules.writes === 'everywhere' ? sharedStart(path, length, nodes[length] as PrefixNode, moment) : 0;
+    const read = servedOf((path.tokens[length] as number) + partly, rules);
+    const patient = moment.sees < moment.now ? lengthAt({ now: moment.now, sees: moment.now }) : length;
+    const use: CacheUse = {
+      input: counts.input,
+      read,
+      written: 0,
+      longWritten: 0,
+      longLifetime: undefined,
+      kept: 0,
+      keptFor: undefined,
+      inFlight: Math.max(0, servedOf(path.tokens[patient] as number, rules) - read),
+    };
+    if (request.answer?.failure) return { ...use, read: 0, inFlight: 0 };
+    const hit = nodes[length] as PrefixNode;
+    if (length) renew(hit, moment.now, hit.lifetime);
+    this.store(path, nodes, rules, use);
+    if (this.size > this.sweepAt) this.sweep();
+    return use;
+  }
+
+  private momentOf(request: CheckedRequest): Moment {
+    const { time } = request;
+    const previous = this.now;
+    this.now = time ?? previous;
+    // A clock that counts whole seconds cannot show that two requests were close.
+    const isPrecise = time !== undefined && (time % 1000 !== 0 || previous % 1000 !== 0);
+    const mayOverlap = isPrecise && request.step === undefined && isFirstRequest(request);
+    return { now: this.now, sees: mayOverlap ? this.now - WRITE_DELAY_MS : Number.MAX_VALUE };
+  }
+
+  /** `nodes[n]` is the node of the prefix of `n` keys, as far as the tree has them. */
+  private knownNodes(name: string, { keys }: PrefixPath): PrefixNode[] {
+    let node = this.root.child(name) ?? this.root.addChild(name, undefined);
+    const nodes = [node];
+    for (const key of keys) {
+      const next = node.child(key);
+      if (!next) break;
+      nodes.push(next);
+      node = next;
+    }
+    return nodes;
+  }
+
+  private store(path: PrefixPath, nodes: PrefixNode[], rules: CacheRules, use: CacheUse): void {
+    const { now } = this;
+    const everywhere = rules.writes === 'everywhere';
+    let paidFor = use.read;
+    let end = 0;
+    for (const { length, lifetime } of path.entryPoints) {
+      const tokens = path.tokens[length] as number;
+      if (!servedOf(tokens, rules)) continue;
+      this.grow(path, nodes, length, everywhere);
+      for (let at = everywhere ? 1 : length; at <= length; at++)
+        renew(nodes[at] as PrefixNode, now, millisecondsOf(lifetime));
+      const written = everywhere ? 0 : Math.max(0, tokens - paidFor);
+      paidFor += written;
+      use.written += written;
+      if (lifetime !== undefined && lifetime > (rules.usualLifetime ?? lifetime)) {
+        use.longWritten += written;
+        use.longLifetime = lifetime;
+      }
+      use.kept = servedOf(tokens, rules);
+      use.keptFor = lifetime;
+      end = length;
+    }
+    this.requests++;
+    let neededUntil = Number.NEGATIVE_INFINITY;
+    for (let at = end; at >= 0; at--) {
+      const node = nodes[at] as PrefixNode;
+      neededUntil = Math.max(neededUntil, node.expiresAt, node.neededUntil);
+      node.neededUntil = neededUntil;
+      node.lastUse = this.requests;
+    }
+  }
+
+  private grow({ keys, blocks, tokens }: PrefixPath, nodes: PrefixNode[], length: number, keepsBlocks: boolean): void {
+    for (let at = nodes.length - 1; at < length; at++) {
+      const isLarge = (tokens[at + 1] as number) - (tokens[at] as number) >= FEWEST_COMPARED_TOKENS;
+      const block = keepsBlocks && isLarge && blocks[at]?.kind === 'text' ? blocks[at] : undefined;
+      const node = (nodes[at] as PrefixNode).addChild(keys[at] as string, block);
+      nodes.push(node);
+      this.size += nodeSize(node);
+    }
+  }
+
+  private sweep(): void {
+    const sizeOf = (nodes: PrefixNode[]): number => nodes.reduce((sum, node) => sum + nodeSize(node), 0);
+    let nodes = prune(this.root, ({ neededUntil }) => neededUntil >= this.now);
+    if (sizeOf(nodes) > this.budget) {
+      const uses = Float64Array.from(nodes, ({ lastUse }) => lastUse).sort();
+      const median = uses[uses.length >> 1] as number;
+      nodes = prune(this.root, ({ lastUse }) => lastUse >= median);
+    }
+    this.size = sizeOf(nodes);
+    this.sweepAt = Math.max(this.budget / 4, 1.5 * this.size);
+  }
+}

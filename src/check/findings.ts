@@ -1,0 +1,71 @@
+// Makes one finding of a fault that many requests have, and keeps its count and its cost.
+import type { Price } from '../providers/prices';
+import { roundedDollars } from './cache/bill';
+import type { Draft, Finding } from './rules/finding';
+
+/** The time between two midnights, less a margin. */
+const NEARLY_A_DAY_MS = 20 * 3600 * 1000;
+
+export class FoldedFinding {
+  private usd = 0;
+  private readonly conversations = new WeakSet<object>();
+  private lastTime: number | undefined;
+
+  constructor(readonly finding: Finding) {
+    Object.assign(finding, { count: 0, conversations: 0, lost: undefined });
+  }
+
+  /** Counts one more request. `conversation` is any object that stands for the one it belongs to. */
+  add(
+    { lost, escalates }: Draft,
+    conversation: object,
+    time: number | undefined,
+    usd: number,
+    price: Price | undefined,
+  ): void {
+    const { finding } = this;
+    const isDaily = time !== undefined && this.lastTime !== undefined && time - this.lastTime > NEARLY_A_DAY_MS;
+    if (escalates && finding.count && !isDaily) finding.severity = 'error';
+    this.lastTime = time;
+    finding.count = (finding.count ?? 0) + 1;
+    if (!this.conversations.has(conversation)) finding.conversations = (finding.conversations ?? 0) + 1;
+    this.conversations.add(conversation);
+    if (lost)
+      finding.lost = { tokens: (finding.lost?.tokens ?? 0) + lost.tokens, share: finding.lost?.share ?? lost.share };
+    this.usd += usd;
+    if (price && this.usd) finding.cost = costOf(this.usd, finding.conversations ?? 1, price);
+  }
+}
+
+export function costOf(usd: number, conversations: number, { source, priced_as }: Price): Finding['cost'] {
+  const usd_per_1000_conversations = roundedDollars((1000 * usd) / conversations);
+  return { usd: roundedDollars(usd), usd_per_1000_conversations, source, priced_as };
+}
+
+/**
+ * The faults that a conversation has shown so far. A request starts from those of the one it continues, and must not
+ * change them: a stranger who also said "hi" may go on from the same request.
+ */
+export class KnownFaults {
+  private own: Map<string, FoldedFinding | undefined> | undefined;
+
+  private constructor(private faults: ReadonlyMap<string, FoldedFinding | undefined>) {}
+
+  static after(earlier: KnownFaults | undefined): KnownFaults {
+    return new KnownFaults(earlier?.faults ?? NO_FAULTS);
+  }
+
+  get(identity: string): FoldedFinding | undefined {
+    return this.faults.get(identity);
+  }
+
+  /** Adds a fault, and says whether it was new. */
+  add(identity: string, folded?: FoldedFinding): boolean {
+    if (this.faults.has(identity)) return false;
+    this.own ??= new Map(this.faults);
+    this.faults = this.own.set(identity, folded);
+    return true;
+  }
+}
+
+const NO_FAULTS: ReadonlyMap<string, undefined> = new Map();

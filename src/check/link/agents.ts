@@ -1,0 +1,77 @@
+// Tells the agents in a log apart, by their tools and system text.
+import { ensure } from '../../support/collections';
+import type { Head } from '../../wire/prompt';
+import type { Section } from '../../wire/section';
+import { sharedSystemText } from './similarity';
+
+/** Stock openings, such as "You are a helpful assistant.", are shorter than this. */
+const SHORTEST_TEMPLATE = 48;
+
+/** The share of the shorter tool list that is in both. Two empty lists are the same. */
+export function sharedTools({ blocks: a }: Section, { blocks: b }: Section): number {
+  if (!a.length || !b.length) return Number(a.length === b.length);
+  const names = new Set(a.map(({ name }) => name));
+  return Math.min(1, b.filter(({ name }) => names.has(name)).length / Math.min(a.length, b.length));
+}
+
+/** Most of the shorter tool list, and most of the system text, is in both. */
+export function isSameAgent(a: Head, b: Head): boolean {
+  if (a.tools !== b.tools && sharedTools(a.tools, b.tools) <= 0.5) return false;
+  return a.system.key === b.system.key || sharedSystemText(a.system, b.system).ofLonger > 0.5;
+}
+
+/** `later` has a system text of its own and none of the tools, as a title, a guard or a router has. */
+export function isOtherAgent(earlier: Head, later: Head): boolean {
+  const hadTools = earlier.tools.blocks.length > 0;
+  if (hadTools && sharedTools(earlier.tools, later.tools) > 0) return false;
+  if (!later.system.blocks.length) return false;
+  if (!earlier.system.blocks.length) return hadTools;
+  const { ofShorter, passage } = sharedSystemText(earlier.system, later.system);
+  return ofShorter <= 0.5 && passage < SHORTEST_TEMPLATE;
+}
+
+export class Agent {
+  /** Its conversations do not all open with one head, so a head that differs may be another user's. */
+  variesByConversation = false;
+  private openingSignature: number | undefined;
+  private readonly strangers = new WeakMap<Agent, boolean>();
+
+  /** `head` is the first that the agent was seen with, and `number` counts agents from 1. */
+  constructor(
+    readonly head: Head,
+    readonly number: number,
+  ) {}
+
+  opensWith({ tools, system }: Head): void {
+    const signature = tools.signature - system.signature;
+    this.openingSignature ??= signature;
+    this.variesByConversation ||= signature !== this.openingSignature;
+  }
+
+  /** Whether a request of this agent can never go on from one of `earlier`. */
+  isStrangerTo(earlier: Agent): boolean {
+    return earlier !== this && ensure(this.strangers, earlier, () => isOtherAgent(earlier.head, this.head));
+  }
+}
+
+/** An agent that has been quiet while this many others were met is met anew. */
+const MOST_AGENTS = 32;
+
+export class Agents {
+  private count = 0;
+  /** The latest first. */
+  private readonly recent: Agent[] = [];
+  private readonly known = new WeakMap<Section, WeakMap<Section, Agent>>();
+
+  of({ tools, system }: Head): Agent {
+    const byTools = ensure(this.known, system, () => new WeakMap());
+    return ensure(byTools, tools, () => this.find({ tools, system }));
+  }
+
+  private find(head: Head): Agent {
+    const index = this.recent.findIndex((agent) => isSameAgent(agent.head, head));
+    const [agent = new Agent(head, ++this.count)] = index < 0 ? [] : this.recent.splice(index, 1);
+    if (this.recent.unshift(agent) > MOST_AGENTS) this.recent.pop();
+    return agent;
+  }
+}

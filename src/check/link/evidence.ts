@@ -1,0 +1,147 @@
+// A request that neither repeats nor extends another may still go on from one, with a fault in between. This weighs
+// one candidate. The danger is the stranger, who shares words with it by chance:
+//
+//   earlier    "Hi"  "Hello!"  "Is order 1042 late?"
+//   edited           "Hello!"  "Is order 1042 late?"  "Yes."  "Why?"     goes on, with its first message dropped
+//   stranger   "Hi"  "Hello!"  "Do you sell tyres?"   "Yes."  "Which?"   shares only what everybody says
+//
+// So only blocks that a single conversation holds are evidence, and the later request must carry on from the
+// earlier one's newest message.
+import type { Block } from '../../wire/block';
+import { type CheckedRequest, isFirstRequest, writtenHistory } from '../request';
+import type { Agent } from './agents';
+import { type Remembered, type RequestMemory, traceOf, uniqueCallId } from './memory';
+import type { LinkReason } from './reasons';
+import { compareMessages } from './similarity';
+
+export interface Verdict {
+  candidate: Remembered;
+  reason: LinkReason;
+  /** How far into the later history the candidate's blocks reach. The farthest one is the predecessor. */
+  reach: number;
+}
+
+/** One message of this many tokens is evidence enough. Of shorter ones, which may be canned, it takes two. */
+const LONG_MESSAGE = 16;
+
+export function sharedPrefixLength(a: Block[], b: Block[]): number {
+  const most = Math.min(a.length, b.length);
+  let length = 0;
+  while (length < most && (a[length] === b[length] || a[length]?.key === b[length]?.key)) length++;
+  return length;
+}
+
+const isModel = ({ role }: Block): boolean => role === 'model';
+const isLong = ({ kind, tally }: Block): boolean => kind !== 'text' || tally.text >= LONG_MESSAGE;
+
+export class Evidence {
+  private readonly blocks: Block[];
+  /** The last place of each block's key, and of each call's id. */
+  private readonly places = new Map<string, number>();
+
+  constructor(
+    private readonly request: CheckedRequest,
+    private readonly agent: Agent,
+    private readonly headHash: number,
+    private readonly memory: RequestMemory,
+  ) {
+    this.blocks = request.prompt.history.blocks;
+    for (const [index, block] of this.blocks.entries()) this.places.set(uniqueCallId(block) ?? block.key, index);
+  }
+
+  weigh(candidate: Remembered): Verdict | undefined {
+    const before = writtenHistory(candidate.request).blocks;
+    const shared = sharedPrefixLength(before, this.blocks);
+    const kept = before.filter((block) => this.placeOf(block) >= 0);
+    const own = kept.filter((block) => this.isUncommon(block));
+    const found =
+      shared === before.length
+        ? this.underOtherHead(candidate, own)
+        : this.withOtherHistory(candidate, before, shared, own);
+    if (!found) return undefined;
+    const reach = own.reduce((most, block) => Math.max(most, this.placeOf(block) + 1), shared);
+    return { candidate, reason: this.lostHead(candidate) && found !== 'branches' ? 'head-dropped' : found, reach };
+  }
+
+  private placeOf(block: Block): number {
+    return this.places.get(uniqueCallId(block) ?? block.key) ?? -1;
+  }
+
+  /** Side calls copy a conversation's words, which does not make them common. */
+  private isUncommon(block: Block): boolean {
+    const trace = traceOf(block);
+    if (trace === undefined) return false;
+    return this.memory.holdersOf(trace).filter(({ tip }) => tip && !this.agent.isStrangerTo(tip.agent)).length <= 1;
+  }
+
+  /** That is as likely a side call that was given no instructions. */
+  private lostHead({ request: { tools, system } }: Remembered): boolean {
+    const hasNone = !this.request.tools.blocks.length && !this.request.system.blocks.length;
+    return hasNone && tools.blocks.length > 0 && system.blocks.length > 0;
+  }
+
+  /** The request holds the candidate's whole history. */
+  private underOtherHead(candidate: Remembered, own: Block[]): LinkReason | undefined {
+    if (candidate.headHash === this.headHash) return 'extends';
+    const isSameAgent = candidate.agent === this.agent;
+    // A first request that is sent again under another head is a retry only if its label says so.
+    if (isFirstRequest(this.request)) return this.request.conversation === undefined ? undefined : 'same-history';
+    const grew = this.blocks.length > candidate.request.prompt.history.blocks.length;
+    if (grew ? own.length : own.some((block) => isModel(block) && isLong(block))) return 'same-history';
+    if (candidate.waiting <= 0) return undefined;
+    if (grew && isSameAgent && !this.agent.variesByConversation) return 'same-history';
+    return grew || !this.agent.variesByConversation ? 'stock-words' : undefined;
+  }
+
+  /** The two histories part after `shared` blocks. */
+  private withOtherHistory(
+    candidate: Remembered,
+    before: Block[],
+    shared: number,
+    own: Block[],
+  ): LinkReason | undefined {
+    const { turnAgo, modelTurns } = this.request.prompt.history;
+    const { traces, openingTraces } = candidate.branch;
+    const opening = new Set(traces.slice(0, openingTraces));
+    const grown = own.filter((block) => !opening.has(traceOf(block) as string));
+    const newestStart = before.findLastIndex(isModel) + 1;
+    const isAnswered = (block: Block): boolean => this.placeOf(block) >= shared && this.placeOf(block) < turnAgo;
+    const answered = before.slice(newestStart).filter(isAnswered);
+    const lastTurn = before[newestStart - 1];
+    // In a sliding window the count of turns stays the same, yet a new one follows the candidate's last.
+    const hasNewTurn =
+      modelTurns > candidate.request.prompt.history.modelTurns || (lastTurn !== undefined && isAnswered(lastTurn));
+
+    if (answered.length) {
+      if (own.some(uniqueCallId)) return 'shared-calls';
+      if (own.length > 1 || own.some((block) => isLong(block) || answered.includes(block))) return 'shared-text';
+      return candidate.waiting > 0 && candidate.headHash === this.headHash ? 'stock-words' : undefined;
+    }
+    if (hasNewTurn) {
+      const wasCalled = candidate.request.answer?.blocks.some(
+        (block) => uniqueCallId(block) && this.placeOf(block) >= 0,
+      );
+      if (wasCalled || grown.some(uniqueCallId)) return 'shared-calls';
+      if (grown.length > 1) return 'shared-text';
+      const isNextTurn = modelTurns === candidate.request.prompt.history.modelTurns + 1 && candidate.waiting > 0;
+      const edit = isNextTurn && shared >= newestStart ? this.newestMessageEdit(before, shared, own) : undefined;
+      if (edit) return edit;
+    }
+    const isResent = turnAgo >= 0 && before.at(-1)?.key === this.blocks.at(-1)?.key;
+    if (isResent && grown.some(uniqueCallId)) return 'shared-calls';
+    const sharesStart = before.slice(0, shared).some(traceOf);
+    return sharesStart && (candidate.headHash === this.headHash || grown.some(isLong)) ? 'branches' : undefined;
+  }
+
+  /** The histories part within the candidate's newest message, and the model has answered what stands there now. */
+  private newestMessageEdit(before: Block[], shared: number, own: Block[]): LinkReason | undefined {
+    const [old, fresh] = [before[shared] as Block, this.blocks[shared] as Block];
+    const isDropped = isModel(fresh) && shared > 0 && !isModel(before[shared - 1] as Block);
+    // A stub has no word in common with the result or the attachment that it replaces.
+    const isStub = old.kind === 'result' ? fresh.kind === 'result' : old.kind === 'media' && old.index > 0;
+    if (isDropped || isStub) return 'retouched';
+    const likeness = compareMessages(old, fresh);
+    if (likeness === 'different') return undefined;
+    return likeness === 'retouched' && (isLong(old) || shared > 0 || own.length > 0) ? 'retouched' : 'similar-message';
+  }
+}

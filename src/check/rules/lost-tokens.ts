@@ -1,0 +1,33 @@
+import { servedOf } from '../cache/cache';
+import type { Outcome } from '../request';
+import type { Finding } from './finding';
+import type { RequestContext } from './rule';
+
+export type Pair = NonNullable<RequestContext['pair']>;
+
+/** Predicted tokens of the request, in the provider's own count where that is known. */
+export function asCharged(tokens: number, { use, charge }: RequestContext): number {
+  return charge.input ? Math.round((tokens * charge.input) / (use.input || 1)) : tokens;
+}
+
+/** The predicted tokens of the request before a block of its history. */
+export function tokensBefore(index: number, { request, tokens }: RequestContext): number {
+  return tokens.before[request.tools.blocks.length + request.system.blocks.length + index] ?? tokens.input;
+}
+
+/** What the request would read if nothing had changed, nothing had expired and all were marked. */
+export function reusableTokens(context: RequestContext, { earlier, relation, history }: Pair): number {
+  const { use, charge } = earlier.outcome as Outcome;
+  const { cache, history: own } = context.request.prompt;
+  // A request that was cut or that forks cannot read more than the old part of itself.
+  const isShorter = relation !== 'held' && history.earlier < earlier.prompt.history.blocks.length;
+  const oldPart = relation === 'fork' ? history.later : Math.max(own.turnAgo, history.later);
+  const most = isShorter ? asCharged(tokensBefore(oldPart, context), context) : Number.POSITIVE_INFINITY;
+  return servedOf(Math.min(charge.input || use.input, most), cache);
+}
+
+/** Nothing is lost under the model's minimum, nor by a request that was refused. */
+export function lostOf(reusable: number, { charge }: RequestContext): Finding['lost'] {
+  const tokens = charge.input ? reusable - charge.read : 0;
+  return tokens > 0 ? { tokens, share: Math.round((100 * tokens) / reusable) / 100 } : undefined;
+}
