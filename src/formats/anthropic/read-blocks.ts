@@ -10,8 +10,10 @@ import {
 } from '../../json/value';
 import type { Channel, Marker, Part, ReadEvent, Reading, Role, ToolEvent } from '../../wire/block';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { orWhole, textPart, typeOf, withMessageFields } from '../shared/reading';
+import { orWhole, textPart, typeOf, withRoleName } from '../shared/reading';
 import { blocksOf, markersOn, plainContent, tidy, tidyWith, unless } from '../shared/tidy';
+
+const ROLES = ['user', 'assistant', 'system'];
 
 function nameOf(tool: JsonObject): string {
   return asString(tool.name ?? tool.mcp_server_name ?? tool.server_name ?? tool.type) ?? '';
@@ -164,15 +166,19 @@ export function readMessage(value: Json): Reading {
   if (clear_at) parts.push({ kind: 'other', role, path: '/clear_at', type: 'clear_at', value: { clear_at } });
   if (output_config)
     parts.push({ kind: 'other', role, path: '/output_config', type: 'output_config', value: tidy({ output_config }) });
-  const reading = orWhole({ parts, markers, shorthand }, message, role);
-  return role === 'user' && message.role !== 'user' ? withMessageFields(reading, { role: message.role }) : reading;
+  return withRoleName(orWhole({ parts, markers, shorthand }, message, role), message.role, ROLES);
 }
 
 export function readSystemBlock(value: Json): Reading {
-  const [block] = typeof value === 'string' ? blocksOf(value) : [asObject(value)];
-  if (!block?.text) return { parts: [] };
+  const [block] = blocksOf(value);
+  // An empty text is the same as none.
+  if (!block || (block.type === 'text' && !block.text)) return { parts: [] };
   return {
-    parts: [textPart(block.text, 'system', '')],
+    parts: [
+      block.type === 'text'
+        ? textPart(block.text, 'system', '')
+        : { ...textPart(block.text, 'system', ''), value: tidy(block) },
+    ],
     markers: markersOn(block, '', 1),
     shorthand: typeof value === 'string',
   };

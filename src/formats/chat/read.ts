@@ -1,14 +1,14 @@
 import { asArray, asObject, asString, type Json, type JsonObject } from '../../json/value';
-import { itemReader, type Part, type Reading } from '../../wire/block';
+import { itemReader, type Part, type Reading, type Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { settingsReader } from '../shared/fields';
-import { allowedTools, openAiCache, readContent, resultContent, roleOf, withRoleName } from '../shared/openai';
+import { allowedTools, openAiCache, readContent, resultContent, roleOf, USUAL_ROLES } from '../shared/openai';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { destinationOf, orWhole, splitOpening, stretchOf } from '../shared/reading';
+import { destinationOf, orWhole, splitOpening, stretchOf, withRoleName } from '../shared/reading';
 import { markersOn, plainContent, tidy, unless } from '../shared/tidy';
 import { FIELDS } from './fields';
 
@@ -44,10 +44,10 @@ function readTool(value: Json): Reading {
   };
 }
 
-function readCall(call: JsonObject, path: string): Part {
+function readCall(call: JsonObject, role: Role, path: string): Part {
   const content = innerOf(call).arguments ?? innerOf(call).input;
-  const value = tidy({ ...call, index: null, type: null });
-  return { kind: 'call', role: 'model', path, name: nameOf(call), callId: asString(call.id), value, content };
+  const value = tidy({ ...call, index: null, type: unless(call.type, 'function') });
+  return { kind: 'call', role, path, name: nameOf(call), callId: asString(call.id), value, content };
 }
 
 function readResult(message: JsonObject): Reading {
@@ -95,12 +95,12 @@ function readMessage(value: Json): Reading {
     ...before,
     ...content.parts,
     ...blockList(message.tool_calls).map((call, i) => ({
-      ...readCall(asObject(call), `/tool_calls/${i}`),
+      ...readCall(asObject(call), role, `/tool_calls/${i}`),
       // An empty field is enough for DeepSeek, and it makes no block.
       attributed: message.reasoning_content != null,
     })),
   ];
-  if (message.function_call) parts.push(readCall(asObject(message.function_call), '/function_call'));
+  if (message.function_call) parts.push(readCall(asObject(message.function_call), role, '/function_call'));
   if (message.tools) {
     const events = blockList(message.tools).map((tool, index) =>
       defineEvent(shapeOf(asObject(tool)), 'message_tools', `/tools/${index}`),
@@ -111,7 +111,11 @@ function readMessage(value: Json): Reading {
     ...content.markers.map((marker) => ({ ...marker, covers: marker.covers + before.length })),
     ...markersOn({ cache_control: message.cache_control }, '', parts.length),
   ];
-  return withRoleName(orWhole({ parts, markers, shorthand: content.shorthand }, message, role), message.role);
+  return withRoleName(
+    orWhole({ parts, markers, shorthand: content.shorthand }, message, role),
+    message.role,
+    USUAL_ROLES,
+  );
 }
 
 const toolItem = itemReader(readTool);

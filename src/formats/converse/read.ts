@@ -8,7 +8,7 @@ import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { readSetting, settingsReader } from '../shared/fields';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { destinationOf, orWhole, stretchOf, textPart, withMessageFields } from '../shared/reading';
+import { destinationOf, orWhole, stretchOf, textPart, withRoleName } from '../shared/reading';
 import { plainContent, tidy, unless } from '../shared/tidy';
 import { FIELDS, TOOL_CHOICE_KEY } from './fields';
 
@@ -101,9 +101,12 @@ const messageItem = itemReader((value) => {
     (index) => `/content/${index}`,
     (block, path) => readBlock(block, speaker, path),
   );
-  if (speaker === 'user' && role !== 'user') withMessageFields(reading, { role });
   // A message that holds only a marker is a marker.
-  return reading.markers?.length ? reading : orWhole(reading, value, speaker);
+  return withRoleName(reading.markers?.length ? reading : orWhole(reading, value, speaker), role, [
+    'user',
+    'assistant',
+    'system',
+  ]);
 });
 
 const readSettings = settingsReader(FIELDS);

@@ -7,7 +7,7 @@ import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { settingsReader } from '../shared/fields';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { destinationOf, orWhole, stretchOf, textPart, withMessageFields } from '../shared/reading';
+import { destinationOf, orWhole, stretchOf, textPart, withRoleName } from '../shared/reading';
 import { tidy, tidyWith, unless } from '../shared/tidy';
 import { FIELDS } from './fields';
 import { field, keyIn, snakeCase } from './spelling';
@@ -75,8 +75,7 @@ const systemItem = itemReader((value) => readContent(value, 'system'));
 const contentItem = itemReader((value) => {
   const written = asObject(value).role || 'user';
   const role = written === 'model' ? 'model' : 'user';
-  const reading = orWhole(readContent(value, role), value, role);
-  return written === role ? reading : withMessageFields(reading, { role: written });
+  return withRoleName(orWhole(readContent(value, role), value, role), written, ['user', 'model']);
 });
 
 const readSettings = settingsReader(FIELDS, keyIn);

@@ -6,7 +6,7 @@ import { historySection, type Stretch, sharedSection } from '../../wire/section'
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { settingsReader } from '../shared/fields';
-import { allowedTools, openAiCache, readContent, resultContent, roleOf, withRoleName } from '../shared/openai';
+import { allowedTools, openAiCache, readContent, resultContent, roleOf, USUAL_ROLES } from '../shared/openai';
 import {
   destinationOf,
   heldHead,
@@ -17,6 +17,7 @@ import {
   textPart,
   typeOf,
   withMessageFields,
+  withRoleName,
 } from '../shared/reading';
 import { markersOn, plainContent, tidyWith, unless } from '../shared/tidy';
 import { FIELDS } from './fields';
@@ -71,10 +72,16 @@ function factsOf(item: JsonObject, type: string): Pick<Part, 'kind' | 'role'> & 
   }
 }
 
+/** A message and a reference may leave their type out. */
+function impliedType({ id, ...rest }: JsonObject): string {
+  if (rest.role) return 'message';
+  return Object.values(rest).every((member) => member == null) ? 'item_reference' : 'unknown';
+}
+
 export function readInputItem(value: Json): Reading {
   if (typeof value === 'string') return { parts: [textPart(value, 'user', '')], shorthand: true };
   const item = asObject(value);
-  const type = typeOf(item) ?? (item.role ? 'message' : 'item_reference');
+  const type = typeOf(item) ?? impliedType(item);
   const itemId = asString(item.id);
   if (type === 'message') {
     const role = roleOf(item.role);
@@ -82,7 +89,11 @@ export function readInputItem(value: Json): Reading {
     const reading = content.parts.length ? content : orWhole(content, tidyWith(item, { id: null, status: null }), role);
     if (itemId) for (const part of reading.parts) part.itemId = itemId;
     // The model is told whether its message was commentary or the answer.
-    return withRoleName(item.phase ? withMessageFields(reading, { phase: item.phase }) : reading, item.role);
+    return withRoleName(
+      item.phase ? withMessageFields(reading, { phase: item.phase }) : reading,
+      item.role,
+      USUAL_ROLES,
+    );
   }
   // Only these two need their id to say what they are; elsewhere clients keep or drop it as they please.
   const isReference = type === 'item_reference';
@@ -114,7 +125,7 @@ const inputItem = itemReader(readInputItem);
 const toolItem = itemReader((value) => ({ parts: [readToolEntry(asObject(value), '', 'tools')] }));
 const openingToolsItem = itemReader(readOpeningTools);
 const instructionsItem = itemReader((value) =>
-  withRoleName({ parts: value ? [textPart(value, 'system', '')] : [] }, 'system'),
+  withMessageFields({ parts: value ? [textPart(value, 'system', '')] : [] }, { role: 'system' }),
 );
 const readSettings = settingsReader(FIELDS);
 

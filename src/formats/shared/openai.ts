@@ -14,17 +14,15 @@ import type { Marker, Part, Reading, Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import { secondsOf } from '../../wire/lifetime';
 import type { CacheRules, Destination } from '../../wire/prompt';
-import { textPart, withMessageFields } from './reading';
+import { textPart } from './reading';
 import { blocksOf, markersOn, tidyWith, unless } from './tidy';
 
 export function roleOf(role: MaybeJson): Role {
   return role === 'assistant' ? 'model' : role === 'system' || role === 'developer' ? 'system' : 'user';
 }
 
-/** A template writes the role's own name, so `system` and `developer` are different prompts. */
-export function withRoleName(reading: Reading, role: MaybeJson): Reading {
-  return role === 'user' || role === 'assistant' ? reading : withMessageFields(reading, { role });
-}
+/** `system` and `developer` are one role to us, and two to the model. */
+export const USUAL_ROLES: readonly string[] = ['user', 'assistant'];
 
 /** An image's `detail` is `auto` unless it is stated. */
 function tidyMedia(block: JsonObject): Json {

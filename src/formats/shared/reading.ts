@@ -55,10 +55,15 @@ export function textPart(text: MaybeJson, role: Part['role'], path: string): Par
   return { kind: 'text', role, path, value: { text, type: 'text' }, content: text };
 }
 
-/** Adds what the model reads of a message beside its content, such as a role that `Role` does not tell apart. */
+/** Adds what the model reads of a message beside its content. */
 export function withMessageFields(reading: Reading, fields: JsonObject): Reading {
   for (const part of reading.parts) part.value = { ...fields, ...asObject(part.value) };
   return reading;
+}
+
+/** `usual` are the roles that a block's own `role` stands for. A template writes any other by its name. */
+export function withRoleName(reading: Reading, role: MaybeJson, usual: readonly MaybeJson[]): Reading {
+  return usual.includes(role) ? reading : withMessageFields(reading, { role: role ?? null });
 }
 
 /** For a message with no block of its own, which would otherwise vanish from the comparison. */
