@@ -109,7 +109,10 @@ describe('agreement with JSON.parse', () => {
   test('a damaged line of a log is reported, unless its request is still whole', async () => {
     const line = fc
       .tuple(object, value)
-      .map(([message, extra]) => `{"body":{"model":"m","messages":[${message}]},"extra":${extra}}`);
+      .map(
+        ([content, extra]) =>
+          `{"body":{"model":"m","messages":[{"role":"user","content":${content}}]},"extra":${extra}}`,
+      );
     await fc.assert(
       fc.asyncProperty(withMutant(line), async ({ original, mutant }) => {
         const log = Buffer.concat([original, Buffer.from('\n'), mutant]);
