@@ -1,4 +1,8 @@
-// Assembles request bodies in one buffer, to which each request adds only its new turns.
+// Each request repeats the one before it, so rendering all of them whole would take quadratic time. They are assembled
+// in one buffer instead, with the history last, and each request writes only its new turns over the closing `]}`:
+//
+//   {"model":…,"tools":[…],"messages":[  turn 1  ,turn 2  ]}
+//   └─────────── envelope ────────────┘
 
 import { type JsonObject, merge, stringify } from '../json/value';
 import type { PlannedRequest, Turn } from '../resolver/conversation';
@@ -72,7 +76,10 @@ export class RequestWriter {
     const { render } = FORMATS[request.resolution.format];
     const { url, headers, body, opening = [] } = render.envelope(request);
     const { cacheKey, markers } = request.resolution.target.route;
-    if (cacheKey && cacheKey.need !== 'optional') (cacheKey.in === 'body' ? body : headers)[cacheKey.name] = CACHE_KEY;
+    if (cacheKey && cacheKey.need !== 'optional') {
+      const holder = cacheKey.in === 'body' ? body : headers;
+      holder[cacheKey.name] = CACHE_KEY;
+    }
     // Where markers stand in the content, this setting only says what they hold.
     const removed = markers === 'in-content' ? { cache_control: null } : {};
     const text = stringify(merge(merge(body, settings), { ...removed, [render.historyKey]: opening }));

@@ -44,6 +44,7 @@ export function utf8Bytes(file: string, bytes: Uint8Array): Buffer {
 export class JsonDocument {
   readonly value: Json;
   private readonly written: Buffer;
+  /** The same bytes at the same offsets, with comments and trailing commas blanked out. */
   private strict: Buffer;
   private readonly childrenAt = new Map<number, Map<string | number, Child>>();
   private lineStarts: number[] | undefined;
@@ -52,12 +53,13 @@ export class JsonDocument {
     readonly file: string,
     bytes: Uint8Array,
   ) {
-    this.written = this.strict = utf8Bytes(file, bytes);
+    this.written = utf8Bytes(file, bytes);
+    this.strict = this.written;
     if (skipSpace(this.written, 0) === this.written.length) throw new InputError('The file is empty.', { file });
     this.value = this.parse();
     // Parsing keeps only the last of two equal keys.
-    if (this.settle(this.value, false, 0) < countMembers(this.strict))
-      this.refuseDuplicateKey(skipSpace(this.strict, 0));
+    const membersKept = this.readNumbers(this.value, false, 0);
+    if (membersKept < countMembers(this.strict)) this.refuseDuplicateKey(skipSpace(this.strict, 0));
   }
 
   /** The place of the value at `path`, or of its key; failing that, of the nearest value around it. */
@@ -92,7 +94,7 @@ export class JsonDocument {
   }
 
   /** Makes the numbers that wirecheck itself reads plain ones, and returns how many members the value holds. */
-  private settle(value: Json, verbatim: boolean, depth: number): number {
+  private readNumbers(value: Json, verbatim: boolean, depth: number): number {
     if (depth > DEEPEST) throw this.tooDeep(0);
     const container = value as Record<string, Json>;
     const keys =
@@ -104,7 +106,7 @@ export class JsonDocument {
       if (typeof member !== 'object') continue;
       // A result may be a bare number; the other keys must hold objects.
       if (member instanceof SpelledNumber && !verbatim && key !== 'result') container[key] = Number(member.text);
-      else members += this.settle(member, verbatim || VERBATIM_KEYS.has(key), depth + 1);
+      else members += this.readNumbers(member, verbatim || VERBATIM_KEYS.has(key), depth + 1);
     }
     return members;
   }
