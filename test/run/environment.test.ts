@@ -1,10 +1,12 @@
+import { devNull } from 'node:os';
 import { expect, test } from 'vitest';
 import { agentEnvironment, hostNamed, hostsToServe } from '../../src/agent/process/environment';
 import { HOSTS } from '../../src/providers/hosts';
+import { folderWith } from '../support/cli';
 
 const URL = 'http://127.0.0.1:1';
-const environmentFor = (own = {}, provider?: string, targets: string[] = []) =>
-  agentEnvironment(own, URL, hostsToServe(own, provider, targets.map(hostNamed)));
+const environmentFor = (own = {}, provider?: string, targets: string[] = [], command = ['node']) =>
+  agentEnvironment(own, URL, hostsToServe(own, { provider, targetHosts: targets.map(hostNamed), command }));
 const hostsWithKeys = (env) =>
   HOSTS.filter(({ variables }) => variables.keys.some((key) => env[key])).map(({ name }) => name);
 
@@ -15,6 +17,17 @@ test.each([
   ['an AWS variable', environmentFor({ AWS_PROFILE: 'test' }), ['openai', 'anthropic', 'google', 'bedrock']],
   ['an empty AWS variable', environmentFor({ AWS_PROFILE: '' }), ['openai', 'anthropic', 'google']],
   ['a target', environmentFor({}, undefined, ['bedrock']), ['openai', 'anthropic', 'google', 'bedrock']],
+  ['a program that follows no base URL', environmentFor({}, undefined, [], ['sh', '-c', 'cd x && A=1 pi -p Hi']), []],
+  [
+    'one that follows two',
+    environmentFor({ AWS_REGION: 'x' }, undefined, [], ['npx', '-y', 'opencode-ai@1']),
+    ['openai', 'anthropic'],
+  ],
+  [
+    'such a program in a prompt',
+    environmentFor({}, undefined, [], ['node', 'a.js', 'What is pi']),
+    ['openai', 'anthropic', 'google'],
+  ],
 ])('a user who names %s gets dummy keys for no other host', (_, env, hosts) => {
   expect(hostsWithKeys(env)).toEqual(hosts);
 });
@@ -40,6 +53,15 @@ test("a host's address is redirected under any name, and other addresses are kep
     DOCS: 'https://docs.anthropic.com',
   };
   expect(environmentFor(own)).toMatchObject({ ...own, LLM_URL: `${URL}/openrouter/api/v1` });
+});
+
+test("gcloud's credentials are hidden where there are any, and only there", () => {
+  const HOME = folderWith({ '.config/gcloud/application_default_credentials.json': '{}' });
+  const valueIn = (own) => environmentFor(own).GOOGLE_APPLICATION_CREDENTIALS;
+  expect([valueIn({ HOME }), valueIn({ HOME: folderWith(), GOOGLE_APPLICATION_CREDENTIALS: '/key.json' })]).toEqual([
+    devNull,
+    '',
+  ]);
 });
 
 test('an unknown provider is refused', () => {

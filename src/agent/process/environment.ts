@@ -1,6 +1,7 @@
 // The environment of an agent under a script: every base URL leads to loopback, and the only keys are dummies.
 // Many programs choose a provider by the variables that they find, so a host's are set only if it is wanted.
 import { hostNameIn, PROVIDERS, serviceNamed } from '../../providers';
+import { agentProgramIn } from '../../providers/agent-programs';
 import type { Host } from '../../providers/host';
 import { HOSTS } from '../../providers/hosts';
 import { InputError } from '../../support/input-error';
@@ -28,16 +29,24 @@ export function hostNamed(provider: string): Host {
   return serviceNamed(provider, '')?.host as Host;
 }
 
+/** What the user has said about the agent's provider, beside the environment. */
+export interface Wishes {
+  provider?: string;
+  targetHosts: Host[];
+  command: string[];
+}
+
 /** The hosts that get a dummy key. */
-export function hostsToServe(inherited: Environment, provider: string | undefined, targetHosts: Host[]): Host[] {
+export function hostsToServe(inherited: Environment, { provider, targetHosts, command }: Wishes): Host[] {
   if (provider !== undefined) return [hostNamed(provider)];
   const setByUser = Object.keys(inherited).filter((name) => inherited[name]);
-  return HOSTS.filter(
-    (host) =>
-      host.variables.common ||
-      targetHosts.includes(host) ||
-      setByUser.some((name) => host.variables.askedForBy?.test(name)),
-  );
+  const isWanted = (host: Host): boolean =>
+    host.variables.common ||
+    targetHosts.includes(host) ||
+    setByUser.some((name) => host.variables.askedForBy?.test(name));
+  // With a key for any other host, such a program would send its prompt to the real one.
+  const followsOnly = agentProgramIn(command)?.followsOnly;
+  return HOSTS.filter((host) => isWanted(host) && (followsOnly?.includes(host.name) ?? true));
 }
 
 /** Variables of the user's own naming, such as `LLM_BASE_URL`, that hold the address of a host's API. */

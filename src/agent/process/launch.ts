@@ -55,7 +55,7 @@ export async function launch(
   const starts = startsOf(provider.scenario, options);
   checkLaunch(command, starts, timeout, cwd);
   const targetHosts = provider.scenario.targets.map(({ host }) => host);
-  const hosts = hostsToServe(inherited, options.provider, targetHosts);
+  const hosts = hostsToServe(inherited, { provider: options.provider, targetHosts, command });
   const server = await listen((incoming) => provider.answer(incoming));
   const words = command.map((word) => word.replaceAll('{url}', server.url));
   const child = { env: agentEnvironment(inherited, server.url, hosts), cwd, timeout, signal };

@@ -1,11 +1,11 @@
 // Says why no request may have arrived, and how to connect the agent.
 import { describeEnding, type Ending } from '../../check/rules/script-mismatch';
+import { agentProgramIn } from '../../providers/agent-programs';
 import type { Host } from '../../providers/host';
 import { HOSTS } from '../../providers/hosts';
 import { InputError } from '../../support/input-error';
 import type { ScriptedProvider } from '../script/provider';
 import type { Environment } from './child';
-import { knownProgramIn } from './known-programs';
 
 interface Attempt {
   command: string[];
@@ -18,7 +18,7 @@ interface Attempt {
 const MOST_REFUSALS_SHOWN = 5;
 
 function howToConnect({ command, inherited, hosts }: Attempt): string[] {
-  const program = knownProgramIn(command);
+  const program = agentProgramIn(command);
   if (program) return [`To connect ${program.name}:`, ...program.recipe.map((line) => `  ${line}`)];
   const baseUrls = hosts.flatMap(({ variables }) => Object.keys(variables.baseUrls).slice(0, 1));
   const withheld = HOSTS.find((host) => !hosts.includes(host) && host.variables.keys.some((key) => inherited[key]));

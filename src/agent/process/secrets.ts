@@ -1,5 +1,7 @@
 // Takes the credentials for model providers out of an environment, under whatever name they are kept.
-import { devNull } from 'node:os';
+import { existsSync } from 'node:fs';
+import { devNull, homedir } from 'node:os';
+import { join } from 'node:path';
 import { HOSTS } from '../../providers/hosts';
 import { KEY_PREFIXES, OTHER_KEYS, OTHER_VENDORS, VENDOR_WORDS } from '../../providers/other-vendors';
 import type { Environment } from './child';
@@ -20,8 +22,17 @@ const NO_CLOUD_CREDENTIALS = {
   AWS_CONFIG_FILE: devNull,
   AWS_SHARED_CREDENTIALS_FILE: devNull,
   AWS_EC2_METADATA_DISABLED: 'true',
-  GOOGLE_APPLICATION_CREDENTIALS: devNull,
+  METADATA_SERVER_DETECTION: 'none',
+  NO_GCE_CHECK: 'true',
 };
+
+/** A file that holds nothing hides gcloud's own. Programs take any value for a wish to use Vertex, so it is a last resort. */
+function googleCredentials({ CLOUDSDK_CONFIG, APPDATA, HOME = homedir() }: Environment): string {
+  const folders = [CLOUDSDK_CONFIG, APPDATA && join(APPDATA, 'gcloud'), join(HOME, '.config', 'gcloud')];
+  return folders.some((folder) => folder && existsSync(join(folder, 'application_default_credentials.json')))
+    ? devNull
+    : '';
+}
 
 /** An SDK fails on these if they are empty. The last two make it refuse or ignore a custom endpoint. */
 const REMOVED = /^AWS_((DEFAULT_)?PROFILE|ROLE_|WEB_IDENTITY_|CONTAINER_|USE_\w+_ENDPOINT|IGNORE_CONFIGURED_)/i;
@@ -55,5 +66,6 @@ export function withoutSecrets(inherited: Environment): Environment {
     ...entries.map(([name, value = '']) => [name, namesSecret(name) || holdsSecret(value) ? '' : value]),
     ...WITHHELD.map((name) => [name, '']),
     ...Object.entries(NO_CLOUD_CREDENTIALS),
+    ['GOOGLE_APPLICATION_CREDENTIALS', googleCredentials(inherited)],
   ]);
 }
