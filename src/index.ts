@@ -1,6 +1,7 @@
 export { type CheckOptions, check } from './api/check';
 export { type DiffOptions, diff, diffAgainst, diffTargets } from './api/diff';
 export { type InitOptions, init } from './api/init';
+export { type RecordOptions, record } from './api/record';
 export { type ResolvedRequest, type ResolvedTarget, resolve } from './api/resolve';
 export { type RunOptions, run } from './api/run';
 export { type ScriptedFetch, type ScriptedFetchOptions, scriptedFetch } from './api/scripted-fetch';

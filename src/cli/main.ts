@@ -8,6 +8,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   simulate: async () => (await import('./commands/simulate')).addSimulate,
   check: async () => (await import('./commands/check')).addCheck,
   run: async () => (await import('./commands/run')).addRun,
+  record: async () => (await import('./commands/record')).addRecord,
   diff: async () => (await import('./commands/diff')).addDiff,
   show: async () => (await import('./commands/show')).addShow,
   init: async () => (await import('./commands/init')).addInit,
