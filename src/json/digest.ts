@@ -6,20 +6,13 @@ export interface Digest {
   key: string;
   /** About the length of the value as compact JSON. */
   size: number;
-  /** The same in UTF-8, with encoded media counted by its likely tokens instead of its length. */
-  weight: number;
 }
 
-const ENCODED_MEDIA = /^[^ ]{0,200}?[\w+/=-]{2000}/;
-/** Media is billed by pixels or pages, not by its base64: count each as about a thousand tokens. */
-const MEDIA_WEIGHT = 4000;
-
 /** The digest under way. A typed array keeps 32-bit numbers off the heap. */
-const state = new Int32Array(4);
+const state = new Int32Array(3);
 const LANE_A = 0;
 const LANE_B = 1;
 const SIZE = 2;
-const WEIGHT_OVER_SIZE = 3;
 
 /** Goes into the hash with each text, so that `"1"`, `1` and a key named 1 differ. A list's tag adds its length. */
 const TAG = { string: 1, literal: 2, objectStart: 3, key: 4, objectEnd: 5, label: 6, list: 8 };
@@ -29,25 +22,19 @@ function absorb(text: string, tag: number): void {
   const { length } = text;
   let a = Math.imul((state[LANE_A] as number) ^ tag, 0x2c1b3c6d) + length;
   let b = Math.imul((state[LANE_B] as number) ^ length, 0x297a2d39) + tag;
-  let extraBytes = 0;
   for (let i = 0; i < length; i++) {
     const code = text.charCodeAt(i);
     a = Math.imul(((a << 13) | (a >>> 19)) ^ code, 0x9e3779b1);
     b = Math.imul(((b << 17) | (b >>> 15)) ^ code, 0x85ebca77);
-    if (code > 0x7f) extraBytes += code > 0x7ff ? 2 : 1;
   }
   state[LANE_A] = a;
   state[LANE_B] = b;
   state[SIZE] = (state[SIZE] as number) + length + 2;
-  state[WEIGHT_OVER_SIZE] = (state[WEIGHT_OVER_SIZE] as number) + extraBytes;
 }
 
 function absorbValue(value: Json): void {
-  if (typeof value === 'string') {
-    absorb(value, TAG.string);
-    if (value.length > 2 * MEDIA_WEIGHT && ENCODED_MEDIA.test(value))
-      state[WEIGHT_OVER_SIZE] = (state[WEIGHT_OVER_SIZE] as number) + MEDIA_WEIGHT - value.length;
-  } else if (typeof value !== 'object' || value === null) absorb(String(value), TAG.literal);
+  if (typeof value === 'string') absorb(value, TAG.string);
+  else if (typeof value !== 'object' || value === null) absorb(String(value), TAG.literal);
   else if (value instanceof SpelledNumber) absorb(value.text, TAG.literal);
   else if (Array.isArray(value)) {
     absorb('', TAG.list + 2 * value.length);
@@ -72,9 +59,5 @@ export function digest(label: string, value: Json): Digest {
   const a = state[LANE_A] as number;
   const b = state[LANE_B] as number;
   const size = (state[SIZE] as number) - label.length;
-  return {
-    key: String.fromCharCode(a & 0xffff, a >>> 16, b & 0xffff, b >>> 16),
-    size,
-    weight: size + (state[WEIGHT_OVER_SIZE] as number),
-  };
+  return { key: String.fromCharCode(a & 0xffff, a >>> 16, b & 0xffff, b >>> 16), size };
 }

@@ -132,8 +132,6 @@ export interface Block extends BlockFacts {
   hash: number;
   /** Its share of the piece's bytes. */
   size: number;
-  /** The bytes that count towards a token estimate. */
-  weight: number;
   /** What it holds, for predicting its tokens. */
   tally: Tally;
   item: Item;
@@ -141,7 +139,7 @@ export interface Block extends BlockFacts {
 }
 
 function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
-  const { key, size, weight } = digest(part.role, part.value);
+  const { key, size } = digest(part.role, part.value);
   // Every field is set, in one order, so that the loops over blocks see a single object shape.
   return {
     kind: part.kind,
@@ -166,7 +164,6 @@ function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
     key,
     hash: key.charCodeAt(0) | (key.charCodeAt(1) << 14),
     size,
-    weight,
     tally: tallyOf(
       part.value,
       part.events?.filter(({ action }) => action === 'define'),
