@@ -5,7 +5,7 @@ import { valueAt } from '../../json/value';
 import { MIB } from '../../support/limits';
 import { type Block, partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
-import { adjacentPairing, callIdShape, repeatedCallId } from '../shared/call-checks';
+import { adjacentPairing, callAt, callIdShape, repeatedCallId } from '../shared/call-checks';
 import { BlockHits, type Checks, type Hit, never } from '../shared/checks';
 import { onClaude, prefill } from '../shared/claude-checks';
 import { hitsIn, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
@@ -74,14 +74,15 @@ function unpairedServerTools({ history, held }: Prompt, from: number): Hit[] {
       if (open.delete(callId) || held || type === 'tool_result') continue;
       called ??= new Set(blocks.filter((block) => block.kind === 'call').map((block) => block.callId));
       if (!called.has(callId))
-        found.add(index, `The ${type} for ${callId} answers no call.`, { cause: 'orphan-result', subject: type });
+        found.add(index, `The ${type} for ${callId ?? 'no id'} answers no call.`, {
+          cause: 'orphan-result',
+          subject: type,
+        });
     } else if (open.size && role === 'user' && kind !== 'result') {
       if (blocks[index - 1]?.type === 'tool_result') {
         const message = 'Other content follows the results while a server tool call is unresolved.';
         found.add(index, message, { cause: 'result-not-alone', identity: key });
-      } else
-        for (const [id, call] of open)
-          found.add(call, `The server's call ${id} to ${blocks[call]?.name} has no result.`);
+      } else for (const call of open.values()) found.add(call, `The server's ${callAt(blocks, call)} has no result.`);
       open.clear();
     }
   }

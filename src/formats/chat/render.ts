@@ -15,7 +15,7 @@ function callId(id: string, { resolution }: PlannedRequest): string {
   const usual = `call_${id}`;
   const isRefused = resolution.target.route.callIds?.pattern.test(usual) === false;
   // The strictest known rule asks for exactly nine letters or digits.
-  return isRefused ? id.replace('_', 'x').padStart(9, '0') : usual;
+  return isRefused ? id.replaceAll('_', 'x').padStart(9, '0') : usual;
 }
 
 function attached(file: Attachment, { resolution }: PlannedRequest): JsonObject {

@@ -4,7 +4,7 @@
 import { valueAt } from '../../json/value';
 import { type Block, partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
-import { adjacentPairing, callIdShape } from '../shared/call-checks';
+import { adjacentPairing, callAt, callIdShape } from '../shared/call-checks';
 import { always, type Checks, type Hit, never } from '../shared/checks';
 import { onClaude } from '../shared/claude-checks';
 import { duplicateTool, toolName, tooManyTools } from '../shared/common-checks';
@@ -21,10 +21,10 @@ function callsWithoutReasoning(prompt: Prompt, from: number): Hit[] {
   // Some DeepSeek models want it only for the turn under way.
   let uncertain = thinks(prompt) === 'likely';
   for (let index = blocks.length - 1; index >= from; index--) {
-    const { role, kind, path, attributed, callId, name } = blocks[index] as Block;
+    const { role, kind, path, attributed, name } = blocks[index] as Block;
     uncertain ||= role === 'user' && kind !== 'result';
     if (path !== '/tool_calls/0' || attributed) continue;
-    const message = `The turn with the call ${callId} to ${name} has no reasoning_content.`;
+    const message = `The turn with the ${callAt(blocks, index)} has no reasoning_content.`;
     hits.unshift({ pointer: history.pointer(index), message, subject: name, uncertain });
   }
   return hits;
@@ -38,7 +38,7 @@ function unsignedCalls({ host, facts, history }: Prompt, from: number): Hit[] {
     if (block.role === 'user' && block.kind !== 'result') break;
     if (block.path !== '/tool_calls/0' || valueAt(partOf(block).value, 'extra_content', 'google', 'thought_signature'))
       continue;
-    const message = `The call ${block.callId} to ${block.name} has no thought_signature.`;
+    const message = `The ${callAt(history.blocks, index)} has no thought_signature.`;
     hits.unshift({
       pointer: history.pointer(index),
       message,

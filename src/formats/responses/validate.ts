@@ -5,7 +5,7 @@ import { asArray, asObject, valueAt } from '../../json/value';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
-import { callIdShape } from '../shared/call-checks';
+import { callAt, callIdShape } from '../shared/call-checks';
 import { BlockHits, type Checks, type Hit } from '../shared/checks';
 import { hitsIn } from '../shared/common-checks';
 import { demandsPairing, strictOutput } from '../shared/openai-checks';
@@ -32,7 +32,7 @@ function unpaired({ history, held, host }: Prompt, from: number): Hit[] {
       if (call === undefined) strays.push(index);
       else if (call < lastMessage && host.quirks.outputsFollowCalls) {
         const subject = blocks[call]?.name;
-        found.add(index, `A message comes between the call ${callId} to ${subject} and its output.`, {
+        found.add(index, `A message comes between the ${callAt(blocks, call)} and its output.`, {
           cause: 'result-not-first',
           subject,
         });
@@ -50,10 +50,10 @@ function unpaired({ history, held, host }: Prompt, from: number): Hit[] {
   for (const index of strays) {
     const callId = blocks[index]?.callId ?? '';
     if (!called.has(callId) && (firstHidden < 0 || firstHidden > index))
-      found.add(index, `The output for ${callId} answers no call.`, { cause: 'orphan-result' });
+      found.add(index, `The output for ${callId || 'no id'} answers no call.`, { cause: 'orphan-result' });
   }
   for (const [callId, index] of open)
-    found.add(index, `The call ${callId} to ${blocks[index]?.name} has no output.`, {
+    found.add(index, `The ${callAt(blocks, index)} has no output.`, {
       uncertain: lastStored > index || answered.has(callId),
     });
   return found.hits;
@@ -78,10 +78,10 @@ function callsWithoutNamespace({ tools, history }: Prompt, from: number): Hit[] 
         index < call &&
         history.blocks[index]?.events?.some((event) => event.name === name && event.channel !== 'configuration_update'),
     );
-  const describe = ({ type, attributed, name, callId }: Block, index: number): string | false => {
+  const describe = ({ type, attributed, name }: Block, index: number): string | false => {
     if (type !== 'function_call' || attributed) return false;
     const needed = (namespaceNeeds.get(tools) ?? needsIn(tools)).get(name) ?? isAdded(name, index);
-    return needed && `The call ${callId} to ${name}, a deferred, added or namespaced tool, has no namespace.`;
+    return needed && `The ${callAt(history.blocks, index)}, a deferred, added or namespaced tool, has no namespace.`;
   };
   return hitsIn(history, describe, from);
 }

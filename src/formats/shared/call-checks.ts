@@ -14,6 +14,12 @@ interface PairingRules {
   resultsComeFirst: boolean;
 }
 
+/** Such as `call toolu_1 to refund`. A faulty call may lack its id or its name. */
+export function callAt(blocks: Block[], index: number): string {
+  const { callId, name } = blocks[index] as Block;
+  return ['call', callId, name && `to ${name}`].filter(Boolean).join(' ');
+}
+
 const KEEP_PAIRS =
   'Keep every call with its result: answer all calls of a turn at once, before any other content, and trim history only between turns.';
 
@@ -27,9 +33,8 @@ function unpaired({ history, held }: Prompt, from: number, rules: PairingRules):
   let modelSpoke = false;
   const closeTurn = (): void => {
     if (!open.size) return;
-    for (const [callId, calls] of open)
-      for (const call of calls)
-        found.add(call, `The call ${callId} to ${blocks[call]?.name} has no result in the next turn.`);
+    for (const calls of open.values())
+      for (const call of calls) found.add(call, `The ${callAt(blocks, call)} has no result in the next turn.`);
     open.clear();
   };
 
@@ -52,12 +57,12 @@ function unpaired({ history, held }: Prompt, from: number, rules: PairingRules):
       if (call === undefined) {
         running ??= new Set(blocks.filter((it, i) => it.async && i !== index).map((it) => it.callId));
         if ((modelSpoke || !held) && !running.has(callId))
-          found.add(index, `The result for ${callId} answers no call of the turn before it.`, {
+          found.add(index, `The result for ${callId ?? 'no id'} answers no call of the turn before it.`, {
             cause: 'orphan-result',
           });
       } else if (interrupted) {
         const subject = blocks[call]?.name;
-        found.add(index, `Other content comes before the result of the call ${callId} to ${subject}.`, {
+        found.add(index, `Other content comes before the result of the ${callAt(blocks, call)}.`, {
           cause: 'result-not-first',
           subject,
           uncertain: !rules.resultsComeFirst,
