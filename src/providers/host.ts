@@ -16,6 +16,8 @@ export interface CacheKey {
   need: 'required' | 'advised' | 'optional';
 }
 
+export const PROMPT_CACHE_KEY: CacheKey = { in: 'body', name: 'prompt_cache_key', need: 'optional' };
+
 /** One format on one host. */
 export interface Route {
   /** The URL up to the format's own path, as a client library takes it. */
