@@ -1,6 +1,7 @@
 import type { Scenario } from '../scenario/scenario';
 import { applyAllowances } from './allow';
 import { type FailOn, fails, pairsIn, type Report, type Run } from './report';
+import { judgeBudgets } from './rules/budgets';
 import { nothingComparedFinding } from './rules/nothing-compared';
 import { reportUnmatchedNames } from './rules/unmatched-name';
 
@@ -25,7 +26,9 @@ export async function conclude(
   }
   for (const batch of batches) {
     reportUnmatchedNames(batch.runs, batch.scenario);
-    if (batch.scenario) applyAllowances(batch.scenario, batch.runs);
+    if (!batch.scenario) continue;
+    judgeBudgets(batch.scenario, batch.runs);
+    applyAllowances(batch.scenario, batch.runs);
   }
   const ok =
     !unreadable.length && !runs.some(({ findings }) => findings.some(({ severity }) => fails(severity, failOn)));

@@ -42,14 +42,14 @@ function checkStep(scenario: Scenario, reference: string | number | undefined, p
 }
 
 function checkExpectation(scenario: Scenario, expectation: Expectation, path: Path): void {
-  const { tool, search, never_in, declared, available } = expectation;
+  const { targets, tool, never_in, declared, available, ...aboutRun } = expectation;
   const speaksOfTool = [never_in, declared, available].some((part) => part !== undefined);
   if (speaksOfTool && !tool) throw scenarioError(scenario, path, 'Name the "tool" that this expectation is about.');
-  if (!speaksOfTool && (tool || !search)) {
+  if (!speaksOfTool && (tool || !Object.keys(aboutRun).length)) {
     throw scenarioError(
       scenario,
       path,
-      'This expects nothing. Add "search", or a "tool" with "never_in", "declared" or "available".',
+      'This expects nothing. Add "search", a budget, or a "tool" with "never_in", "declared" or "available".',
     );
   }
   checkStep(scenario, declared?.step, [...path, 'declared', 'step']);

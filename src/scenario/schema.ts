@@ -164,6 +164,7 @@ export function scenarioSchema() {
 
   const appearance = z.nullable(strict({ step: z.optional(stepReference), channel: z.optional(z.enum(CHANNELS)) }));
 
+  const dollars = z.number().check(z.minimum(0));
   const expectation = strict({
     targets: targetGlobs,
     search: z.optional(z.enum(['none', 'local', 'client', 'server'])),
@@ -171,6 +172,12 @@ export function scenarioSchema() {
     never_in: z.optional(z.array(z.enum(CHANNELS)).check(z.minLength(1))),
     declared: optional(appearance, 'Where the tool is first on the wire; null for never.'),
     available: optional(appearance, 'Where the tool is first callable; null for never.'),
+    max_prompt_tokens: optional(z.int().check(z.minimum(1)), 'The most tokens that one request may have.'),
+    min_cached: optional(
+      z.number().check(z.minimum(0), z.maximum(1, 'Write a share from 0 to 1, such as 0.8 for 80%.')),
+      'The least share of the input that is read from the cache, from 0 to 1.',
+    ),
+    max_usd_per_1000: optional(dollars, 'The most that the input of 1,000 conversations may cost, in US dollars.'),
   });
 
   const allowance = strict({
@@ -182,7 +189,6 @@ export function scenarioSchema() {
     source: optional(words, 'A path or file name; * matches anything.'),
   });
 
-  const dollars = z.number().check(z.minimum(0));
   const price = strict({ input: dollars, cache_read: dollars, cache_write: z.optional(dollars) });
   const builtIn = strict({
     name: z.optional(words),

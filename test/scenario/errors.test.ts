@@ -83,7 +83,7 @@ const CASES: Record<string, [change: object, at: string, reason: string][]> = {
     [steps({ say: 'A.' }, { update: { instructions: 'B.' } }), '{"update"', 'No request follows this update, so it would change nothing. Add a "user" step after it.'],
   ],
   expectations: [
-    [{ expect: [{ tool: 'issue_refund' }] }, '{"tool":', 'This expects nothing. Add "search", or a "tool" with "never_in", "declared" or "available".'],
+    [{ expect: [{ tool: 'issue_refund' }] }, '{"tool":', 'This expects nothing. Add "search", a budget, or a "tool" with "never_in", "declared" or "available".'],
     [{ expect: [{ tool: 'issue_refund', never_in: [] }] }, '"never_in"', '"never_in" is empty.'],
     [{ expect: [{ declared: null }] }, '{"declared"', 'Name the "tool" that this expectation is about.'],
     [{ expect: [{ tool: 'issue_refnd', declared: null }] }, '"tool":', 'No tool "issue_refnd". Did you mean "issue_refund"?'],

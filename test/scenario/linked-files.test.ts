@@ -116,6 +116,14 @@ test.each([
   expect(() => load(project(change, files))).toThrow(message);
 });
 
+test('a definition that a provider would refuse is reported in the file that holds it', async () => {
+  const folder = project({ tools: [{ from: 'more.json' }] }, { 'more.json': [tool('fine'), tool('not fine')] });
+  const { runs } = await simulate(join(folder, NAME));
+  expect(runs[0].findings.filter(({ rule }) => rule === 'invalid-request')).toMatchObject([
+    { location: { file: join(folder, 'more.json'), line: 14 } },
+  ]);
+});
+
 describe('diff points at the line that was edited', () => {
   const edited = { tools: [tool('get_order'), tool('issue_refund', { description: 'Pays.' }), tool('delete_all')] };
 

@@ -4,6 +4,7 @@ import { coversTarget } from '../../scenario/target';
 import { matchesGlob } from '../../support/text';
 import type { SearchMode } from '../../wire/search-mode';
 import type { Appearance, ToolHistory } from '../tools/timeline';
+import type { Budget } from './budgets';
 import type { Draft } from './finding';
 import type { Rule } from './rule';
 
@@ -101,15 +102,19 @@ export function judgeExpectations(scenario: Scenario, run: RunFacts): Draft<Caus
   });
 }
 
-export const expectationFailed: Rule<Cause> = {
+export const expectationFailed: Rule<Cause | Budget> = {
   summary: 'An entry under "expect" does not hold.',
   explanation: [
     'Expectations pin the search mode, and where a tool is first declared and first callable. They name steps, since request numbers differ between targets: a step means the first request sent once it was played.',
+    'Budgets go by the figures that the provider reported, and otherwise by predicted ones, so leave some room.',
   ],
   causes: {
     search: 'The search mode is another one.',
     never_in: 'The tool is in a channel that was ruled out.',
     declared: 'The tool is first on the wire somewhere else.',
     available: 'The tool is first callable somewhere else.',
+    max_prompt_tokens: 'A request is larger than the budget.',
+    min_cached: 'Less of the input is read from the cache than the budget asks.',
+    max_usd_per_1000: 'The input of 1,000 conversations costs more than the budget, or has no known price.',
   },
 };
