@@ -5,7 +5,6 @@ import type { Endpoint } from '../../formats/format';
 import { readBody } from '../../formats/read-body';
 import { JsonError } from '../../json/spans';
 import { asString, stringify } from '../../json/value';
-import { bytesPerToken } from '../../providers/tokens';
 import { gunzipBody } from '../../recordings/gzip';
 import type { Scenario } from '../../scenario/scenario';
 import type { Capture } from '../../wire/capture';
@@ -17,6 +16,9 @@ import { encodeAnswer } from '../transport/encode';
 import { errorResponse, type Incoming, jsonResponse, type Outgoing, Refusal, TOO_LARGE } from '../transport/exchange';
 import { answerToGet, COMPACTION_PATH, plainPostAt } from '../transport/routes';
 import { type Decision, ScriptedModel } from './model';
+
+/** The usage that an agent is told need only be plausible, and grow with the prompt. */
+const BYTES_PER_TOKEN = 4;
 
 /** A request that was read. */
 export interface Received {
@@ -106,7 +108,7 @@ export class ScriptedProvider {
     const model = asString(body.fields.model) ?? '';
     const url = address.startsWith('/') ? providerUrl(address, model) : address;
     const capture: Capture = { url, headers: safeHeaders(incoming.headers), body: bytes };
-    const tokens = Math.ceil(bytes.length / bytesPerToken(model));
+    const tokens = Math.ceil(bytes.length / BYTES_PER_TOKEN);
 
     const response = plainPostAt(path)?.({ tokens, serial: ++this.plainPosts });
     if (response) {
@@ -141,7 +143,7 @@ export class ScriptedProvider {
       this.model.store(response.id as string, decision);
     }
     // The agent gets an estimate of usage. The capture does not, or reports would cite it as the provider's word.
-    const usage = respond.usage(tokens, Math.ceil(stringify(response).length / bytesPerToken(prompt.model)));
+    const usage = respond.usage(tokens, Math.ceil(stringify(response).length / BYTES_PER_TOKEN));
     return encodeAnswer({ ...response, ...usage }, prompt);
   }
 }
