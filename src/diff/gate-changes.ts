@@ -30,7 +30,8 @@ function lostRun([before, after]: RunPair): RunFinding[] {
   return named(weakening('expectation-removed', 'scenario', message, { file: source }));
 }
 
-function idleScenarios(
+/** Scenario files are paired by themselves too, since one that is there for `check` or `run` has no runs to go by. */
+function scenarioFiles(
   sides: [DiffSide, DiffSide][],
   compare: (old: Scenario, fresh: Scenario) => RunFinding[],
 ): RunFinding[] {
@@ -44,8 +45,10 @@ function idleScenarios(
       ({ path }) => basename(path),
     ],
   );
+  // One that sent requests is reported by its targets.
+  const simulated = new Set(sides.flatMap(([before]) => before.runs.map(({ scenario }) => scenario)));
   const gone = moved.onlyBefore
-    .filter(({ scenario }) => !scenario.targets.length)
+    .filter(({ scenario }) => !simulated.has(scenario))
     .map(({ scenario }) => scenario.source);
   return [
     ...[...inPlace, moved].flatMap(({ pairs }) =>
@@ -74,7 +77,7 @@ export function gateChanges(sides: [DiffSide, DiffSide][], pairs: RunPair[]): Ru
   return [
     ...pairs.flatMap(([old, fresh]) => (old?.scenario && fresh?.scenario ? compare(old.scenario, fresh.scenario) : [])),
     ...pairs.flatMap(lostRun),
-    ...idleScenarios(sides, compare),
+    ...scenarioFiles(sides, compare),
   ];
 }
 

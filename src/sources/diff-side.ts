@@ -11,7 +11,7 @@ import { coversTarget } from '../scenario/target';
 import { ensure } from '../support/collections';
 import { InputError } from '../support/input-error';
 import { isScenario } from './input-kind';
-import { filesOf, isScenarioName, loadScenario } from './load-scenario';
+import { filesOf, isMeantToSimulate, isScenarioName, loadScenario } from './load-scenario';
 import { checkFile, type Progress, type RecordingFile, type RecordingInput, recordingFiles } from './recording-files';
 import { passingRequests, simulatedTargets } from './simulated-requests';
 import { SnapshotScenarios } from './snapshot-scenarios';
@@ -91,8 +91,7 @@ async function readFile(
     : settings.files.kind(name) === 'file' && (await isScenario(name, settings.files));
   if (isSimulated) {
     const scenario = loadScenario(name, settings.files);
-    // In a folder, a scenario with no targets is there for `check` or `run`.
-    if (scenario.targets.length || !inFolder) side.runs.push(...traceScenario(scenario, path, settings));
+    if (isMeantToSimulate(scenario) || !inFolder) side.runs.push(...traceScenario(scenario, path, settings));
     side.scenarios.push({ path, scenario });
     side.inputs.push(...filesOf(scenario));
     return;

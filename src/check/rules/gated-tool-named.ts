@@ -1,8 +1,9 @@
 import { textOf } from '../../json/value';
 import type { Capability, Scenario } from '../../scenario/scenario';
 import { capabilityOf } from '../../scenario/script';
+import { ensure } from '../../support/collections';
 import { escapeRegExp, listed } from '../../support/text';
-import { type Block, partOf, type ToolEvent } from '../../wire/block';
+import { type Block, type Item, partOf, type ToolEvent } from '../../wire/block';
 import type { Section } from '../../wire/section';
 import { excerpt } from '../compare/block-change';
 import { pointerOf } from '../tools/tool-access';
@@ -39,8 +40,9 @@ function mentionFinder(scenario: Scenario): (block: Block) => Mention[] {
       .map((name) => escapeRegExp(name.split(/[^\w-]/)[0] ?? ''))
       .join('|'),
   );
+  const mayNameOne = new WeakMap<Item, boolean>();
   return (block) => {
-    if (!stems.test(block.item.piece.bytes.toString('latin1'))) return [];
+    if (!ensure(mayNameOne, block.item, () => stems.test(block.item.piece.bytes.toString('latin1')))) return [];
     const text = textOf(partOf(block).content);
     return [...text.matchAll(pattern)].flatMap(({ 0: name, index }) => {
       const capability = isUngated(scenario, name) ? undefined : capabilityOf(scenario, name);

@@ -16,8 +16,6 @@ export function toolRows(timeline: Map<string, ToolHistory>, scenario: Scenario 
   };
   for (const capability of scenario?.capabilities ?? [])
     for (const name of gatedNames(capability)) list(name, capability.id);
-  for (const { id, tools } of scenario?.capabilities ?? [])
-    for (const { name, native } of tools) if (native && timeline.has(name)) list(name, id);
   for (const { name, searchable } of scenario?.tools ?? []) if (searchable) list(name, null);
   for (const [name, { dynamic }] of timeline) if (dynamic && !capabilities.has(name)) capabilities.set(name, null);
   for (const [, name] of scenario ? nearTools(scenario, [...timeline.keys()]) : []) list(name, null);
