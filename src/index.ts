@@ -7,12 +7,23 @@ export { type RunOptions, run } from './api/run';
 export { type ScriptedFetch, type ScriptedFetchOptions, scriptedFetch } from './api/scripted-fetch';
 export { type ShowOptions, show } from './api/show';
 export { type SimulateOptions, simulate } from './api/simulate';
+export type { Bill } from './check/cache/bill';
 export type { PrefixVerdict } from './check/compare/compare';
 export type { Ignored } from './check/compare/ignored';
-export type { FailOn, Report, RequestRow, Run, ToolRow, Unreadable } from './check/report';
+export type { LinkReason } from './check/link/reasons';
+export type { AgentRow, Coverage, FailOn, Report, RequestRow, Run, ToolRow, Unreadable } from './check/report';
 export type { Cost, Finding, Severity } from './check/rules/finding';
 export type { Appearance } from './check/tools/timeline';
-export type { Change, ChangeKind, ComparedRuns, DiffReport, RunFinding, RunName, WordChange } from './diff/report';
+export type {
+  BodyDiff,
+  Change,
+  ChangeKind,
+  ComparedRuns,
+  DiffReport,
+  RunFinding,
+  RunName,
+  WordChange,
+} from './diff/report';
 export type { FormatName } from './providers/format-names';
 export { type AnyReport, formatReport, type ReportFormat, type ReportOptions } from './report';
 export { describeTarget, type TargetDescription } from './resolver/describe-target';
