@@ -1,5 +1,6 @@
 import { conclude } from '../check/conclude';
 import type { Report, Run, Unreadable } from '../check/report';
+import { disk } from '../files/read';
 import { checkOutputs } from '../files/write';
 import { type CheckedRecording, checkStream } from '../sources/check-recording';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
@@ -18,6 +19,8 @@ import { streamsOf } from '../sources/streams';
 export interface CheckOptions extends CheckingOptions {
   /** Supplies `capabilities`, `loader`, `expect` and `allow`. */
   scenario?: ScenarioInput;
+  /** A JSON pointer to the request in each record of a log. By default it is searched for. */
+  body?: string;
   /** Keep every file apart. By default logs with times, and files of one request each, are one stream. */
   separately?: boolean;
   onProgress?(progress: Progress): void;
@@ -27,7 +30,7 @@ export interface CheckOptions extends CheckingOptions {
 export async function check(input: RecordingInput | RecordingInput[], options: CheckOptions = {}): Promise<Report> {
   const inputs = [...new Set([input].flat())];
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);
-  const files = withoutBodyFiles(inputs.flatMap((it) => recordingFiles(it)));
+  const files = withoutBodyFiles(inputs.flatMap((it) => recordingFiles(it, disk, options.body)));
   const named = files.filter(({ inFolder }) => !inFolder).map(({ name }) => name);
   checkOutputs(options.outputs ?? [], [...named, ...filesOf(scenario)]);
 

@@ -12,6 +12,8 @@ export interface InitOptions extends Omit<LaunchOptions, 'signal' | 'repeat'> {
   output?: string;
   /** A recording, an MCP `tools/list` result, or a list of tool definitions. */
   from?: string;
+  /** As for `check`. */
+  body?: string;
   /** An agent to watch. It gets plain text for an answer, so none of its tools run. */
   command?: string[];
 }
@@ -20,6 +22,7 @@ export interface InitOptions extends Omit<LaunchOptions, 'signal' | 'repeat'> {
 export async function init({
   output = 'agent.scenario.json',
   from,
+  body,
   command,
   ...launching
 }: InitOptions = {}): Promise<string> {
@@ -27,7 +30,7 @@ export async function init({
   if (disk.kind(output)) throw new InputError('this exists already; name another file with --output', { file: output });
   let draft = STARTER;
   if (command) draft = await draftFromAgent(command, launching);
-  else if (from !== undefined) draft = await draftFromFile(from, output);
+  else if (from !== undefined) draft = await draftFromFile(from, output, body);
   const bytes = Buffer.from(scenarioText(draft));
   rehearse(output, bytes);
   onFile(output, () => {

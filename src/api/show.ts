@@ -19,6 +19,8 @@ export interface ShowOptions {
   /** From 1, as in reports. */
   request: number;
   target?: string;
+  /** As for `check`. */
+  body?: string;
 }
 
 function severalTargets(file: string, labels: string[]): InputError {
@@ -41,6 +43,7 @@ function fromScenario(file: string, { request, target }: ShowOptions): Buffer {
 
 function bodyOf(entry: Entry, file: string, store: PieceStore): Buffer {
   if ('malformed' in entry) throw new RecordingError(entry.malformed, entry.line, entry.column);
+  if (!entry.body.length) throw new InputError('this entry holds no request', { file, line: entry.line });
   try {
     if (!entry.pieces) readBody(entry.body, store);
   } catch (error) {
@@ -52,7 +55,10 @@ function bodyOf(entry: Entry, file: string, store: PieceStore): Buffer {
   return withoutCredentials(Buffer.from(entry.body));
 }
 
-async function fromRecording({ name: file, open }: RecordingFile, { request, target }: ShowOptions): Promise<Buffer> {
+async function fromRecording(
+  { name: file, open, reading }: RecordingFile,
+  { request, target }: ShowOptions,
+): Promise<Buffer> {
   const opened = open();
   const store = new PieceStore();
   const labels = new Set<string>();
@@ -61,7 +67,7 @@ async function fromRecording({ name: file, open }: RecordingFile, { request, tar
   let count = 0;
   let current = target;
   try {
-    for await (const entry of (await openRecording(opened.source, store)).entries) {
+    for await (const entry of (await openRecording(opened.source, store, reading)).entries) {
       if (!('malformed' in entry)) current = entry.target;
       if (current !== undefined) labels.add(current);
       if (isPicked(current) && ++count === request) found = bodyOf(entry, file, store);
@@ -88,7 +94,7 @@ async function fromRecording({ name: file, open }: RecordingFile, { request, tar
 
 /** The exact bytes of one request of a scenario, a recording or a snapshot. */
 export async function show(file: string, options: ShowOptions): Promise<Buffer> {
-  const [recording] = recordingFiles(file);
+  const [recording] = recordingFiles(file, disk, options.body);
   if (!recording || recording.inFolder) throw new InputError('this is a folder, not a file', { file });
   return (await isScenario(file, disk)) ? fromScenario(file, options) : fromRecording(recording, options);
 }

@@ -81,8 +81,10 @@ export interface Run {
   stream?: string;
   target: string | null;
   search: SearchMode;
+  /** Where in its records a log holds the requests, as JSON pointers. */
+  found_at?: string[];
   requests: RequestRow[];
-  /** Entries that generate nothing, or that are not for an LLM. */
+  /** Lines that hold no request, and requests that generate nothing or are not for an LLM. */
   skipped: number;
   tools: ToolRow[];
   findings: Finding[];

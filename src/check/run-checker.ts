@@ -24,6 +24,7 @@ import { unreadWrites } from './rules/cache-unused';
 import { judgeExpectations } from './rules/expectation-failed';
 import type { Draft, Finding } from './rules/finding';
 import { outOfOrder, tooFarApart } from './rules/nothing-compared';
+import { asFarAsSupported, isHeldBack, LossTally } from './rules/partial-recording';
 import type { RequestContext } from './rules/rule';
 import { RunTotals } from './run-totals';
 import { joinTimelines, Timeline } from './tools/timeline';
@@ -80,6 +81,8 @@ export class RunChecker {
   private readonly timeline = new Timeline();
   private readonly loads = new Map<string, number>();
   private readonly scriptScenarios = new Map<string | undefined, Scenario>();
+  private readonly losses: LossTally;
+  private readonly places = new Set<string>();
   private search: SearchMode = 'none';
   private entries = 0;
   private skipped = 0;
@@ -87,6 +90,7 @@ export class RunChecker {
 
   constructor(private readonly options: CheckerOptions) {
     this.stream = options.stream ?? new RequestStream();
+    this.losses = new LossTally(options.source);
   }
 
   /** The number of the next entry. A caller that sorts entries takes it in file order, and passes it to `add`. */
@@ -95,9 +99,10 @@ export class RunChecker {
   }
 
   /** Counts an entry that is not checked, so that later numbers still match the file. */
-  pass(readable: boolean): void {
+  pass(readable: boolean, capture?: Capture): void {
     this.entries++;
-    if (readable) this.skipped++;
+    if (capture?.losses) this.losses.add(capture.losses, null, capture.line);
+    else if (readable) this.skipped++;
   }
 
   /** Returns nothing for an entry that is not an LLM request. Throws a `JsonError` if the body is not JSON. */
@@ -109,6 +114,8 @@ export class RunChecker {
     const { step, time, restart, conversation, losses } = capture;
     const position = number ?? this.nextNumber();
     if (!prompt) this.skipped++;
+    if (prompt && losses) this.losses.add(losses, position, capture.line);
+    if (prompt && capture.foundAt) this.places.add(capture.foundAt);
     const context =
       prompt &&
       this.judge(
@@ -170,6 +177,8 @@ export class RunChecker {
   static finishAll(checkers: RunChecker[]): Run[] {
     const used = checkers.filter(({ requests }) => requests.length);
     used[0]?.judgeWhole(used);
+    for (const checker of used)
+      for (const draft of checker.losses.findings()) checker.report('partial-recording', draft);
     const stream = used.length > 1 ? used[0]?.options.source : undefined;
     return checkers.map((checker) => checker.toRun(stream));
   }
@@ -179,7 +188,20 @@ export class RunChecker {
     const { search, skipped, findings } = this;
     const requests = this.requests.sort((a, b) => a.request - b.request);
     const tools = toolRows(this.timeline.tools, scenario);
-    return { source, origin, stream, target, search, requests, skipped, tools, findings, ...this.totals.toFields() };
+    const found_at = this.places.size ? [...this.places] : undefined;
+    return {
+      source,
+      origin,
+      stream,
+      target,
+      search,
+      found_at,
+      requests,
+      skipped,
+      tools,
+      findings,
+      ...this.totals.toFields(),
+    };
   }
 
   private judgeWhole(checkers: RunChecker[]): void {
@@ -242,15 +264,18 @@ export class RunChecker {
       live,
       headers: capture.headers,
       userAgent: capture.headers?.['user-agent'],
-      isAllowed: (rule: RuleId, cause: string) => allowance(rule, cause) >= 0,
+      isAllowed: (rule: RuleId, cause: string) => allowance(rule, cause) >= 0 || isHeldBack(rule, cause, examined),
       isNew: (identity: string) => (request.outcome as Outcome).faults.add(identity),
     });
     if (capture.script === undefined) this.followTools(context);
     for (const rule of RULE_IDS) {
       const drafts = RULES[rule].judge?.(context);
       if (!drafts?.length) continue;
-      for (const draft of drafts)
-        this.record(rule, excused(rule, draft, request), { context, placement, row, price, allowance });
+      for (const draft of drafts) {
+        if (isHeldBack(rule, draft.cause, context)) continue;
+        const supported = asFarAsSupported(rule, excused(rule, draft, request), request.losses);
+        this.record(rule, supported, { context, placement, row, price, allowance });
+      }
     }
     this.stream.ledgerOf(placement.agent).add(request, placement.opensConversation, charge, price);
     return context;

@@ -47,6 +47,13 @@ export function withReportOptions(command: Command, failsOn = 'error'): Command 
     );
 }
 
+export function bodyOption(): Option {
+  return new Option(
+    '--body <pointer>',
+    'where each record of a log holds its request, such as /llm/params (default: search)',
+  );
+}
+
 export function withRecordingOptions(command: Command): Command {
   return command
     .option('--emit <file>', 'write every request as JSON Lines')

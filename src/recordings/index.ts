@@ -50,7 +50,7 @@ const CONTAINERS: [head: RegExp, reader: Reader, apart?: typeof APART][] = [
 
 /** Shows that a file which cannot be read was meant as a recording. */
 const REQUEST_LIKE =
-  /"(messages|contents|input)[\\"]*"\s*:\s*\[|"(body|postData)"\s*:|^(http_)?interactions:|^wirecheck snapshot/m;
+  /"(messages|contents|input)[\\"]*"\s*:\s*\[|"(body|postData|inputBodyS3Path|request_file)"\s*:|^(http_)?interactions:|^wirecheck snapshot/m;
 
 export interface OpenOptions extends ReadOptions {
   /** The file could be prose or code, which may quote a request. It is read only if it starts as a recording does. */

@@ -176,6 +176,7 @@ const run = objectOf<Run>('run')({
   origin: optionalText,
   stream: optionalText,
   search: z.enum(['none', 'local', 'client', 'server']),
+  found_at: z.optional(z.array(text)),
   requests: z.array(request),
   skipped: count,
   tools: z.array(tool),

@@ -13,6 +13,7 @@ export const RULE_IDS = [
   'gate-weakened',
   'snapshot-changed',
   'script-mismatch',
+  'partial-recording',
   'nothing-compared',
 ] as const;
 

@@ -28,6 +28,9 @@ export interface CheckedRecording {
   looksLikeTraffic: boolean;
 }
 
+const NO_BODIES =
+  'the body of each request is cut off, left out, or in a file that is not there; try "wirecheck record"';
+
 /** A file, at the time of the last request that was taken from it. */
 interface Cursor {
   reader: LogReader;
@@ -113,9 +116,12 @@ async function checkOnce(
   if (order.late) readers[0]?.checkers.values().next().value?.report('nothing-compared', outOfOrder(order.late, true));
   const runs = new Map(RunChecker.finishAll(joined).map((run, index) => [joined[index], run]));
   return new Map(
-    readers.map(({ file, checkers, unreadable, looksLikeTraffic }) => {
+    readers.map(({ file, checkers, unreadable, looksLikeTraffic, firstMissing }) => {
       const own = [...checkers.values()].map((it): [RunChecker, Run] => [it, runs.get(it) ?? it.finish()]);
-      return [file, { runs: new Map(own.filter(([, run]) => run.requests.length)), unreadable, looksLikeTraffic }];
+      const used = own.filter(([, run]) => run.requests.length);
+      // With no run, there is nowhere to put the finding that says so.
+      if (!used.length && firstMissing) unreadable.push({ file: file.name, line: firstMissing, message: NO_BODIES });
+      return [file, { runs: new Map(used), unreadable, looksLikeTraffic }];
     }),
   );
 }

@@ -33,6 +33,8 @@ export class LogReader {
   readonly checkers = new Map<string, RunChecker>();
   readonly unreadable: Unreadable[] = [];
   looksLikeTraffic = true;
+  /** The line of the first entry that stands for a request and lacks its body. */
+  firstMissing: number | undefined;
   rereadable = true;
   bytesRead = 0;
   size = 0;
@@ -127,7 +129,8 @@ export class LogReader {
   private cut(entry: Capture, checker: RunChecker): boolean {
     try {
       if (entry.body.length) entry.pieces ??= readBody(entry.body, this.store);
-      if (!entry.pieces) checker.pass(true);
+      if (!entry.pieces) checker.pass(true, entry);
+      if (!entry.pieces && entry.losses) this.firstMissing ??= entry.line;
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
       const isFault = expectsJsonBody(entry);

@@ -63,6 +63,8 @@ function inOrderOfGrowth(files: RecordingFile[]): RecordingFile[] {
 }
 
 export function recordingFiles(input: RecordingInput, files: FileTree = disk, body?: string): RecordingFile[] {
+  if (body && !body.startsWith('/'))
+    throw new InputError('--body takes a JSON pointer, which starts with a slash, such as /llm/params.');
   const unseekable = (
     name: string,
     chunks: () => Iterable<Buffer> | AsyncIterable<Buffer>,
@@ -114,7 +116,11 @@ export function asRecording(
     return checked.unreadable.length && checked.looksLikeTraffic && !reading.mayBeAnything ? checked : undefined;
   if (isScenarioName(name))
     checked.unreadable = [{ file: name, message: 'this is a scenario, not a recording; use "wirecheck simulate"' }];
-  else if (!checked.unreadable.length) checked.unreadable.push({ file: name, message: 'no LLM request found' });
+  else if (!checked.unreadable.length)
+    checked.unreadable.push({
+      file: name,
+      message: `no LLM request found${reading.body === undefined ? '' : ` at ${reading.body}`}`,
+    });
   return checked;
 }
 

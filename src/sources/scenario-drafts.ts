@@ -30,8 +30,8 @@ function draftFromTools(from: string, output: string): ScenarioDraft {
   return draftForTools(relative(dirname(output), from).replaceAll(sep, '/'), tools);
 }
 
-export async function draftFromFile(from: string, output: string): Promise<ScenarioDraft> {
-  const [file] = recordingFiles(from);
+export async function draftFromFile(from: string, output: string, body?: string): Promise<ScenarioDraft> {
+  const [file] = recordingFiles(from, disk, body);
   if (!file || file.inFolder) throw new InputError('this is a folder, not a file', { file: from });
   const readings = {
     'a recording': () => draftFromRecording(file, false),

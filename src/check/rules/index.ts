@@ -8,6 +8,7 @@ import { gatedToolMissing } from './gated-tool-missing';
 import { gatedToolNamed } from './gated-tool-named';
 import { invalidRequest } from './invalid-request';
 import { nothingCompared } from './nothing-compared';
+import { partialRecording } from './partial-recording';
 import { prefixBreak } from './prefix-break';
 import type { Rule } from './rule';
 import { scriptMismatch } from './script-mismatch';
@@ -31,5 +32,6 @@ export const RULES: Record<RuleId, Rule> = {
   'gate-weakened': gateWeakened,
   'snapshot-changed': snapshotChanged,
   'script-mismatch': scriptMismatch,
+  'partial-recording': partialRecording,
   'nothing-compared': nothingCompared,
 };

@@ -1,8 +1,10 @@
 // A break that is seen in a lossy copy is real, but a pass is not. This says what a log lost, and which findings
 // would rest on it.
+import type { RuleId } from '../../scenario/rule-ids';
+import { ensure } from '../../support/collections';
 import type { Loss } from '../../wire/capture';
 import type { Draft, Severity } from './finding';
-import type { Rule } from './rule';
+import type { RequestContext, Rule } from './rule';
 
 const RECORD = 'Record what is really sent: wirecheck record --emit traffic.jsonl -- <command>';
 
@@ -47,8 +49,68 @@ const LOSSES: Record<Loss, { severity: Severity; message: string; fix?: string }
   },
 };
 
-export function lossFinding(loss: Loss): Draft<Loss> {
-  return { cause: loss, pointer: '', fix: RECORD, ...LOSSES[loss] };
+/** One finding for each thing that a file lost, at the first entry that lost it. */
+export class LossTally {
+  private readonly drafts = new Map<Loss, Draft<Loss> & { count: number }>();
+
+  constructor(private readonly file: string) {}
+
+  /** `request` is null for an entry that could not be checked. */
+  add(losses: Loss[], request: number | null, line: number | undefined): void {
+    for (const cause of losses) {
+      const location = { file: this.file, line };
+      ensure(this.drafts, cause, () => ({
+        cause,
+        count: 0,
+        request,
+        pointer: '',
+        fix: RECORD,
+        ...LOSSES[cause],
+        location,
+      })).count++;
+    }
+  }
+
+  /** The gravest first. */
+  findings(): Draft<Loss>[] {
+    return (Object.keys(LOSSES) as Loss[]).flatMap((loss) => this.drafts.get(loss) ?? []);
+  }
+}
+
+const OF_MARKERS = ['no-marker', 'marker-behind', 'lookback-exceeded', 'simultaneous-writes', 'marker-position'];
+const OF_THE_WHOLE_PROMPT = ['below-minimum', 'provider-miss', 'changed-on-the-way'];
+
+/** The rules and causes that rest on what was lost. */
+const UNSUPPORTED: Record<Loss, string[]> = {
+  'request-missing': [],
+  'several-requests': [],
+  'system-missing': [...OF_THE_WHOLE_PROMPT, ...OF_MARKERS],
+  'tools-missing': [...OF_THE_WHOLE_PROMPT, 'invalid-request', 'gated-tool-missing'],
+  'text-cut': OF_THE_WHOLE_PROMPT,
+  'wire-format': ['invalid-request', 'bytes-changed', 'no-cache-key', 'changed-on-the-way', 'deferred-tools-changed'],
+  markers: OF_MARKERS,
+  'keys-sorted': [],
+  'keys-unordered': ['key-order', 'bytes-changed', 'invalid-request'],
+  time: [],
+};
+
+export function isHeldBack(
+  rule: RuleId,
+  cause: string | undefined,
+  { request, pair, peer }: Pick<RequestContext, 'request' | 'pair' | 'peer'>,
+): boolean {
+  const restsOn = (loss: Loss): boolean => UNSUPPORTED[loss].some((name) => name === rule || name === cause);
+  // The provider's own refusal needs no help from the body.
+  if (cause === 'provider-refused' || (rule === 'invalid-request' && request.answer?.failure?.invalid)) return false;
+  return Boolean(
+    request.losses?.some(restsOn) || (rule !== 'invalid-request' && (pair?.earlier ?? peer)?.losses?.some(restsOn)),
+  );
+}
+
+/** A translation may defer a tool that the log shows as callable, so the log alone cannot prove a leak. */
+export function asFarAsSupported(rule: RuleId, draft: Draft, losses: Loss[] | undefined): Draft {
+  const isUnproven = draft.severity === 'error' && rule.startsWith('gated-tool') && losses?.includes('wire-format');
+  return isUnproven ? { ...draft, severity: 'warning' } : draft;
 }
 
 export const partialRecording: Rule<Loss> = {

@@ -1,20 +1,22 @@
 import type { Command } from 'commander';
 import { check } from '../../api/check';
 import { tuneForLargeLogs } from '../engine';
-import { checkingOptions, deliver, type ReportFlags, withReportOptions } from '../reporting';
+import { bodyOption, checkingOptions, deliver, type ReportFlags, withReportOptions } from '../reporting';
 import { exitPromptly, withProgress } from '../terminal';
 
 export function addCheck(program: Command): void {
   const command = program
     .command('check')
-    .description('check recorded traffic: JSON Lines, JSON, HAR or VCR cassettes')
+    .description('check recorded traffic: logs, traces, CSV, HAR or cassettes')
     .argument('<recording...>', 'files, folders, or - for standard input')
     .option('--scenario <file>', 'take capabilities, loader, expect and allow from a scenario')
+    .addOption(bodyOption())
     .option('--separately', 'keep every file apart, instead of joining logs in time order');
   withReportOptions(command).action(
-    async (inputs: string[], flags: ReportFlags & { scenario?: string; separately?: boolean }) => {
+    async (inputs: string[], flags: ReportFlags & { scenario?: string; separately?: boolean; body?: string }) => {
       tuneForLargeLogs(inputs);
-      const options = { ...checkingOptions(flags), scenario: flags.scenario, separately: flags.separately };
+      const { scenario, separately, body } = flags;
+      const options = { ...checkingOptions(flags), scenario, separately, body };
       deliver(await withProgress((onProgress) => check(inputs, { ...options, onProgress })), flags);
       exitPromptly();
     },

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { init } from '../../api/init';
+import { bodyOption } from '../reporting';
 import { print } from '../terminal';
 import { withLaunchOptions } from './run';
 
@@ -10,9 +11,13 @@ export function addInit(program: Command): void {
     .usage('[options] [-- <command...>]')
     .argument('[command...]', 'an agent to watch; it is answered with plain text, so none of its tools run')
     .option('--from <file>', 'a recording, an MCP tools/list result, or a list of tool definitions')
+    .addOption(bodyOption())
     .option('--output <file>', 'the file to write, which must not exist (default: agent.scenario.json)');
   withLaunchOptions(command).action(
-    async (agent: string[], flags: { from?: string; output?: string; timeout?: number; provider?: string }) => {
+    async (
+      agent: string[],
+      flags: { from?: string; body?: string; output?: string; timeout?: number; provider?: string },
+    ) => {
       const file = await init({ ...flags, command: agent.length ? agent : undefined });
       const next = agent.length
         ? `Read its steps, since run makes their calls for real. Then: wirecheck run ${file} -- <the same command>`

@@ -1,7 +1,7 @@
 // The table at the top of the text report: a row for each run.
 import type { ChalkInstance } from 'chalk';
 import type { RequestRow, Run } from '../../check/report';
-import { formatNumber } from '../../support/text';
+import { formatNumber, listed } from '../../support/text';
 import {
   type Column,
   labelHeading,
@@ -11,7 +11,7 @@ import {
   toolColumns,
   verdictColumns,
 } from '../overview';
-import { describeAppearance, runLabel } from '../wording';
+import { describeAppearance, runLabel, visible } from '../wording';
 import { alignColumns, clip, clipStart, tableLines, WIDTH, widthOf } from './layout';
 
 function paintMarks(text: string, style: ChalkInstance): string {
@@ -50,7 +50,12 @@ export function runTable(runs: Run[], footer: string[], style: ChalkInstance): s
     return `  ${paintMarks(STATUS_MARKS[statusOf(run)], style)} ${painted.join('  ').trimEnd()}`;
   });
   const legend = prefixLegend(columns[1]);
-  return [...lines, ...footer, ...(legend ? [style.dim(`    prefix, by request:  ${legend}`)] : [])];
+  const places = [...new Set(runs.flatMap(({ found_at = [] }) => found_at))];
+  const notes = [
+    legend && `prefix, by request:  ${legend}`,
+    places.length && clip(visible(`requests found at ${listed(places, 3)}`), room),
+  ];
+  return [...lines, ...footer, ...notes.flatMap((note) => (note ? style.dim(`    ${note}`) : []))];
 }
 
 function requestCells({ request, against, prefix, bytes, reused_bytes, usage, ignored }: RequestRow): string[] {
