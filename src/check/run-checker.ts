@@ -152,7 +152,7 @@ export class RunChecker {
     const location =
       draft.location ??
       (inScenario ? scenario.locate(['steps', played.position - 1]) : { file: source, line: row?.line });
-    const { cause, severity, against, count = 1, foldsFor, escalates, needsWrites, ...rest } = draft;
+    const { cause, severity, against, count = 1, foldsFor, identity, escalates, needsWrites, ...rest } = draft;
     const finding = {
       rule,
       cause,
@@ -298,7 +298,7 @@ export class RunChecker {
     const ledger = this.stream.ledgerOf(placement.agent);
     const allowed = allowance(rule, cause);
     const kind = `${rule} ${cause} ${severity} ${allowed}`;
-    const identity = foldsFor === 'agent' ? `${kind} ${escalates}` : `${kind} ${subject} ${culprit}`;
+    const identity = foldsFor === 'agent' ? `${kind} ${escalates}` : `${kind} ${subject} ${culprit} ${draft.identity}`;
     let folded = foldsFor && (foldsFor === 'agent' ? ledger.findings : faults).get(identity);
     const isNew = !folded;
     if (!folded) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { anthropic, checkEntries, type Request, user } from '../support/traffic';
+import { anthropic, assistant, checkEntries, type Request, turns, user } from '../support/traffic';
 
 async function subjectsOf(request: Request) {
   const { runs } = await checkEntries([request]);
@@ -14,4 +14,21 @@ test('tools whose names differ by a digit are different subjects', async () => {
 test('the subject of an unanswered call is its tool, not its id', async () => {
   const call = { role: 'assistant', content: [{ type: 'tool_use', id: 'toolu_7', name: 'refund', input: {} }] };
   expect(await subjectsOf(anthropic.request([user('Hi'), call, user('Well?')]))).toEqual(['refund']);
+});
+
+test('a fault that a conversation carries along is one finding, with a count', async () => {
+  const history = [
+    user('Hi'),
+    assistant([anthropic.call('toolu_7', 'refund')]),
+    user('Well?'),
+    ...turns('', 'A.', 'B?', 'C.', 'D?', 'E.', 'F?').slice(1),
+  ];
+  const tools = [anthropic.tool('a'), anthropic.tool('a')];
+  const { runs } = await checkEntries(
+    [1, 3, 5, 7, 9].map((length) => anthropic.request(history.slice(0, length), { tools })),
+  );
+  expect(runs[0]?.findings.filter(({ rule }) => rule === 'invalid-request')).toMatchObject([
+    { cause: 'duplicate-tool', request: 1, count: 5 },
+    { cause: 'missing-result', request: 2, count: 4 },
+  ]);
 });

@@ -59,6 +59,8 @@ export interface Draft<Cause extends string = string>
   cause?: Cause;
   /** Like findings become one, with a count: those of one conversation, or all of one agent. */
   foldsFor?: 'conversation' | 'agent';
+  /** Tells apart faults of one conversation that have the same cause and subject. */
+  identity?: string;
   /** A warning that is an error once it has happened twice. */
   escalates?: boolean;
   /** To read the lost tokens, the request would have had to write the rest of its prompt. */

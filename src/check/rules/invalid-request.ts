@@ -2,11 +2,12 @@ import { FORMATS } from '../../formats';
 import { type Edit, findProblems, type Problem } from '../../formats/shared/checks';
 import { MOST_MARKERS } from '../../formats/shared/common-checks';
 import { REFUSAL_CAUSES, type RefusalCause } from '../../formats/shared/refusal-causes';
+import { addIfNew } from '../../support/collections';
 import type { Marker } from '../../wire/block';
-import { writtenHistory } from '../request';
+import { type CheckedRequest, writtenHistory } from '../request';
 import { pastContextWindow } from './context-window';
 import type { Draft } from './finding';
-import { despiteAcceptance, excerptOf, providerRefused, refusalIdentity } from './recorded-refusal';
+import { despiteAcceptance, withRefusal } from './recorded-refusal';
 import type { RequestContext, Rule } from './rule';
 
 function editIn({ pair }: RequestContext): Edit | undefined {
@@ -30,6 +31,9 @@ function firstUnjudged({ request, pair, firstNew }: RequestContext): number {
   return first;
 }
 
+/** Kept so that a fault in the history is counted for each request that carries it. */
+const problemsOf = new WeakMap<CheckedRequest, Problem[]>();
+
 function problemsIn(context: RequestContext): Problem[] {
   const { request, pair, firstNew, repeated } = context;
   const { checks } = FORMATS[request.prompt.format];
@@ -44,35 +48,34 @@ function problemsIn(context: RequestContext): Problem[] {
   if (invalidated) problems.push(invalidated);
   const overflow = pastContextWindow(request, context.tokens.input);
   if (overflow) problems.push(overflow);
-  return problems;
+  if (pair && from)
+    problems.push(...(problemsOf.get(pair.earlier) ?? []).filter(({ standsFrom = Infinity }) => standsFrom <= from));
+  if (!problems.length) return problems;
+  const seen = new Set<string>();
+  const distinct = problems.filter(({ identity }) => addIfNew(seen, identity));
+  problemsOf.set(request, distinct);
+  return distinct;
+}
+
+function draftOf({ cause, subject, pointer, message, fix, certain, identity }: Problem): Draft<RefusalCause> {
+  return {
+    cause,
+    subject,
+    severity: certain ? 'error' : 'warning',
+    pointer,
+    message,
+    fix,
+    foldsFor: 'conversation',
+    identity,
+  };
 }
 
 function judge(context: RequestContext): Draft<RefusalCause>[] {
-  const { request, isNew } = context;
-  const { usage, failure } = request.answer ?? {};
+  const { answer, prompt } = context.request;
+  const drafts = problemsIn(context).map(draftOf);
+  if (answer?.failure?.invalid) return withRefusal(drafts, answer.failure.message, prompt.body);
   // Only a provider's own answer has usage: a scripted one is recorded without.
-  const accepted = usage !== undefined && !failure;
-  const problems = problemsIn(context);
-  const drafts = problems
-    .filter(({ identity }) => isNew(accepted ? `accepted ${identity}` : identity))
-    .map(
-      ({ cause, subject, pointer, message, fix, certain }): Draft<RefusalCause> => ({
-        cause,
-        subject,
-        severity: certain ? 'error' : 'warning',
-        pointer,
-        message,
-        fix,
-      }),
-    );
-  if (accepted) return despiteAcceptance(drafts);
-  if (!failure?.invalid) return drafts;
-  const excerpt = (): string | undefined => excerptOf(failure.message, request.prompt.body);
-  const isNewRefusal = isNew(refusalIdentity(failure.message));
-  const explanation = drafts.find(({ severity }) => severity === 'error');
-  if (explanation) explanation.after = excerpt();
-  else if (isNewRefusal && !problems.some(({ certain }) => certain)) drafts.push(providerRefused(excerpt()));
-  return drafts;
+  return answer?.usage && !answer.failure ? despiteAcceptance(drafts) : drafts;
 }
 
 export const invalidRequest: Rule<RefusalCause> = {

@@ -32,8 +32,7 @@ function credentialsIn(body: Body): string[] {
   return stringsIn(whole).filter((text) => !shown.has(text) && text.length >= SHORTEST_CREDENTIAL);
 }
 
-export function excerptOf(words: string | undefined, body: Body): string | undefined {
-  if (!words) return undefined;
+function excerptOf(words: string, body: Body): string {
   let safe = words;
   for (const credential of credentialsIn(body)) safe = safe.replaceAll(credential, HIDDEN);
   // Twice the length is read, so that a key across the cut is still seen whole.
@@ -42,21 +41,28 @@ export function excerptOf(words: string | undefined, body: Body): string | undef
   return safe.length > EXCERPT_LENGTH ? `${safe.slice(0, EXCERPT_LENGTH)}…` : safe;
 }
 
-/** The same for a refusal that later requests carry along, although its positions and ids move. */
-export function refusalIdentity(words = ''): string {
-  return `provider-refused ${words.slice(0, EXCERPT_LENGTH).replace(/\w+/g, (word) => (/\d/.test(word) ? '' : word))}`;
-}
-
-export function providerRefused(excerpt: string | undefined): Draft<RefusalCause> {
-  return {
+/** The provider's words go on the first error that says why, or on a finding of their own. */
+export function withRefusal(
+  drafts: Draft<RefusalCause>[],
+  words: string | undefined,
+  body: Body,
+): Draft<RefusalCause>[] {
+  const after = words ? excerptOf(words, body) : undefined;
+  const explanation = drafts.find(({ severity }) => severity === 'error');
+  if (explanation) return drafts.map((draft) => (draft === explanation ? { ...draft, after } : draft));
+  const refusal: Draft<RefusalCause> = {
     cause: 'provider-refused',
     subject: 'request',
     severity: 'error',
     pointer: '',
     message: 'The recorded response refused this request as invalid.',
-    after: excerpt,
+    after,
     fix: "Mend what the provider's response names.",
+    foldsFor: 'conversation',
+    // Positions and ids move as a conversation carries the fault along.
+    identity: after?.replace(/\w+/g, (word) => (/\d/.test(word) ? '' : word)),
   };
+  return [...drafts, refusal];
 }
 
 /** A mock server accepts anything, so a rule that is certain still warns. */

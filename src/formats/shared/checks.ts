@@ -17,6 +17,8 @@ export interface Problem {
   certain: boolean;
   /** Equal in later requests that merely carry the problem along. */
   identity: string;
+  /** For a fault in the history: once this many blocks are skipped as unchanged, it stands without being found again. */
+  standsFrom?: number;
 }
 
 export interface Hit {
@@ -32,6 +34,7 @@ export interface Hit {
   uncertain?: boolean;
   /** What stays the same when the place moves. Defaults to the message. */
   identity?: string;
+  standsFrom?: Problem['standsFrom'];
 }
 
 type Hits = Hit | Hit[] | undefined | false;
@@ -85,7 +88,13 @@ export class BlockHits {
   add(index: number, message: string, details?: Partial<Hit>): void {
     const { hits, section } = this;
     if (hits.length < MOST_HITS)
-      hits.push({ pointer: section.pointer(index), message, subject: section.blocks[index]?.name, ...details });
+      hits.push({
+        pointer: section.pointer(index),
+        message,
+        subject: section.blocks[index]?.name,
+        standsFrom: index + 1,
+        ...details,
+      });
   }
 }
 
@@ -152,7 +161,7 @@ function runOnItems(section: Section, firstBlock: number, judge: (item: Item) =>
     for (const [terms, hit] of hits) {
       // A tool's fault stays the same when the tool moves.
       const identity = item.blocks[0]?.kind === 'tool' ? hit.message : key + hit.pointer + hit.message;
-      found.push([terms, { ...hit, identity, pointer: itemPointer + hit.pointer }]);
+      found.push([terms, { ...hit, identity, standsFrom: 1, pointer: itemPointer + hit.pointer }]);
     }
   }
   return found;
@@ -177,12 +186,13 @@ export function findProblems(checks: Checks, prompt: Prompt, firstNew: number, f
   runOnItems(history, firstNew, (item) => judgeItem(item, message, definition), found);
   return run(checks.request, prompt, from, found)
     .filter(([check]) => check.applies?.(prompt) ?? true)
-    .map(([check, { pointer, message, cause = check.cause, subject, uncertain, identity = message }]) => ({
+    .map(([check, { pointer, message, cause = check.cause, subject, uncertain, standsFrom, identity = message }]) => ({
       cause,
       subject: subject ?? lastKeyOf(pointer),
       pointer,
       message,
       fix: check.fix,
+      standsFrom,
       certain: !uncertain && (check.certain?.(prompt) ?? prompt.firstParty),
       identity: `${cause} ${identity}`,
     }));
