@@ -1,11 +1,12 @@
 // Gathers what differs between "before" and "after", run by run, and gives the verdict.
 import { type FailOn, fails } from '../check/report';
+import { conversationsIn } from '../check/rules/budgets';
 import { groupBy } from '../support/collections';
 import { diffBodies } from './bodies';
 import { compareRuns, type RunDifferences } from './compare-runs';
 import { notableFindings } from './finding-changes';
 import { gateChanges, isSilenced } from './gate-changes';
-import type { ComparedRuns, DiffReport } from './report';
+import type { ComparedRun, DiffReport } from './report';
 import { type DiffSide, pairRuns, type SideRun } from './side';
 
 export interface ComparingOptions {
@@ -26,8 +27,10 @@ function loneRun(side: SideRun, kind: 'run-added' | 'run-removed', why: string):
   };
 }
 
-function summaryOf(side: SideRun | undefined): ComparedRuns['after'] {
-  return side ? { source: side.run.source, target: side.run.target, requests: side.requests.length } : null;
+function summaryOf(side: SideRun | undefined): ComparedRun | null {
+  if (!side) return null;
+  const { source, target, bill } = side.run;
+  return { source, target, requests: side.requests.length, conversations: conversationsIn([side.run]), bill };
 }
 
 /** `brokenBefore`: files that were there before, but could not be read then. */

@@ -36,10 +36,7 @@ function faultsIn(finding: RunFinding): Fault[] {
   return namesIn(finding.subject).map((name) => ({ finding, identity: `${finding.rule} ${finding.cause} ${name}` }));
 }
 
-function costsFarMore(before: Finding, after: Finding): boolean {
-  if (!before.cost || !after.cost) return false;
-  return after.cost.usd_per_1000_conversations > 2 * before.cost.usd_per_1000_conversations;
-}
+const costOf = ({ cost }: Finding): number => cost?.usd_per_1000_conversations ?? 0;
 
 export function compareFindings(before: TracedRun, after: TracedRun, pairs: Aligned[]): FindingChanges {
   const judgedAlike = !before.scenario === !after.scenario;
@@ -55,8 +52,11 @@ export function compareFindings(before: TracedRun, after: TracedRun, pairs: Alig
     ({ identity, finding }) => `${identity} ${finding.severity}`,
     ({ identity }) => identity,
   ]);
+  // With a price, a finding that has no cost lost nothing.
+  const wasPriced = typeof before.run.bill?.usd === 'number';
   const isWorse = (was: Finding, now: Finding): boolean =>
-    (RANKS[now.severity] > RANKS[was.severity] && (judgedAlike || !was.allowed)) || costsFarMore(was, now);
+    (RANKS[now.severity] > RANKS[was.severity] && (judgedAlike || !was.allowed)) ||
+    (wasPriced && costOf(now) > 2 * costOf(was));
   const worse = faults.pairs.filter(([was, now]) => isWorse(was.finding, now.finding)).map(([, now]) => now);
   const introduced = new Set([...faults.onlyAfter, ...worse].map(({ finding }) => finding));
   const remaining = new Set(faults.pairs.map(([was]) => was.finding));

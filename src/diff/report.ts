@@ -1,4 +1,5 @@
 // What `diff` returns.
+import type { Bill } from '../check/cache/bill';
 import type { Unreadable } from '../check/report';
 import type { Finding } from '../check/rules/finding';
 import type { Place } from '../support/input-error';
@@ -63,9 +64,16 @@ export interface BodyDiff {
   lines: string[];
 }
 
+export interface ComparedRun extends RunName {
+  requests: number;
+  /** How many conversations `bill` is for. */
+  conversations?: number;
+  bill?: Bill;
+}
+
 export interface ComparedRuns {
-  before: (RunName & { requests: number }) | null;
-  after: (RunName & { requests: number }) | null;
+  before: ComparedRun | null;
+  after: ComparedRun | null;
   /** With `--bodies`. */
   bodies?: BodyDiff[];
 }

@@ -3,6 +3,7 @@ import type { Report, Run } from '../check/report';
 import type { Change, DiffReport, WordChange } from '../diff/report';
 import { describePlace } from '../support/input-error';
 import { counted, formatNumber } from '../support/text';
+import { billHeading, billMoves } from './bill-moves';
 import {
   bySource,
   changesByRun,
@@ -172,6 +173,7 @@ function bodyBlocks(lines: string[]): Block[] {
 function diffBlocks(report: DiffReport): Block[] {
   return [
     ...section('Introduced', findingBlocks(report.introduced)),
+    ...section(billHeading(report), list(billMoves(report), plain)),
     ...changesByRun(report).flatMap(([title, own]) =>
       section(
         title,

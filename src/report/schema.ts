@@ -11,6 +11,7 @@ import {
   type BodyDiff,
   CHANGE_KINDS,
   type Change,
+  type ComparedRun,
   type ComparedRuns,
   type DiffReport,
   type RunFinding,
@@ -195,7 +196,14 @@ const change = objectOf<Change>('change')({
   words: z.optional(z.array(objectOf<WordChange>('words')({ change: z.enum(['same', 'removed', 'added']), text }))),
 });
 
-const side = z.nullable(objectOf<NonNullable<ComparedRuns['after']>>('side')({ ...runName, requests: count }));
+const side = z.nullable(
+  objectOf<ComparedRun>('side')({
+    ...runName,
+    requests: count,
+    conversations: z.optional(count),
+    bill: z.optional(bill),
+  }),
+);
 const bodyDiff = objectOf<BodyDiff>('body_diff')({ before: position, after: position, lines: z.array(text) });
 const runFindings = z.array(objectOf<RunFinding>('run_finding')({ ...runName, ...findingFields }));
 const verdict = { version: z.literal(1), ok: z.boolean(), unreadable };

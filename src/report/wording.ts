@@ -100,6 +100,11 @@ function describeLoss({ lost, against }: Finding): string | undefined {
   return `About ${counted(rounded, 'token')} (${share}) ${rounded === 1 ? 'is' : 'are'} billed in full again.`;
 }
 
+export function formatDollars(dollars: number): string {
+  if (dollars < 0.01) return 'under $0.01';
+  return `$${dollars < 100 ? dollars.toFixed(2) : formatNumber(dollars)}`;
+}
+
 function describeCost({ cost }: Finding): string | undefined {
   if (!cost) return undefined;
   // The tokens are estimated from bytes, so more than two digits would mislead.

@@ -64,3 +64,15 @@ test('two targets of an emitted file compare as those of its scenario', async ()
   expect(await messages(emit)).toEqual(await messages(scenario));
   await expect(diffTargets(emit, TARGETS[0], 'openai:gpt-5.5')).rejects.toThrow('Did you mean "openai:gpt-5.6"?');
 });
+
+test('a break that costs more than twice as much is introduced, and the reports show the bill', async () => {
+  const withText = (words: number) => ({ ...shop(['openai:gpt-5']), instructions: 'Be kind to all. '.repeat(words) });
+  const grown = (words: number) => diff(...versions((s) => Object.assign(s, withText(words)), withText(2000)));
+  expect((await grown(2500)).introduced).toEqual([]);
+  const report = await grown(6000);
+  expect(report.introduced.map(({ rule }) => rule)).toContain('prefix-break');
+  const [{ before, after }] = report.compared;
+  expect(after.bill.input).toBeGreaterThan(2 * before.bill.input);
+  for (const format of ['text', 'markdown', 'html'] as const)
+    expect(formatReport(report, format)).toMatch(/1,000 conversations \(predicted\).*% cached, \\?\$[\d.]+ → \\?\$/s);
+});

@@ -20,7 +20,7 @@ const sumOf = <T>(items: T[], amountOf: (item: T) => number | null | undefined):
 const sizeOf = ({ usage, tokens }: RequestRow): number => usage?.input_tokens ?? tokens?.input ?? 0;
 
 /** Where steps were played, side calls, sub-agents and cold starts all belong to the conversation that made them. */
-function conversationsIn(runs: Run[]): number {
+export function conversationsIn(runs: Run[]): number {
   const played = runs.flatMap(({ requests }) => requests).filter(({ step, script }) => step !== null && !script);
   if (played.length) return new Set(played.map(({ conversation }) => conversation)).size;
   const agents = runs.flatMap((run) => run.agents ?? []);

@@ -3,6 +3,7 @@ import type { Report, Run, Unreadable } from '../../check/report';
 import type { DiffReport } from '../../diff/report';
 import { describePlace } from '../../support/input-error';
 import { counted } from '../../support/text';
+import { billHeading, billMoves } from '../bill-moves';
 import { bySource, changesByRun, findingsOf, fold, resolvedIn, type ShownFinding } from '../groups';
 import { type Content, Markup, markup } from '../markup';
 import {
@@ -92,8 +93,12 @@ function diffSections(report: DiffReport): Content {
     const cards = capped(fold(own), MOST_CARDS, (group) => findingCard(group, { named: true }));
     return own.length > 0 && markup`<section><h2>${title}</h2>\n${cards}</section>\n`;
   };
+  const moves = billMoves(report);
+  const bills = capped(moves, MOST_RUNS, (line) => markup`<p>${line}</p>`);
   return [
     findings('Introduced', report.introduced),
+    moves.length > 0 &&
+      markup`<section><h2>${billHeading(report)}</h2><div class="card info">${bills}</div></section>\n`,
     capped(
       changesByRun(report),
       MOST_RUNS,

@@ -1,5 +1,6 @@
 import type { ChalkInstance } from 'chalk';
 import type { Change, DiffReport, RunFinding, WordChange } from '../../diff/report';
+import { billHeading, billMoves } from '../bill-moves';
 import { changesByRun, resolvedIn } from '../groups';
 import { bodyLines, describeRequest, markWords, visible } from '../wording';
 import { findingLines, moreLine, sideLines } from './findings';
@@ -42,10 +43,13 @@ export function diffLines(report: DiffReport, style: ChalkInstance, verbose: boo
   });
   const section = (title: string, findings: RunFinding[]): string[] =>
     findings.length ? [style.bold(title), ...findingLines(findings, style, verbose).slice(1), ''] : [];
+  const moves = billMoves(report).flatMap((line) => wrap(line, 2, 2));
+  const bills = moves.length ? [style.bold(billHeading(report)), ...moves, ''] : [];
   const bodies = bodyLines(report).map((line) => paintedBySign(visible(line), style));
   return [
     ...changes,
     ...(bodies.length ? [...bodies, ''] : []),
+    ...bills,
     ...section('Introduced', report.introduced),
     ...section('Resolved', resolvedIn(report)),
   ];
