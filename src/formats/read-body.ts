@@ -15,11 +15,14 @@ export function readBodyAt(bytes: Buffer, start: number, store: PieceStore, hook
   if (bytes[start] !== OPEN_OBJECT) throw unexpected(bytes, start, 'an object');
   const body: Body = { prompt: new Map(), fields: Object.create(null), keys: [], spacing: 0, size: 0 };
   const end = eachMember(bytes, start, (key, at) => {
-    if (body.keys.push(key) === 1) body.spacing = at - start - key.length;
+    if (!body.keys.length) body.spacing = at - start - key.length;
+    body.keys.push(key);
     const hooked = hook?.(key, at);
     if (hooked !== undefined) return hooked;
     // Some clients send null for a member that they leave out.
     if (!PROMPT_KEYS.has(key) || bytes[at] === START_OF_NULL) {
+      // Of two equal keys the last one counts.
+      body.prompt.delete(key);
       const valueEnd = endOfValue(bytes, at);
       body.fields[key] = store.readField(bytes, at, valueEnd, key);
       return valueEnd;

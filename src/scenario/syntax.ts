@@ -1,5 +1,7 @@
 // What a scenario may hold beyond strict JSON, and what to say when it holds something else.
-import { createScanner, printParseErrorCode, visit } from 'jsonc-parser';
+
+/** Loaded on demand, since it builds tables as it loads and strict JSON does not need it. */
+const jsoncParser = (): typeof import('jsonc-parser') => require('jsonc-parser');
 
 // jsonc-parser's token kinds, which it declares as a const enum.
 const [CLOSE_BRACE, CLOSE_BRACKET, COMMA, LINE_COMMENT, BLOCK_COMMENT, LINE_BREAK, SPACE, END] = [
@@ -9,7 +11,7 @@ const [CLOSE_BRACE, CLOSE_BRACKET, COMMA, LINE_COMMENT, BLOCK_COMMENT, LINE_BREA
 /** Comments and trailing commas become spaces, so that every value keeps its offset. */
 export function asStrictJson(bytes: Buffer): Buffer {
   const strict = Buffer.from(bytes);
-  const scanner = createScanner(bytes.toString('latin1'));
+  const scanner = jsoncParser().createScanner(bytes.toString('latin1'));
   let comma = -1;
   for (let token: number = scanner.scan(); token !== END; token = scanner.scan()) {
     const offset = scanner.getTokenOffset();
@@ -36,6 +38,7 @@ export interface SyntaxFault {
 }
 
 export function findSyntaxFault(bytes: Buffer): SyntaxFault | undefined {
+  const { printParseErrorCode, visit } = jsoncParser();
   const text = bytes.toString('latin1');
   let fault: SyntaxFault | undefined;
   const onError = (error: number, offset: number): never => {

@@ -10,7 +10,6 @@ import type { Scenario } from '../scenario/scenario';
 import type { CheckingOptions, RecordingOptions } from '../sources/options';
 import { InputError } from '../support/input-error';
 import type { Capture } from '../wire/capture';
-import { snapshotChanges } from './changes';
 import { EXTENSION, fileNamesOf, headerIn } from './header';
 import { SnapshotWriter } from './writer';
 
@@ -67,10 +66,12 @@ export class SnapshotFolder {
     const stored = existsSync(file) ? new TextDecoder().decode(onFile(file, () => readFileSync(file))) : undefined;
     const obsolete = isLast ? this.files.filter((other) => !this.taken.has(other) && isWrittenFor(other, header)) : [];
     const tolerance = { exact: header.by === 'simulate', exactBytes: this.options.bytes, masks };
-    const compare = async (): Promise<Draft<SnapshotCause>[]> =>
-      stored === undefined
-        ? [finding('missing', file, `There is no snapshot ${file}.`)]
-        : snapshotChanges(file, stored, text, tolerance);
+    const compare = async (): Promise<Draft<SnapshotCause>[]> => {
+      if (stored === undefined) return [finding('missing', file, `There is no snapshot ${file}.`)];
+      // It brings the diff and the readers of recordings, which a plain `simulate` does without.
+      const { snapshotChanges } = await import('./changes');
+      return snapshotChanges(file, stored, text, tolerance);
+    };
 
     if (!this.options.update) {
       const leftOver = obsolete.map((it) => finding('obsolete', it, `The scenario no longer has the target of ${it}.`));

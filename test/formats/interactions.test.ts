@@ -216,19 +216,35 @@ describe('what the API refuses', () => {
     ['an unsigned call of an earlier turn', [...step, say('Sent.'), ask]],
     ['a thought that lost its signature', [unsigned, ...step], 'error missing-thought-signature /input/1'],
     ['no thought', step, 'warning missing-thought-signature /input/1'],
+    ['a turn of generateContent', [{ role: 'model', parts: [{ text: 'Hi.' }] }], 'error message-shape /input/1/parts'],
     ['a result for no call', [result('c1')], 'error orphan-result /input/1'],
     ['a call with no result', [signed, call('c1'), ask], 'warning missing-result /input/2'],
-    ['arguments as text', [signed, call('c1', 'get_order', '{}'), result('c1')], 'error step-shape /input/2/arguments'],
-    ['a result with no value', [signed, call('c1'), result('c1', null)], 'error step-shape /input/3'],
+    [
+      'arguments as text',
+      [signed, call('c1', 'get_order', '{}'), result('c1')],
+      'error message-shape /input/2/arguments',
+    ],
+    ['a result with no value', [signed, call('c1'), result('c1', null)], 'error message-shape /input/3'],
     [
       'a result inside user_input',
       [signed, call('c1'), { ...ask, content: [result('c1')] }],
-      'error step-shape /input/3/content/0',
+      'error message-shape /input/3/content/0',
     ],
   ])('%s', async (_, steps, finding) => {
     const report = await checkEntries([request([ask, ...steps], { model: 'gemini-3-flash-preview' })]);
     const refusals = findingsOf(report).filter((it) => it.includes('invalid-request'));
     expect(refusals).toEqual(finding ? [`1 ${finding.replace(' ', ' invalid-request ')}`] : []);
+  });
+
+  test.each([
+    [{ tools: [{ functionDeclarations: [{ name: 'get_order' }] }] }, 'error invalid-request tool-schema /tools/0'],
+    [{ tools: [{ type: 'function', function: { name: 'get_order' } }] }, 'error invalid-request tool-name /tools/0'],
+    [
+      { generation_config: { tool_choice: { allowed_tools: { tools: ['track'] } } } },
+      'warning invalid-request unknown-tool-reference /generation_config/tool_choice',
+    ],
+  ])('%j', async (fields, finding) => {
+    expect(findingsOf(await checkEntries([request([ask], fields)]))).toContain(`1 ${finding}`);
   });
 });
 

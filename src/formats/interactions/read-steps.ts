@@ -1,7 +1,7 @@
 // An element of `input` is a step, or a bare content that stands for what the user says. These read the same:
 //   "Hi"    {"type": "text", "text": "Hi"}    {"type": "user_input", "content": [{"type": "text", "text": "Hi"}]}
 
-import { asArray, asObject, asString, isObject, type Json, type JsonObject, type MaybeJson } from '../../json/value';
+import { asObject, asString, isObject, type Json, type JsonObject, type MaybeJson } from '../../json/value';
 import type { Part, PieceReader, Reading, Role } from '../../wire/block';
 import { blockList } from '../shared/block-limit';
 import { orWhole, textPart, typeOf } from '../shared/reading';
@@ -21,6 +21,7 @@ const SPEAKERS = new Map<unknown, Role>([
 ]);
 const MEDIA_TYPES: ReadonlySet<unknown> = new Set(['image', 'audio', 'video', 'document']);
 
+const isEmptyList = (value: MaybeJson): boolean => Array.isArray(value) && !value.length;
 const isContent = (value: Json): boolean => typeOf(value) === 'text' || MEDIA_TYPES.has(typeOf(value));
 
 function readResult(step: JsonObject, path: string): Part {
@@ -52,7 +53,7 @@ function readPart(step: JsonObject, role: Role, path: string, searcher: Searcher
   const type = typeOf(step);
   if (type === 'text') return textPart(step.text, role, path);
   if (type === 'function_result') return readResult(step, path);
-  const value = tidyWith(step, { summary: asArray(step.summary).length ? step.summary : null });
+  const value = tidyWith(step, { summary: isEmptyList(step.summary) ? null : step.summary });
   const common = { path, type, value, role: 'model', callId: asString(step.call_id ?? step.id) } as const;
   if (MEDIA_TYPES.has(type)) return { ...common, kind: role === 'model' ? 'other' : 'media', role };
   const attributed = Boolean(step.signature);

@@ -6,7 +6,8 @@ import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { toolListChecks } from '../gemini/validate-tools';
 import { adjacentPairing } from '../shared/call-checks';
-import type { Check, Checks, Hit } from '../shared/checks';
+import { type Check, type Checks, type Hit, never } from '../shared/checks';
+import { undeclaredChoice } from '../shared/common-checks';
 import { blocksOf } from '../shared/tidy';
 
 const pairing = adjacentPairing({ mergesModelTurns: true, resultsComeFirst: false });
@@ -74,17 +75,31 @@ function malformed(step: JsonObject): Hit[] {
 }
 
 export const checks: Checks = {
-  tool: [],
+  tool: [
+    {
+      cause: 'tool-schema',
+      fix: 'Write each function as an entry of its own: {"type": "function", "name", "description", "parameters"}.',
+      find: (tool) => tool.type == null && { pointer: '', subject: 'tools', message: 'A tool entry has no type.' },
+    },
+  ],
   toolList: toolListChecks,
   message: [
     {
-      cause: 'step-shape',
+      cause: 'message-shape',
       fix: "Replay the model's steps as they came, and send each result as a step.",
       find: malformed,
+    },
+    {
+      cause: 'message-shape',
+      fix: 'Send steps, such as {"type": "user_input", "content": [...]} and {"type": "model_output", "content": [...]}.',
+      find: ({ type, parts }) =>
+        type == null &&
+        parts != null && { pointer: '/parts', message: 'This step has parts, which only generateContent takes.' },
     },
   ],
   request: [
     pairedCalls,
+    { ...undeclaredChoice(({ allowedTools = [] }) => allowedTools, '/generation_config/tool_choice'), certain: never },
     {
       cause: 'missing-thought-signature',
       fix: 'Replay each thought step with its signature. In a stream that comes as a thought_signature delta.',

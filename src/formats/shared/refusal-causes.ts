@@ -9,7 +9,6 @@ export const REFUSAL_CAUSES = {
   'message-order': 'A message stands where the host takes none of its role.',
   'broken-text': 'Anthropic: a text was cut in the middle of a character.',
   'tool-result-shape': 'Anthropic: a tool_result is malformed.',
-  'step-shape': 'Interactions: a call or a result is malformed.',
   'call-position': 'Gemini: a call turn opens the conversation.',
   'duplicate-tool': 'Two tools share a name.',
   'tool-name': 'A tool name has other characters, or more, than the provider takes.',
