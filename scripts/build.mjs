@@ -8,9 +8,10 @@ import writeSchemas from './schemas.mjs';
 
 const require = createRequire(import.meta.url);
 
-/** Each becomes dist/NAME.js, which "exports" or "imports" in package.json points to. */
+/** Each becomes dist/NAME.js, which package.json points to, or a worker thread runs. */
 const ENTRIES = {
   index: 'src/index.ts',
+  'check-worker': 'src/sources/check-worker.ts',
 };
 
 // One CommonJS file starts in about half the time of the same code as modules. A module that is reached only through
@@ -21,7 +22,7 @@ const common = {
   target: 'node20.19',
   format: 'cjs',
   mainFields: ['module', 'main'],
-  external: ['js-yaml'],
+  external: ['wirecheck/package.json', 'js-yaml'],
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
 };

@@ -1,20 +1,17 @@
 import { conclude } from '../check/conclude';
-import type { Report, Run, Unreadable } from '../check/report';
+import type { Report } from '../check/report';
 import { disk } from '../files/read';
 import { checkOutputs } from '../files/write';
-import { type CheckedRecording, checkStream } from '../sources/check-recording';
+import { checkFiles } from '../sources/check-files';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
 import {
-  asRecording,
   nothingReadable,
   type Progress,
-  type RecordingFile,
   type RecordingInput,
   recordingFiles,
   withoutBodyFiles,
 } from '../sources/recording-files';
-import { streamsOf } from '../sources/streams';
 
 export interface CheckOptions extends CheckingOptions {
   /** Supplies `capabilities`, `loader`, `expect` and `allow`. */
@@ -34,23 +31,11 @@ export async function check(input: RecordingInput | RecordingInput[], options: C
   const named = files.filter(({ inFolder }) => !inFolder).map(({ name }) => name);
   checkOutputs(options.outputs ?? [], [...named, ...filesOf(scenario)]);
 
-  const runs: Run[] = [];
-  const unreadable: Unreadable[] = [];
-  let skipped_files = 0;
-  const results = new Map<RecordingFile, CheckedRecording>();
-  const begun = new Set<string>();
-  const onProgress = (read: number, size: number, file: string): void =>
-    options.onProgress?.({ file, done: (begun.add(file).size - 1 + (size && read / size)) / files.length });
-  for (const stream of await streamsOf(files, options.separately ?? false)) {
-    const checked = await checkStream(stream, { scenario, exactBytes: options.bytes, onProgress });
-    for (const [file, result] of checked) results.set(file, result);
-  }
-  for (const file of files) {
-    const checked = asRecording(file, results.get(file) as CheckedRecording);
-    if (!checked) skipped_files++;
-    runs.push(...(checked?.runs.values() ?? []));
-    unreadable.push(...(checked?.unreadable ?? []));
-  }
+  const { scenario: scenarioInput, bytes: exactBytes, separately, onProgress } = options;
+  const results = await checkFiles(files, { scenario, scenarioInput, exactBytes, separately, onProgress });
+  const runs = results.flatMap((result) => result?.runs ?? []);
+  const unreadable = results.flatMap((result) => result?.unreadable ?? []);
+  const skipped_files = results.filter((result) => !result).length;
   // A report may go into a folder that is checked, but not over one of its recordings.
   checkOutputs(options.outputs ?? [], [...runs.map(({ source }) => source), ...unreadable.map(({ file }) => file)]);
   if (!runs.length)

@@ -21,10 +21,11 @@ export interface DiffOptions extends CheckOptions {
   bodies?: boolean;
 }
 
-function settingsFor({ targets, scenario, bytes, onProgress }: DiffOptions): SideSettings {
+function settingsFor({ targets, scenario, body, bytes, onProgress }: DiffOptions): SideSettings {
   return {
     files: disk,
     targets: targets?.length ? targets : undefined,
+    body,
     exactBytes: bytes,
     onProgress,
     scenario: scenario === undefined ? undefined : loadScenario(scenario),

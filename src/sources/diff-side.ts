@@ -22,6 +22,7 @@ export interface SideSettings {
   targets?: string[];
   /** For recordings. */
   scenario?: Scenario;
+  body?: string;
   exactBytes?: boolean;
   /** List a scenario that cannot be read as `unreadable`, instead of throwing. */
   goesOn?: boolean;
@@ -123,7 +124,7 @@ export function readSide(input: RecordingInput, settings: SideSettings): Promise
     typeof input === 'string' && input !== '-' ? settings.files : { ...settings.files, kind: () => undefined };
   const pathOf = ({ name, inFolder }: RecordingFile): string => (inFolder ? relative(input as string, name) : '');
   return readFiles(
-    recordingFiles(input, files).map((file) => ({ file, path: pathOf(file) })),
+    recordingFiles(input, files, settings.body).map((file) => ({ file, path: pathOf(file) })),
     { ...settings, files },
   );
 }

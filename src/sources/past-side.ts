@@ -21,12 +21,12 @@ function asItWas(scenario: Scenario | undefined, files: GitTree): Scenario | und
 
 /** `named` are all the paths of the diff. A move from one of them to another needs no help from git. */
 export async function readPast(path: string, named: string[], files: GitTree, now: SideSettings): Promise<DiffSide> {
-  const own = files.kind(path) ? recordingFiles(path, files) : [];
+  const own = files.kind(path) ? recordingFiles(path, files, now.body) : [];
   const movedIn = files
     .renames()
     .filter(({ from, to }) => isInside(to, path) && !named.some((it) => isInside(from, it)))
     .flatMap(({ from, to }) =>
-      recordingFiles(relative('', from), files).map((file) => ({
+      recordingFiles(relative('', from), files, now.body).map((file) => ({
         file: { ...file, inFolder: to !== resolve(path) },
         path: relative(path, to),
       })),

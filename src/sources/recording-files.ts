@@ -22,6 +22,8 @@ export interface RecordingFile {
   /** A file that was only found in a folder may be anything. */
   inFolder: boolean;
   isStandardInput?: boolean;
+  /** Another thread can open it by its name. */
+  isOnDisk?: boolean;
   /** For `openRecording`. */
   reading: OpenOptions;
 }
@@ -62,6 +64,20 @@ function inOrderOfGrowth(files: RecordingFile[]): RecordingFile[] {
   return files.toSorted((a, b) => (sizes.get(a) ?? 0) - (sizes.get(b) ?? 0));
 }
 
+export function recordingFile(name: string, inFolder: boolean, files: FileTree, body?: string): RecordingFile {
+  return {
+    name,
+    open: () => files.open(name),
+    inFolder,
+    isOnDisk: files === disk,
+    reading: {
+      body,
+      mayBeAnything: inFolder && !LOG_NAME.test(basename(name)),
+      readNearby: (path) => readNearby(name, path, files),
+    },
+  };
+}
+
 export function recordingFiles(input: RecordingInput, files: FileTree = disk, body?: string): RecordingFile[] {
   if (body && !body.startsWith('/'))
     throw new InputError('--body takes a JSON pointer, which starts with a slash, such as /llm/params.');
@@ -82,18 +98,8 @@ export function recordingFiles(input: RecordingInput, files: FileTree = disk, bo
   if (input === '-') return unseekable('(stdin)', () => process.stdin, false);
   const kind = files.kind(input);
   if (!kind) throw new InputError('no such file or folder', { file: input });
-  const found = (kind === 'folder' ? files.list(input) : [input]).map(
-    (name): RecordingFile => ({
-      name,
-      open: () => files.open(name),
-      inFolder: kind === 'folder',
-      reading: {
-        body,
-        mayBeAnything: kind === 'folder' && !LOG_NAME.test(basename(name)),
-        readNearby: (path) => readNearby(name, path, files),
-      },
-    }),
-  );
+  const names = kind === 'folder' ? files.list(input) : [input];
+  const found = names.map((name) => recordingFile(name, kind === 'folder', files, body));
   return inOrderOfGrowth(withoutBodyFiles(found));
 }
 

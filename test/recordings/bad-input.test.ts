@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { check } from '../../src/api/check';
 import type { Report } from '../../src/check/report';
 import { sourceOfChunks } from '../../src/recordings/window';
-import { checkRecording } from '../../src/sources/check-recording';
+import { checkFile } from '../../src/sources/recording-files';
 import { LIMITS, MIB } from '../../src/support/limits';
 import { folderWith, wirecheck } from '../support/cli';
 import {
@@ -112,7 +112,9 @@ describe('limits', () => {
       for (const filler = Buffer.alloc(MIB, 'x'); ; ) yield filler;
     }
     const open = () => ({ source: sourceOfChunks(chunks()), size: 0, rereadable: false, close() {} });
-    expect((await checkRecording('log', open, {})).unreadable).toMatchObject([{ message }]);
+    expect((await checkFile({ name: 'log', open, inFolder: false, reading: {} }, {}))?.unreadable).toMatchObject([
+      { message },
+    ]);
   });
 
   test('nesting', async () => {

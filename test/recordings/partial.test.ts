@@ -167,6 +167,8 @@ test('the report says where the requests were, and --body overrides that for eac
   expect((await checkContent(jsonLines(records))).runs[0].found_at).toEqual(['/draft']);
   expect(run('check', 'log')).toMatchObject({ status: 1, stdout: expect.stringContaining('requests found at /sent') });
   expect(run('show', 'log', '--request', '3').stdout).toBe(json(third.body));
+  expect(run('diff', 'log', 'log', '--bodies').status).toBe(0);
+  expect(wirecheck(['diff', 'log', 'log', '--body', '/none'], { cwd }).status).toBe(2);
   expect(run('init', '--from', 'log').status).toBe(0);
   expect(wirecheck(['check', 'log', '--body', '/none'], { cwd }).stderr).toContain('no LLM request found at /none');
   expect(wirecheck(['check', 'log', '--body', 'sent'], { cwd })).toMatchObject({

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type DiffOptions, diff, diffAgainst, diffTargets } from '../../api/diff';
 import type { DiffReport } from '../../diff/report';
 import { InputError } from '../../support/input-error';
-import { checkingOptions, collect, deliver, type ReportFlags, withReportOptions } from '../reporting';
+import { bodyOption, checkingOptions, collect, deliver, type ReportFlags, withReportOptions } from '../reporting';
 import { withProgress } from '../terminal';
 
 const FORMS = `diff takes one of three forms:
@@ -27,17 +27,19 @@ export function addDiff(program: Command): void {
     .option('--base <git-ref>', 'read "before" from git')
     .option('--target <target>', 'the two targets to compare; with two sides, the targets to keep', collect)
     .option('--scenario <file>', 'for recordings: take capabilities, loader, expect and allow from a scenario')
+    .addOption(bodyOption())
     .option('--bodies', 'also show a unified diff of the bodies')
     .addHelpText('after', `\n${FORMS}`);
   withReportOptions(command, 'any change').action(
     async (
       paths: string[],
-      flags: ReportFlags & { base?: string; target?: string[]; scenario?: string; bodies?: boolean },
+      flags: ReportFlags & { base?: string; target?: string[]; scenario?: string; body?: string; bodies?: boolean },
     ) => {
       const options = {
         ...checkingOptions(flags),
         targets: flags.target,
         scenario: flags.scenario,
+        body: flags.body,
         bodies: flags.bodies,
       };
       deliver(await withProgress((onProgress) => compare(paths, flags.base, { ...options, onProgress })), flags);
