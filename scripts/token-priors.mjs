@@ -69,7 +69,7 @@ const QWEN = { ...PLAIN, digit: 1, message: 5, toolUse: 80 };
 export const PRIORS = {
   claude3Haiku: { ...CLAUDE, toolUse: 260, forcedChoice: 76 },
   claude3: { ...CLAUDE, toolUse: 310, forcedChoice: 0 },
-  claude45: CLAUDE,
+  claude45: { ...CLAUDE, text: 1.08 },
   claude47: { ...NEW_CLAUDE, toolUse: 570, forcedChoice: 130 },
   claude5: { ...NEW_CLAUDE, toolUse: 310, forcedChoice: 90 },
   gptOss: { ...GPT, request: 65, toolUse: 30 },
