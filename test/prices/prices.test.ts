@@ -11,6 +11,7 @@ import { formatReport } from '../../src/report';
 import type { Price } from '../../src/scenario/schema';
 import { checked, finding, recording, report, run, SCENARIO } from '../report/samples';
 import { folderWith, ROOT, wirecheck } from '../support/cli';
+import { LONG_TEXT } from '../support/traffic';
 
 const HOUR = 3600;
 
@@ -136,7 +137,9 @@ describe("the scenario's prices", () => {
   });
 
   test('reach the report of a simulation', () => {
-    const cwd = folderWith({ 'a.scenario.json': { ...SCENARIO, prices: { 'openai-chat:*': price(1001) } } });
+    const cwd = folderWith({
+      'a.scenario.json': { ...SCENARIO, instructions: LONG_TEXT, prices: { 'openai-chat:*': price(1001) } },
+    });
     const { runs } = JSON.parse(wirecheck(['simulate', 'a.scenario.json', '--format', 'json'], { cwd }).stdout);
     const { lost, cost } = runs[1].findings.find(({ rule }) => rule === 'prefix-break');
     expect(lost.tokens).toBeGreaterThan(0);
@@ -157,7 +160,7 @@ test.each([
 });
 
 test('a model with no known price shows tokens only', async () => {
-  const text = formatReport(await checked(recording(['One.', 'Two.'], 'home-made')));
+  const text = formatReport(await checked(recording([`One. ${LONG_TEXT}`, `Two. ${LONG_TEXT}`], 'home-made')));
   expect(text).toContain('billed in full again');
   expect(text).not.toContain('$');
 });
