@@ -1,4 +1,4 @@
-export { type CheckOptions, check } from './api/check';
+export { type CheckInput, type CheckOptions, check } from './api/check';
 export { type DiffOptions, diff, diffAgainst, diffTargets } from './api/diff';
 export { type InitOptions, init } from './api/init';
 export { type RecordOptions, record } from './api/record';

@@ -12,6 +12,9 @@ import {
   recordingFiles,
   withoutBodyFiles,
 } from '../sources/recording-files';
+import { asRecordings, type RequestObject } from '../sources/request-objects';
+
+export type CheckInput = RecordingInput | RequestObject;
 
 export interface CheckOptions extends CheckingOptions {
   /** Supplies `capabilities`, `loader`, `expect` and `allow`. */
@@ -24,8 +27,8 @@ export interface CheckOptions extends CheckingOptions {
 }
 
 /** Checks recorded traffic. What cannot be read is listed in `unreadable`; if nothing can, this throws. */
-export async function check(input: RecordingInput | RecordingInput[], options: CheckOptions = {}): Promise<Report> {
-  const inputs = [...new Set([input].flat())];
+export async function check(input: CheckInput | readonly CheckInput[], options: CheckOptions = {}): Promise<Report> {
+  const inputs = asRecordings([input].flat());
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);
   const files = withoutBodyFiles(inputs.flatMap((it) => recordingFiles(it, disk, options.body)));
   const named = files.filter(({ inFolder }) => !inFolder).map(({ name }) => name);

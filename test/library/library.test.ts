@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import OpenAI from 'openai';
 import { expect, test } from 'vitest';
-import { formatReport, InputError, resolve, run, scriptedFetch, simulate } from 'wirecheck';
+import { check, formatReport, InputError, resolve, run, scriptedFetch, simulate } from 'wirecheck';
 import 'wirecheck/vitest';
 import { BREAKING_AGENT, faultsIn, MENDED_AGENT, SHOP } from '../run/support';
 import { folderWith, ROOT } from '../support/cli';
@@ -40,6 +40,25 @@ test('resolve gives the search mode, the placements and the requests that simula
   expect(resolved.flatMap(({ requests }) => [...requests()])).toEqual(
     emitted.map(({ step, url, headers, body }) => ({ step, url, headers, body: JSON.stringify(body) })),
   );
+});
+
+test('check takes bodies as objects, and counts one that is given twice', async () => {
+  const first = { model: 'gpt-4o', messages: [{ role: 'user', content: 'Where is order 1042?' }] };
+  const messages = [
+    ...first.messages,
+    { role: 'assistant', content: 'It left today.' },
+    { role: 'user', content: 'By air?' },
+  ];
+  const tools = [{ type: 'function', function: { name: 'track' } }];
+  const kept = await check([
+    first,
+    first,
+    { url: 'https://api.openai.com/v1/chat/completions', body: { ...first, messages } },
+  ]);
+  expect(kept).toMatchObject({ ok: true, runs: [{ source: 'requests', requests: [{}, {}, { prefix: 'extends' }] }] });
+  const broken = await check([first, { ...first, tools, messages }]);
+  expect(broken.runs[0].findings).toContainEqual(expect.objectContaining({ cause: 'tool-added', request: 2 }));
+  await expect(check([{ no: 'request' }])).rejects.toThrow(InputError);
 });
 
 test('a fault in the input is an InputError', async () => {
