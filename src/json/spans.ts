@@ -2,6 +2,7 @@
 // `eachElement` walk is checked here; a value is checked when `parseJson` first reads it.
 import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../support/limits';
+import { formatNumber } from '../support/text';
 
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;
@@ -74,6 +75,18 @@ function endOfContainer(bytes: Buffer, start: number): number {
     } else if ((byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) && --depth === 0) return at + 1;
   }
   throw cutOff(bytes);
+}
+
+/** Refuses a span that would take too much memory to parse: `{}` is two bytes here and a hundred on the heap. */
+export function checkValueCount(bytes: Buffer, start: number, end: number): void {
+  if (end - start < 2 * LIMITS.values) return;
+  let values = 0;
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) at = endOfString(bytes, at) - 1;
+    else if (byte === COMMA && ++values >= LIMITS.values)
+      throw new JsonError(`a part of the request has more than ${formatNumber(LIMITS.values)} values`, start);
+  }
 }
 
 export function endOfValue(bytes: Buffer, start: number): number {

@@ -9,6 +9,8 @@ export const LIMITS = {
   scenarioBytes: 16 * MIB,
   /** In one list of a request: its tools, its system text or its history. Anthropic takes 100,000 messages. */
   blocks: 200_000,
+  /** In one message, tool or field. Each costs a token at least, so no model's window holds more. */
+  values: 2_000_000,
   nesting: 200,
   steps: 5000,
   /** How long a chain of `extends` can be. */

@@ -7,7 +7,7 @@
 // piece remembers what followed it, so after A the bytes are first compared with B, with no search at all.
 
 import { parseJsonSpan } from '../json/parse';
-import { eachElement, endOfValue, JsonError, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/spans';
+import { checkValueCount, eachElement, endOfValue, JsonError, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/spans';
 import { Unescaper } from '../json/unescape';
 import type { Json } from '../json/value';
 import { ensure } from '../support/collections';
@@ -129,6 +129,7 @@ export class PieceStore {
   readField(bytes: Buffer, start: number, end: number, key: string): Json {
     const last = this.fields.get(key);
     if (last?.bytes.length === end - start && holds(bytes, start, last.bytes)) return last.value;
+    checkValueCount(bytes, start, end);
     const value = parseJsonSpan(bytes, start, end);
     if (this.fields.size >= MOST_FIELDS) this.fields.clear();
     if (end - start <= LARGEST_FIELD) this.fields.set(key, { bytes: copyOf(bytes, start, end), value });
@@ -165,6 +166,7 @@ export class PieceStore {
     const matches = ({ bytes: known }: Piece): boolean => known.length === end - start && holds(bytes, start, known);
     const known = this.newer.get(print)?.find(matches) ?? this.older.get(print)?.find(matches);
     if (known) return this.keep(known);
+    checkValueCount(bytes, start, end);
     const parsed = parseJsonSpan(bytes, start, end);
     const piece = new Piece(copyOf(bytes, start, end), print);
     piece.parsed = parsed;

@@ -5,6 +5,11 @@ import { anthropic, checkEntries, converse, gemini, user } from '../support/traf
 const empties = (count) => Array(count).fill({});
 const tooMany = empties(LIMITS.blocks + 1);
 
+test('a message of millions of values is refused before it is parsed', async () => {
+  const message = user([anthropic.call('toolu_1', 'get_order', { rows: Array(LIMITS.values + 1).fill(0) })]);
+  await expect(checkEntries([anthropic.request([message])])).rejects.toThrow(/more than 2,000,000 values/);
+});
+
 test.each([
   ['one message', anthropic.request([user(tooMany)])],
   ['one result', anthropic.request([user([anthropic.result('toolu_1', tooMany)])])],

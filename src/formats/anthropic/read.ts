@@ -90,13 +90,12 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
     optional: true,
   });
   const cache: CacheRules = {
-    ...destination.cacheTerms,
     order: ['tools', 'system', 'history'],
+    ...destination.cacheTerms,
     automaticMarker: fields.cache_control ? { ttl: asString(valueAt(fields.cache_control, 'ttl')) } : undefined,
     messageEndsCount: false,
   };
   return {
-    ...destination,
     betas: betas?.names,
     apiVersion: endpoint.headers?.['anthropic-version'],
     body,
@@ -110,5 +109,6 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
         ? { previousResponse: asString(thread.previous_message_id), head: threadHead }
         : undefined,
     storesAnswer: thread.type !== undefined,
+    ...destination,
   };
 }

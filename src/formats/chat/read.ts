@@ -126,7 +126,6 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const destination = destinationOf(body, endpoint);
   const [opening, rest] = splitOpening(stretchOf(body, 'messages', messageItem));
   return {
-    ...destination,
     body,
     tools: sharedSection([stretchOf(body, 'functions', toolItem), stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([opening]),
@@ -134,5 +133,6 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
     settings: readSettings(body, destination),
     cache: openAiCache(body, destination),
     allowedTools: allowedTools(body),
+    ...destination,
   };
 }

@@ -125,12 +125,12 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const destination = destinationOf(body, endpoint);
   const config = stretchOf(body, 'toolConfig', toolConfigItem);
   return {
-    ...destination,
     body,
     tools: sharedSection([config]),
     system: sharedSection([stretchOf(body, 'system', systemItem)]),
     history: historySection(stretchOf(body, 'messages', messageItem)),
     settings: readSettings(body, destination).concat(...config.items.map((item) => toolChoiceOf(item, destination))),
-    cache: { ...destination.cacheTerms, order: ['tools', 'system', 'history'], messageEndsCount: false },
+    cache: { order: ['tools', 'system', 'history'], ...destination.cacheTerms, messageEndsCount: false },
+    ...destination,
   };
 }

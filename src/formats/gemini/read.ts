@@ -85,18 +85,18 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const calling = field(memberValue(body, spelling(body, 'toolConfig')), 'functionCallingConfig');
   const allowed = asArray(field(calling, 'allowedFunctionNames')).flatMap((name) => asString(name) ?? []);
   return {
-    ...destination,
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([stretchOf(body, spelling(body, 'systemInstruction'), systemItem)]),
     history: historySection(stretchOf(body, 'contents', contentItem)),
     settings: readSettings(body, destination),
     cache: {
-      ...destination.cacheTerms,
       order: ['system', 'tools', 'history'],
+      ...destination.cacheTerms,
       minimumTokens: body.fields[spelling(body, 'cachedContent')] ? undefined : destination.cacheTerms.minimumTokens,
       messageEndsCount: false,
     },
     allowedTools: allowed.length ? allowed : undefined,
+    ...destination,
   };
 }

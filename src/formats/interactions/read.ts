@@ -28,20 +28,20 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const [opening, rest] = previousResponse ? [{ ...input, items: [] }, input] : splitOpening(input);
   const allowed = allowedNames(valueAt(fields, 'generation_config', 'tool_choice', 'allowed_tools'));
   return {
-    ...destination,
     body,
     tools,
     system: sharedSection([stretchOf(body, 'system_instruction', systemItem), opening]),
     history: historySection(rest),
     settings: readSettings(body, destination),
     cache: {
-      ...destination.cacheTerms,
       order: ['system', 'tools', 'history'],
+      ...destination.cacheTerms,
       minimumTokens: fields.cached_content ? undefined : destination.cacheTerms.minimumTokens,
       messageEndsCount: false,
     },
     held: previousResponse ? { previousResponse, head: heldHead } : undefined,
     storesAnswer: fields.store !== false,
     allowedTools: allowed.length ? allowed : undefined,
+    ...destination,
   };
 }

@@ -153,7 +153,6 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const input = split?.[1] ?? stretchOf(body, 'input', inputItem);
   const [opening, rest] = held ? [{ ...input, items: [] }, input] : splitOpening(input);
   return {
-    ...destination,
     body,
     tools: sharedSection(split ? [tools, split[0]] : [tools]),
     system: sharedSection([stretchOf(body, 'instructions', instructionsItem), opening]),
@@ -164,5 +163,6 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
     storesAnswer: fields.store !== false,
     allowedTools: allowedTools(body),
     showsDeferredNames: true,
+    ...destination,
   };
 }

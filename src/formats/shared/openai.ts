@@ -62,8 +62,8 @@ export function openAiCache({ fields }: Body, { cacheTerms }: Destination): Cach
   // `in_memory` lasts 5 to 10 idle minutes as a rule, and an hour at most.
   const retention = fields.prompt_cache_retention === 'in_memory' ? '1h' : fields.prompt_cache_retention;
   return {
-    ...cacheTerms,
     order: ['tools', 'system', 'history'],
+    ...cacheTerms,
     writes: options.mode === 'explicit' ? 'at-markers' : cacheTerms.writes,
     automaticMarker: fields.cache_control ? { ttl: asString(valueAt(fields.cache_control, 'ttl')) } : undefined,
     lifetime: secondsOf(options.ttl) ?? secondsOf(retention) ?? cacheTerms.lifetime,
