@@ -2,11 +2,12 @@
 // are compared by a token that leaves those out. `call_1` with its result and `call_9` with its result get equal tokens,
 // but a result that answers another of the turn's calls gets another token.
 
+import { tidy } from '../formats/shared/tidy';
 import { digest } from '../json/digest';
 import { parseJson } from '../json/parse';
-import { isObject, type Json, stringify, textOf } from '../json/value';
+import { isObject, type Json, pointerKeys, stringify, textOf, valueAt } from '../json/value';
 import { ensure } from '../support/collections';
-import { type Block, partOf } from '../wire/block';
+import { type Block, partOf, type ToolEvent } from '../wire/block';
 import type { Prompt } from '../wire/prompt';
 import { masked } from './mask';
 
@@ -76,11 +77,17 @@ export class BlockTokens {
   private compute(block: Block): string {
     const { kind, role, name, events, key } = block;
     // Definitions are compared as tools, wherever they stand.
-    if (events?.length) return events.map((event) => `${event.action === 'remove'} ${event.name}`).join();
+    if (events?.length) return events.map((event) => this.eventToken(block, event)).join();
     if (!this.sameFormat)
       return digest(`${kind} ${role} ${kind === 'call' ? name : ''}`, textOf(this.valueOf(block))).key;
     const isPlain = kind === 'text' && role !== 'model' && !this.masks.length;
     return isPlain ? key : digest(role, this.withoutIds(block)).key;
+  }
+
+  private eventToken({ kind, item }: Block, { action, name, path }: ToolEvent): string {
+    const isReference = this.sameFormat && kind === 'tool-change' && action !== 'define';
+    const written = isReference ? stringify(tidy(valueAt(item.piece.value, ...pointerKeys(path)) ?? null)) : '';
+    return `${action === 'remove'} ${name} ${written}`;
   }
 
   private withoutIds(block: Block): string {

@@ -12,6 +12,7 @@ import { withoutPort } from './address';
 import { describeEdit, type ValueEdit } from './edit';
 import { masked } from './mask';
 import type { ChangeKind } from './report';
+import { groupChange, listChange } from './tool-list-changes';
 import { type Aligned, type Difference, type TracedRequest, toolsSentIn } from './trace';
 
 interface Leeway {
@@ -135,6 +136,7 @@ export class ToolComparer {
           : [];
       if (edit.length) this.edited.add(name);
       edits.push(...edit);
+      if (old && fresh && sameFormat) edits.push(...groupChange(old.declared, fresh.declared, this.masks));
     }
     const placed = [...moves.values()].map(({ kind, what, pointer, names }): Difference => {
       const tool = kind === 'tool-added' ? names[0] : undefined;
@@ -152,35 +154,4 @@ export class ToolComparer {
     const kind = !fresh ? 'tool-removed' : !old ? 'tool-added' : 'tool-changed';
     return { pointer, kind, what: `${fresh?.state ?? 'absent'} here, instead of ${old?.state ?? 'absent'}` };
   }
-}
-
-/** The order and repeats of the tools that both lists hold. */
-function listChange(pair: Aligned, isExplained: (block: Block) => boolean): Difference[] {
-  const [before, after] = pair.map(({ request }) => request.tools.blocks.map(({ name }) => name ?? '')) as [
-    string[],
-    string[],
-  ];
-  const [inBefore, inAfter] = pair.map(
-    ({ request }) => new Set(request.tools.blocks.filter((block) => !isExplained(block)).map(({ name }) => name)),
-  ) as [Set<unknown>, Set<unknown>];
-  const [old, fresh] = [before, after].map((names) =>
-    names.filter((name) => inBefore.has(name) && inAfter.has(name)),
-  ) as [string[], string[]];
-  const at = (fresh.length < old.length ? old : fresh).findIndex((_, index) => old[index] !== fresh[index]);
-  if (at < 0) return [];
-  const pointer = pair[1].request.tools.pointer(after.lastIndexOf(fresh[at] as string));
-  const sides = { before: listed(old.slice(at), 8), after: listed(fresh.slice(at), 8) };
-  if (old.length === fresh.length)
-    return [
-      {
-        kind: 'tools-reordered',
-        identity: 'order',
-        pointer,
-        message: 'The same tools come in another order.',
-        ...sides,
-      },
-    ];
-  const more = fresh.length > old.length;
-  const message = more ? 'A tool is now listed twice.' : 'A tool is no longer listed twice.';
-  return [{ kind: more ? 'tool-added' : 'tool-removed', identity: 'repeat', pointer, message, ...sides }];
 }

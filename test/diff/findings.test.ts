@@ -66,7 +66,10 @@ test('two targets of an emitted file compare as those of its scenario', async ()
 });
 
 test('a break that costs more than twice as much is introduced, and the reports show the bill', async () => {
-  const withText = (words: number) => ({ ...shop(['openai:gpt-5']), instructions: 'Be kind to all. '.repeat(words) });
+  const withText = (words: number) => ({
+    ...shop(['openai-chat:gpt-5']),
+    instructions: 'Be kind to all. '.repeat(words),
+  });
   const grown = (words: number) => diff(...versions((s) => Object.assign(s, withText(words)), withText(2000)));
   expect((await grown(2500)).introduced).toEqual([]);
   const report = await grown(6000);
