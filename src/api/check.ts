@@ -1,10 +1,13 @@
-import { conclude } from '../check/conclude';
+import { type Batch, conclude } from '../check/conclude';
 import type { Report } from '../check/report';
+import { missingScenarioFinding } from '../check/rules/unmatched-name';
 import { disk } from '../files/read';
 import { checkOutputs } from '../files/write';
 import { checkFiles } from '../sources/check-files';
+import type { FileResult } from '../sources/check-threads';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
+import type { RecordingFile } from '../sources/recording-files';
 import {
   nothingReadable,
   type Progress,
@@ -13,6 +16,8 @@ import {
   withoutBodyFiles,
 } from '../sources/recording-files';
 import { asRecordings, type RequestObject } from '../sources/request-objects';
+import { scenariosNamedBy } from '../sources/snapshot-scenarios';
+import { groupBy } from '../support/collections';
 
 export type CheckInput = RecordingInput | RequestObject;
 
@@ -31,11 +36,23 @@ export async function check(input: CheckInput | readonly CheckInput[], options: 
   const inputs = asRecordings([input].flat());
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);
   const files = withoutBodyFiles(inputs.flatMap((it) => recordingFiles(it, disk, options.body)));
-  const named = files.filter(({ inFolder }) => !inFolder).map(({ name }) => name);
-  checkOutputs(options.outputs ?? [], [...named, ...filesOf(scenario)]);
+  const given = files.filter(({ inFolder }) => !inFolder).map(({ name }) => name);
+  checkOutputs(options.outputs ?? [], [...given, ...filesOf(scenario)]);
 
-  const { scenario: scenarioInput, bytes: exactBytes, separately, onProgress } = options;
-  const results = await checkFiles(files, { scenario, scenarioInput, exactBytes, separately, onProgress });
+  const { bytes: exactBytes, separately, onProgress } = options;
+  const named = scenario ? undefined : await scenariosNamedBy(files);
+  const checked = new Map<RecordingFile, FileResult>();
+  const batches: Batch[] = [];
+  for (const [own, group] of groupBy(files, (file) => scenario ?? named?.get(file)?.scenario)) {
+    const scenarioInput = options.scenario ?? own?.source;
+    const found = await checkFiles(group, { scenario: own, scenarioInput, exactBytes, separately, onProgress });
+    for (const [index, file] of group.entries()) checked.set(file, found[index]);
+    batches.push({ scenario: own, runs: found.flatMap((result) => result?.runs ?? []) });
+  }
+  for (const [file, { missing }] of named ?? [])
+    if (missing) checked.get(file)?.runs[0]?.findings.push(missingScenarioFinding(file.name, missing));
+
+  const results = files.map((file) => checked.get(file));
   const runs = results.flatMap((result) => result?.runs ?? []);
   const unreadable = results.flatMap((result) => result?.unreadable ?? []);
   const skipped_files = results.filter((result) => !result).length;
@@ -43,5 +60,6 @@ export async function check(input: CheckInput | readonly CheckInput[], options: 
   checkOutputs(options.outputs ?? [], [...runs.map(({ source }) => source), ...unreadable.map(({ file }) => file)]);
   if (!runs.length)
     throw nothingReadable(unreadable, inputs.map((it) => (typeof it === 'string' ? it : it.name)).join(', '));
-  return conclude([{ scenario, runs }], options.failOn, { unreadable, skipped_files });
+  // The batches bring a scenario's snapshots together, while the report keeps the order of the files.
+  return { ...(await conclude(batches, options.failOn, { unreadable, skipped_files })), runs };
 }

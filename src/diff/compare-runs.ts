@@ -71,10 +71,16 @@ function firstUnexplained(
   const pointersOf = (findings: RunFinding[]): Map<number | null, string> =>
     new Map(findings.filter(({ rule }) => ABOUT_IDS.has(rule)).map(({ request, pointer }) => [request, pointer]));
   const [came, went] = [pointersOf(introduced), pointersOf(resolved)];
+  const paired = new Set(pairs.flat());
+  const followsPaired = (traced: TracedRequest): boolean =>
+    traced.extends !== undefined && paired.has(traced.extends.earlier);
   for (const pair of pairs) {
     if (changed.has(pair[1].request.number)) break;
     const pointer = came.get(pair[1].request.number) ?? went.get(pair[0].request.number);
     if (pointer !== undefined) return { pair, pointer };
+    // Other ids can also cut a request off from the one before, and then no rule compares the two.
+    if (followsPaired(pair[0]) !== followsPaired(pair[1]) && !(pair[0].extends && pair[1].extends))
+      return { pair, pointer: '' };
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 // A snapshot's header names its scenario, whose gates, expectations and allows apply to it.
 import { dirname, join } from 'node:path';
-import type { FileTree } from '../files/read';
+import { disk, type FileTree } from '../files/read';
 import { snapshotHeader } from '../recordings/snapshot';
 import type { Scenario } from '../scenario/scenario';
 import { ensure } from '../support/collections';
@@ -40,4 +40,11 @@ export class SnapshotScenarios {
     if (this.files.kind(path) !== 'file') return { missing: path };
     return { scenario: ensure(this.loaded, path, () => loadScenario(path, this.files)) };
   }
+}
+
+export async function scenariosNamedBy(files: RecordingFile[]): Promise<Map<RecordingFile, NamedScenario>> {
+  const snapshots = new SnapshotScenarios(disk);
+  const named = new Map<RecordingFile, NamedScenario>();
+  for (const file of files) named.set(file, await snapshots.of(file));
+  return named;
 }

@@ -61,16 +61,12 @@ test("results that answer each other's call are a change", async () => {
   ]);
 });
 
-test('a timestamp in every request is one change, and a finding for each pair', async () => {
+test('a timestamp in every request is one change, and one finding with a count', async () => {
   const { places, introduced } = await changesTo(
     recording({ edit: (body, turn) => Object.assign(body, { instructions: `Be exact. It is 09:0${turn}.` }) }),
   );
   expect(places).toEqual(['system-changed 1 /instructions']);
-  expect(introduced.map(({ request, culprit }) => [request, culprit])).toEqual([
-    [2, 'timestamp'],
-    [3, 'timestamp'],
-    [4, 'timestamp'],
-  ]);
+  expect(introduced.map(({ request, culprit, count }) => [request, culprit, count])).toEqual([[2, 'timestamp', 3]]);
 });
 
 test('a cache key that starts to rotate is a change', async () => {

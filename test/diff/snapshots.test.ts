@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { check } from '../../src/api/check';
 import { diff } from '../../src/api/diff';
 import { show } from '../../src/api/show';
 import { simulate } from '../../src/api/simulate';
@@ -169,4 +170,20 @@ test('a version 1 snapshot opens whole', async () => {
     '{"tools":[],"messages":[{"role":"user","content":"Hi"},\n{"role":"user"}]}',
     `{"tools":[${tool}],"messages":[{"role":"user","content":"Hi"},\n{"role":"user"}]}`,
   ]);
+});
+
+test('check judges a snapshot with the scenario that it names, and says if that is gone', async () => {
+  const { path, snapshot, run } = project();
+  await run({ update: true });
+  const findings = async () =>
+    (await check(snapshot)).runs[0].findings.flatMap(({ severity, rule }) =>
+      severity === 'info' ? [] : `${severity} ${rule}`,
+    );
+  expect(await findings()).toEqual([]);
+  const stricter = shop();
+  stricter.capabilities[0].tools.push(stricter.tools.shift());
+  writeFileSync(path, JSON.stringify(stricter));
+  expect(await findings()).toEqual(['error gated-tool-exposed']);
+  rmSync(path);
+  expect(await findings()).toEqual(['warning unmatched-name']);
 });
