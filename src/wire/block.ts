@@ -128,7 +128,7 @@ export interface Item {
 export interface Block extends BlockFacts {
   /** Equal keys mean that the model reads the same thing. */
   key: string;
-  /** The start of the key, as a number. */
+  /** Thirty bits of the key, which V8 holds without a heap object. */
   hash: number;
   /** Its share of the piece's bytes. */
   size: number;
@@ -204,10 +204,11 @@ export function itemReader(reader: PieceReader): (piece: Piece) => Item {
   };
 }
 
-const lastRead: { item?: Item; parts: Part[] } = { parts: [] };
+/** Callers mostly ask for an item's blocks one after another. */
+let lastRead: { item: Item; parts: Part[] } | undefined;
 
 /** Blocks hold no text, to keep memory low. This reads a block's piece again. */
 export function partOf({ item, index }: Block): Part {
-  if (lastRead.item !== item) Object.assign(lastRead, { item, parts: item.reader(item.piece.value).parts });
+  if (lastRead?.item !== item) lastRead = { item, parts: item.reader(item.piece.value).parts };
   return lastRead.parts[index] as Part;
 }
