@@ -49,12 +49,13 @@ test('lines of other kinds are counted, and a file may have several layouts', as
     `sent ${json(second.body)}`,
     '    at main (app.js:1) {',
     '{"pid": 1} stopped',
+    `history: ${json(second.body.messages)}`,
     { url: URLS.chat, body: third.body },
   ]);
   expect([linksOf(report), report.unreadable, report.runs[0].skipped]).toEqual([
-    ['3 first', '5 extends 3', '8 breaks 5'],
+    ['3 first', '5 extends 3', '9 breaks 5'],
     [],
-    5,
+    6,
   ]);
 });
 

@@ -108,6 +108,35 @@ export const LOGS: Record<string, [write: (all: Call[]) => string, place: string
     true,
   ],
   'indented after a prefix': [each(({ body, time }) => `${time} INFO sending ${json(body, null, 2)}`), undefined, true],
+  "a logger's own body, url and target": [
+    each(({ body: { model, ...body }, time }) => ({
+      level: 'INFO',
+      target: `app::${time}`,
+      time: 0.53,
+      timestamp: time,
+      url: '/api/messages',
+      session: { key: SECRET },
+      model,
+      body,
+    })),
+    undefined,
+    false,
+  ],
+  'a system text beside Chat Completions tools': [
+    each(({ body, time }) => ({ time, ...body, system: SYSTEM, messages: body.messages.slice(1) })),
+    undefined,
+    false,
+  ],
+  "LiteLLM's spend logs": [
+    each(({ body, time }) => ({
+      call_type: 'acompletion',
+      startTime: time,
+      messages: {},
+      proxy_server_request: { ...body, metadata: { hash: SECRET } },
+    })),
+    '/proxy_server_request',
+    false,
+  ],
   logfmt: [each(({ body, time }) => `time=${time} key=${SECRET} body=${json(json(body))} took=2s`), undefined, true],
   "structlog's console": [
     each(

@@ -31,13 +31,13 @@ export function mayBeRequest(json: Buffer): boolean {
   return looksLikeRequest(json) || /"(model|max_tokens|tools)\\*"/.test(json.toString('latin1'));
 }
 
-/** Where the next JSON object starts, or a string that holds one. A Python dict is first written out as JSON. */
+/** Where the next JSON object starts, or a list or string that holds one. A Python dict is first written out as JSON. */
 export function nextJson(text: Buffer, from: number): [text: Buffer, start: number] | undefined {
   for (let at = text.indexOf(OPEN_OBJECT, from); at >= 0; at = text.indexOf(OPEN_OBJECT, at + 1)) {
     const next = text[skipSpace(text, at + 1)];
     if (text[at - 1] === OPEN_ARRAY && text[at - 2] === EQUALS && looksLikeRequest(text))
       return [Buffer.from(pairsToJson(text.toString('utf8', from))), 0];
-    if (next === QUOTE) return [text, at];
+    if (next === QUOTE) return [text, at > from && text[at - 1] === OPEN_ARRAY ? at - 1 : at];
     if (next === BACKSLASH && at > from && text[at - 1] === QUOTE) return [text, at - 1];
     if (next === APOSTROPHE)
       return looksLikeRequest(text) ? [Buffer.from(pythonToJson(text.toString('utf8', at))), 0] : undefined;

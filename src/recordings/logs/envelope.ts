@@ -1,6 +1,6 @@
 // `{url, headers, body, response}` as `--emit` writes it, the same under `request`, or a HAR entry.
 import { OPEN_OBJECT, skipSpace } from '../../json/spans';
-import { asNumber, asString, type Json, textOf } from '../../json/value';
+import { asNumber, asString, type Json } from '../../json/value';
 import type { Capture } from '../../wire/capture';
 import { safeUrl } from '../../wire/credentials';
 import type { PieceStore } from '../../wire/pieces';
@@ -8,7 +8,7 @@ import { headersOf, NO_BODY, restartOf, statusOf, timeOf } from '../entry';
 import { joinUrl } from './addresses';
 import { Beside } from './beside';
 import { looksLikeRequest, mayBeRequest } from './embedded';
-import { timeInPrefix } from './logged-request';
+import { loggedRequest, timeInPrefix } from './logged-request';
 import type { Member } from './members';
 import { harBytes, responseOf, usageIn } from './responses';
 import type { Found } from './walk';
@@ -27,14 +27,20 @@ function repeating(member: Member | undefined, store: PieceStore): Json | undefi
   return member?.end === undefined ? undefined : store.readField(member.bytes, member.start, member.end, member.key);
 }
 
+/** To a logger, `url`, `method` and `target` are about the application. An SDK may take the model apart from the body. */
+function isAnotherTools(beside: Beside): boolean {
+  if (!beside.member('logger') && !(beside.member('model') && !beside.member('url'))) return false;
+  return beside.field('target') === undefined || beside.field('level') !== undefined;
+}
+
 export function envelopeOf(found: FoundBody, store: PieceStore): Capture {
   const beside = new Beside(found.around);
+  if (found.kind === 'request' && isAnotherTools(beside)) return loggedRequest(found, store);
   // Claude Code's telemetry cuts a body at 60 KB, whether it is a request or a response.
   if (found.kind === 'other' && `${beside.field('body_truncated')}` === 'true')
     return { body: NO_BODY, losses: looksLikeRequest(found.body) ? ['request-missing'] : undefined };
   const url = joinUrl(beside.text('baseUrl'), asString(repeating(beside.member('url'), store)));
   const response: Json | undefined = beside.value('response');
-  const conversation = beside.value('conversation');
   const target = asString(beside.field('target'));
   const step = target === undefined ? undefined : asNumber(beside.field('step'));
   return {
@@ -47,7 +53,7 @@ export function envelopeOf(found: FoundBody, store: PieceStore): Capture {
     response: responseOf(response),
     usage: usageIn(beside.value('usage')),
     status: statusOf({ status: beside.value('status') }) ?? statusOf(response),
-    conversation: conversation === undefined ? undefined : textOf(conversation),
+    conversation: beside.label('conversation'),
     script: asString(beside.field('script')),
     source: asString(beside.field('source')),
     target,

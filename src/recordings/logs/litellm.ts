@@ -21,7 +21,8 @@ const NOT_CHAT = /embedding|moderation|image|speech|transcription|rerank|text_co
 export interface LiteLlmCall {
   /** False for an embedding and the like, and for an answer out of LiteLLM's own cache. */
   reachedModel: boolean;
-  isMessagesCall: boolean;
+  /** On the Messages route, the standard payload has no place for them. */
+  dropsSystemBlocks: boolean;
   url: string;
   status: number | undefined;
 }
@@ -35,7 +36,7 @@ export function liteLlmCall(beside: Beside): LiteLlmCall | undefined {
   const failed = beside.named('status') === 'failure';
   return {
     reachedModel: !NOT_CHAT.test(callType) && !/^true$/i.test(String(beside.named('cachehit'))),
-    isMessagesCall: callType === MESSAGES_CALL,
+    dropsSystemBlocks: callType === MESSAGES_CALL && beside.member('settings') !== undefined,
     url: origin + (PATHS.find(([pattern]) => pattern.test(callType))?.[1] ?? ''),
     status: failed ? (statusOf({ code: valueAt(beside.named('errorinformation'), 'error_code') }) ?? 500) : undefined,
   };

@@ -11,7 +11,7 @@ const NAMES = {
   time: `starteddatetime starttime startedat starttimeunixnano requestcreatedat requesttime time timestamp ts createdat
     loggingtime recordedat loggedat timeunixnano eventtimestamp datetime asctime date created t`,
   model: 'model providedmodelname modelid modelname requestmodel genairequestmodel llmmodelname lsmodelname',
-  conversation: `conversation conversationid genaiconversationid threadid sessionid session chatid langfusesessionid
+  conversation: `conversation conversationid genaiconversationid threadid sessionid chatid langfusesessionid
     heliconesessionid`,
   status: 'statuscode status responsestatus httpstatus httpstatuscode httpresponsestatuscode',
   response: `response responsebody fullresponse responsehead responsejson rawresponse llmresponse resp res outputvalue

@@ -28,7 +28,8 @@ function membersIn(member: Member): Member[] {
 /** In a log, `"system": "billing"` names a service. */
 function isSystemText(member: Member): boolean {
   if (!SYSTEM_NAMES.has(plainName(member.key)) || isBlank(member)) return false;
-  if (firstByte(member) === QUOTE) return bytesOf(member).includes(' ');
+  if (firstByte(member) === QUOTE)
+    return member.key !== 'system' || !/^"[a-z][\w.-]*( [a-z]+)?"$/.test(`${bytesOf(member)}`);
   return isListOfObjects(member) || bytesOf(member).includes('"parts"');
 }
 
@@ -72,7 +73,11 @@ export function joinParts(parts: Parts): Buffer {
   return Buffer.concat([Buffer.from('{'), ...members, Buffer.from('}')]);
 }
 
-/** Chat Completions has no field for the system text, and the other formats' tools tell that it is not theirs. */
+export function hasChatTools(parts: Parts): boolean {
+  return /^[^}]*"function"\s*:/.test(parts.get('tools')?.toString('latin1', 0, 128) ?? '');
+}
+
+/** Chat Completions has no field for the system text, so there it becomes the first message. */
 export function addSystem(parts: Parts, system: Buffer): void {
   const messages = parts.get('messages');
   if (!messages) {

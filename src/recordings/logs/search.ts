@@ -45,15 +45,21 @@ export function historyIn(members: Member[]): Member | undefined {
   return isRequest ? input : undefined;
 }
 
-/** Whether a list opens with a message of a prompt. One that opens with the model's turn is a response. */
-function opensPrompt({ bytes, start }: Member): boolean {
+function firstElement({ bytes, start }: Member): Member[] {
   const first = skipSpace(bytes, start + 1);
-  if (bytes[start] !== OPEN_ARRAY || bytes[first] !== OPEN_OBJECT) return false;
-  const members = membersAt(bytes, first);
-  const role = asString(parsed(memberNamed(members, 'role')));
-  return role === undefined
-    ? members.length === 1 && members[0]?.key === 'parts'
-    : /^(user|system|developer)$/.test(role) && members.some(({ key }) => key === 'content' || key === 'parts');
+  return bytes[start] === OPEN_ARRAY && bytes[first] === OPEN_OBJECT ? membersAt(bytes, first) : [];
+}
+
+export function isMessageList(list: Member): boolean {
+  return firstElement(list).some(({ key }) => key === 'role' || key === 'parts');
+}
+
+/** Messages with none from the user or the system are a response, and a row with a `role` may be a person. */
+function opensPrompt(list: Member): boolean {
+  const keys = firstElement(list).map(({ key }) => key);
+  if (!keys.includes('role')) return keys.length === 1 && keys[0] === 'parts';
+  const hasContent = keys.includes('content') || keys.includes('parts');
+  return hasContent && /"role"\s*:\s*"(user|system|developer)"/.test(bytesOf(list).toString('latin1'));
 }
 
 function requestHit(members: Member[], path: string[]): Hit | undefined {

@@ -18,7 +18,7 @@ import { mayBeRequest, nextJson } from './embedded';
 import { endOfMember, isBlank, isListOfObjects, type Member, membersAt } from './members';
 import { nameOf, REQUEST_FIELDS } from './names';
 import type { Place } from './places';
-import { historyIn } from './search';
+import { historyIn, isMessageList } from './search';
 import { isSpan } from './spans';
 
 interface Passed {
@@ -72,7 +72,7 @@ export class Walk {
     if (first !== OPEN_ARRAY) {
       if (place.isWireBody) parseSpan(bytes, start, end);
     } else if (place.holds === 'list') this.found = { kind: 'list', place, value, around: [] };
-    else if (place.holds === 'request' && !place.isWireBody && isListOfObjects(value))
+    else if (place.holds === 'request' && !place.isWireBody && isMessageList(value))
       this.found = { kind: 'messages', place, value, around: [] };
     return end;
   }
@@ -157,8 +157,6 @@ export class Walk {
       this.found = { kind: 'file', place, around: [members] };
     else if (this.fallback !== fallbackBefore) this.fallback?.around.push(members);
     else if (place.isWireBody) this.fallback = { kind: 'other', place, body: bytes.subarray(start, end), around: [] };
-    else if (!this.fallback && members.some(({ key }) => key === 'url' || key === 'target'))
-      this.fallback = { kind: 'other', place, body: bytes.subarray(0, 0), around: [members] };
     return end;
   }
 }
