@@ -30,6 +30,8 @@ export class Section {
   turnAgo = -1;
   /** The signature of those blocks. */
   signatureTurnAgo = 0;
+  /** The signature up to the end of that turn. */
+  signatureAfterTurn = 0;
   modelTurns = 0;
   size = 0;
   hasImage = false;
@@ -62,6 +64,7 @@ export class Section {
       if (block.unread) continue;
       this.size += block.size;
       this.signature = mixHash(this.signature, block.hash);
+      if (block.role === 'model') this.signatureAfterTurn = this.signature;
     }
   }
 

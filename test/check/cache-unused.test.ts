@@ -109,5 +109,6 @@ test('what a break loses is counted from reported tokens where there are any', a
   const pair = [onOpenAi(talk.slice(0, 1)), onOpenAi(talk.slice(0, 3), { model: 'gpt-6-sol' })];
   const lostIn = async (entries: unknown[]) => (await checkEntries(entries)).runs[0]?.findings[0]?.lost;
   expect(await lostIn(reporting(pair, { input_tokens: 4321 }, {}))).toEqual({ tokens: 4321, share: 1 });
-  expect((await lostIn(pair))?.tokens).toBeCloseTo(LONG_TEXT.length / 4.4, -2);
+  const { runs } = await checkEntries(pair);
+  expect(await lostIn(pair)).toEqual({ tokens: runs[0]?.requests[0]?.tokens?.input, share: 1 });
 });

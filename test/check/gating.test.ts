@@ -45,7 +45,7 @@ function onAnthropic(declared: unknown[], following: unknown[], result: unknown 
   return [
     [ask, ...opening],
     [ask, ...opening, ...load, ...following],
-  ].map((history) => anthropic.request(history, fields));
+  ].map((history) => anthropic.request(history, { ...fields, cache_control: { type: 'ephemeral' } }));
 }
 
 function onChat(declared: unknown[], following: unknown[], more: Fields[] = []) {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { RequestStream } from '../../src/check/request-stream';
 import { PieceStore } from '../../src/wire/pieces';
 import { chat, checkEntries, type Fields, findingsOf, linksOf, system, turns, user } from '../support/traffic';
 import { runWith } from '../support/traffic-store';
@@ -42,35 +43,54 @@ describe('whatever lies between', () => {
       ['1 first', '2 extends 1', '3 first', '4 extends 2'],
     ));
 
-  test('a summariser is a guess, and the agent goes on from its own request', () =>
+  test("a summariser is another agent's call, and the agent goes on from its own request", () =>
     expectVerdicts(
       [ask(a1), ask(a2), ask([...a3, user('Sum up.')], 'Write summaries.', { tools: undefined }), ask(a3)],
-      ['1 first', '2 extends 1', '3 breaks 2', '4 extends 2'],
+      ['1 first', '2 extends 1', '3 first', '4 extends 2'],
+    ));
+
+  test('so is a title call under the same label, with no tools to go by', () =>
+    expectVerdicts(
+      [
+        ask(turns('Hi')),
+        ask(turns('Hi', 'Hello.', 'Name it.'), 'Write titles.'),
+        ask(turns('Hi', 'Hello.', 'Brakes?')),
+      ].map(({ url, body }) => ({ conversation: 'x', url, body: { ...body, tools: [] } })),
+      ['1 first', '2 first', '3 extends 1'],
+    ));
+
+  test('a history that goes on with no tools and no system text is a guess', () =>
+    expectVerdicts(
+      [ask(a1), ask(a2), chat.request(a3)],
+      ['1 first', '2 extends 1', '3 breaks 2'],
       ['3 warning prefix-break tool-removed /tools/0'],
     ));
 
-  test('with no tools to go by, a wholly other system text may be a summariser too', () =>
-    expectVerdicts(
-      [ask(turns('Hi')), ask(turns('Hi', 'Hello.', 'Sum up.'), 'Write summaries.')].map(({ body }) => ({
-        ...body,
-        tools: [],
-      })),
-      ['1 first', '2 breaks 1'],
-      [`2 warning ${SYSTEM_CHANGED}`],
-    ));
+  test('a newest message that is written anew after a break is a branch, not a second break', () => {
+    const more = { tools: [...tools, chat.tool('refund')] };
+    return expectVerdicts(
+      [
+        ask(turns('hi')),
+        ask(turns('hi')),
+        ...['Brakes?', 'Tyres?'].map((it) => ask(turns('hi', 'Hello.', it), undefined, more)),
+      ],
+      ['1 first', '2 identical 1', '3 breaks 2', '4 forks 3'],
+      ['3 error prefix-break tool-added /tools/1'],
+    );
+  });
 
   test('forks each go on from their own branch', () => {
     const [left, right] = [lookUp('left'), lookUp('right')].map((calls) => [...a2, ...calls]) as [unknown[], unknown[]];
     return expectVerdicts(
       [a2, left, right, [...left, ...lookUp('l2')], [...right, ...lookUp('r2')]].map((it) => ask(it)),
-      ['1 first', '2 extends 1', '3 forks 2', '4 extends 2', '5 extends 3'],
+      ['1 first', '2 extends 1', '3 extends 1', '4 extends 2', '5 extends 3'],
     );
   });
 
   test('a rewind', () =>
     expectVerdicts(
       [a2, a3, a2].map((it) => ask(it)),
-      ['1 first', '2 extends 1', '3 forks 2'],
+      ['1 first', '2 extends 1', '3 identical 1'],
     ));
 
   test('labelled conversations never mix', () =>
@@ -122,7 +142,7 @@ describe('the link survives the fault', () => {
     expectVerdicts(
       [a1, a2, a3].map((history, turn) => ask([user(`It is 10:0${turn}. I am Ada from Tromsø.`), ...history.slice(1)])),
       ['1 first', '2 breaks 1', '3 breaks 2'],
-      ['2 warning', '3 error'].map((start) => `${start} prefix-break history-edited /messages/1/content`),
+      ['2 error prefix-break history-edited /messages/1/content'],
     ));
 
   test('an edited request is not linked to an older one that it extends', () =>
@@ -176,8 +196,7 @@ describe('many users', () => {
     );
     const report = await checkEntries(entries);
     expect(linksOf(report).slice(12)).toEqual(entries.slice(12).map((_, i) => `${i + 13} extends ${i + 1}`));
-    // The second "hi" could be a retry with another system text. By the third it is a common opening.
-    expect(findingsOf(report)).toEqual([`2 warning ${SYSTEM_CHANGED}`]);
+    expect(findingsOf(report)).toEqual([]);
   });
 
   test('a fault is seen in the second of two who sent the same first request', () =>
@@ -188,8 +207,8 @@ describe('many users', () => {
         ask(turns('hi', HELLO, 'Brakes?')),
         ask(turns('hi', HELLO, 'Tyres?'), undefined, { tools: [...tools, chat.tool('refund')] }),
       ],
-      ['1 first', '2 identical 1', '3 extends 2', '4 breaks 3'],
-      ['4 warning prefix-break tool-added /tools/1'],
+      ['1 first', '2 identical 1', '3 extends 2', '4 breaks 2'],
+      ['4 error prefix-break tool-added /tools/1'],
     ));
 
   test('questions after the same examples fork', () =>
@@ -234,7 +253,21 @@ describe('many users', () => {
 
 describe('nothing-compared', () => {
   test('fails a log in which no request continues another', () =>
-    expectVerdicts([ask(a1), ask(b1)], ['1 first', '2 first'], ['error nothing-compared no-pairs']));
+    expectVerdicts(
+      [ask(a1), ask(b1, 'Write titles.', { tools: [] })],
+      ['1 first', '2 first'],
+      ['error nothing-compared no-pairs'],
+    ));
+
+  test('passes one whose requests were compared for a shared start', () =>
+    expectVerdicts([ask(a1), ask(b1)], ['1 first', '2 first']));
+
+  test('fails a log without times that is sorted newest first', () =>
+    expectVerdicts(
+      [a3, a2, a1].map((it) => ask(it)),
+      ['1 first', '2 forks 1', '3 forks 2'],
+      ['error nothing-compared out-of-order'],
+    ));
 
   test('is silent once any source has a pair', async () => {
     const report = await checkEntries([
@@ -250,21 +283,25 @@ describe('with little memory', () => {
 
   test('a conversation that goes on stays linked while others are forgotten', () => {
     const entries = conversation('Ada', 30).flatMap((history, i) => [ask(history), ...others.slice(2 * i, 2 * i + 2)]);
-    const store = new PieceStore(2, 1);
-    expect(runWith(store, entries)).toEqual(runWith(new PieceStore(), entries));
-    expect(store.forgottenBefore).toBeGreaterThan(0);
+    const [small, large] = [new RequestStream({ soft: 1, hard: 120_000 }), new RequestStream()];
+    expect(runWith(new PieceStore(), entries, small)).toEqual(runWith(new PieceStore(), entries, large));
+    expect(small.linker.size).toBeLessThan(large.linker.size / 2);
   });
 
   test('one that comes back after it was forgotten is reported, not passed in silence', () => {
-    const run = runWith(new PieceStore(2, 1), [ask(a1), ask(a2), ...others, ask(a3)]);
+    const run = runWith(
+      new PieceStore(),
+      [ask(a1), ask(a2), ...others, ask(a3)],
+      new RequestStream({ soft: 1, hard: 30_000 }),
+    );
     expect(run.requests.at(-1)?.prefix).toBe('first');
     expect(run.findings.filter(({ severity }) => severity !== 'info')).toMatchObject([
       { rule: 'nothing-compared', cause: 'too-far-apart', severity: 'warning' },
     ]);
   });
 
-  test('a file is then read again', async () => {
-    const large = Array.from({ length: 48 }, (_, i) => ask([user(`${i} ${'x '.repeat(2 ** 19)}`)]));
+  test('by default, a conversation outlasts 48 MB of others', async () => {
+    const large = Array.from({ length: 48 }, (_, i) => ask([user(`${i} ${'abcdefgh '.repeat(2 ** 17)}`)]));
     const report = await checkEntries([ask(a1), ask(a2), ...large, ask(a3, 'You help riders.')]);
     expect([linksOf(report).at(-1), findingsOf(report)]).toEqual(['51 breaks 2', [`51 error ${SYSTEM_CHANGED}`]]);
   });

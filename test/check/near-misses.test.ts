@@ -95,8 +95,9 @@ describe('behind a proxy', () => {
 });
 
 test("Converse's other name for the thinking setting is compared too", async () => {
+  const history = talk.map(({ role, content }) => ({ role, content: [{ text: content }] }));
   const ask = (budget_tokens: number) =>
-    converse.request([user([{ text: 'Hi' }])], {
+    converse.request(history, {
       additionalModelRequestFields: { reasoning_config: { type: 'enabled', budget_tokens } },
     });
   expect(await findings(ask(1024), ask(2048))).toEqual([
@@ -131,7 +132,7 @@ describe('refusals', () => {
   testRefusals([
     [
       'an empty text for Claude',
-      'warning empty-content /messages/0/content/0',
+      'error empty-content /messages/0/content/0',
       anthropic.request([user([text(''), text('Hi')])]),
       anthropic.request(talk),
     ],

@@ -108,8 +108,8 @@ const BREAKS: [finding: string, pair: Pair][] = [
     'error history-reordered /messages/1/content',
     historyChange(
       chat.request,
-      [user('A'), user('B'), user('C'), ...talk.slice(1)],
-      [user('A'), user('C'), user('B'), ...talk.slice(1)],
+      [talk[0], user('B'), user('C'), ...talk.slice(1)],
+      [talk[0], user('C'), user('B'), ...talk.slice(1)],
     ),
   ],
   [
@@ -130,11 +130,18 @@ const BREAKS: [finding: string, pair: Pair][] = [
     fieldsChange(responses.request, {}, { reasoning: { effort: 'medium' } }),
   ],
   ['error setting-changed /prompt_cache_key', fieldsChange(responses.request, { prompt_cache_key: 'a' }, {})],
-  ['error setting-changed /parallel_tool_calls', fieldsChange(chat.request, {}, { parallel_tool_calls: false })],
+  [
+    'error setting-changed /parallel_tool_calls',
+    fieldsChange(chat.request, { tools: [chat.tool('a')] }, { tools: [chat.tool('a')], parallel_tool_calls: false }),
+  ],
   ['error setting-changed /service_tier', fieldsChange(chat.request, {}, { service_tier: 'flex' })],
   [
     'error setting-changed /response_format',
-    fieldsChange(chat.request, {}, { response_format: { type: 'json_object' } }),
+    fieldsChange(
+      chat.request,
+      {},
+      { response_format: { type: 'json_schema', json_schema: { name: 'answer', schema: {} } } },
+    ),
   ],
   ['error setting-changed /text/verbosity', fieldsChange(responses.request, {}, { text: { verbosity: 'low' } })],
   ['error setting-changed /speed', fieldsChange(anthropic.request, {}, { speed: 'fast' })],
@@ -255,7 +262,11 @@ describe('differences that providers ignore', () => {
     ['nothing', unchanged],
     [
       'sampling and limits',
-      fieldsChange(chat.request, { temperature: 0 }, { stream: true, max_tokens: 9, metadata: { a: 'b' } }),
+      fieldsChange(
+        chat.request,
+        { model: 'gpt-4.1', temperature: 0 },
+        { model: 'gpt-4.1', stream: true, max_tokens: 9, metadata: { a: 'b' } },
+      ),
     ],
     ["OpenAI's tool_choice", fieldsChange(responses.request, { tool_choice: 'required' }, { tool_choice: 'none' })],
     [

@@ -7,5 +7,7 @@ const adviceIn = ({ runs }: Report) => runs[0].findings.find(({ rule }) => rule 
 test('a lone request gets advice that fits where it came from', async () => {
   const scenario = { targets: ['openai:gpt-5.6'], steps: [{ user: 'Hi' }, { say: 'Hello.' }] };
   expect(adviceIn(await simulate(scenario))).toContain('Give the scenario steps');
-  expect(adviceIn(await checkEntries([chat.request([user('Hi')])], { scenario }))).toContain('cat *.json');
+  expect(adviceIn(await checkEntries([chat.request([user('Hi')])], { scenario }))).toContain(
+    'each file holds one request',
+  );
 });

@@ -19,7 +19,7 @@ export const URLS = {
 export const SCHEMA = { type: 'object', properties: { id: { type: 'string' }, note: { type: 'string' } } };
 export const MARKER = { cache_control: { type: 'ephemeral' } };
 /** Long enough for every model to cache. */
-export const LONG_TEXT = 'Answer questions about bicycles and orders. '.repeat(500);
+export const LONG_TEXT = 'Answer questions about bicycles and orders. '.repeat(700);
 
 export const user = (content: unknown) => ({ role: 'user', content });
 export const assistant = (content: unknown) => ({ role: 'assistant', content });

@@ -21,8 +21,9 @@ export interface Verdict {
   reach: number;
 }
 
-/** One message of this many tokens is evidence enough. Of shorter ones, which may be canned, it takes two. */
-const LONG_MESSAGE = 16;
+/** One message of this many tokens is evidence enough. A shorter one, which may be canned, must be among several. */
+const LONG_MESSAGE = 12;
+const MANY_MESSAGES = 3;
 
 export function sharedPrefixLength(a: Block[], b: Block[]): number {
   const most = Math.min(a.length, b.length);
@@ -33,6 +34,10 @@ export function sharedPrefixLength(a: Block[], b: Block[]): number {
 
 const isModel = ({ role }: Block): boolean => role === 'model';
 const isLong = ({ kind, tally }: Block): boolean => kind !== 'text' || tally.text >= LONG_MESSAGE;
+
+function isRetouched(old: Block | undefined, fresh: Block | undefined): boolean {
+  return old !== undefined && fresh?.role === old.role && isLong(old) && compareMessages(old, fresh) === 'retouched';
+}
 
 export class Evidence {
   private readonly blocks: Block[];
@@ -57,7 +62,7 @@ export class Evidence {
     const found =
       shared === before.length
         ? this.underOtherHead(candidate, own)
-        : this.withOtherHistory(candidate, before, shared, own);
+        : this.withOtherHistory(candidate, before, shared, kept.length, own);
     if (!found) return undefined;
     const reach = own.reduce((most, block) => Math.max(most, this.placeOf(block) + 1), shared);
     return { candidate, reason: this.lostHead(candidate) && found !== 'branches' ? 'head-dropped' : found, reach };
@@ -98,6 +103,7 @@ export class Evidence {
     candidate: Remembered,
     before: Block[],
     shared: number,
+    keptCount: number,
     own: Block[],
   ): LinkReason | undefined {
     const { turnAgo, modelTurns } = this.request.prompt.history;
@@ -114,7 +120,9 @@ export class Evidence {
 
     if (answered.length) {
       if (own.some(uniqueCallId)) return 'shared-calls';
-      if (own.length > 1 || own.some((block) => isLong(block) || answered.includes(block))) return 'shared-text';
+      if (own.some((block) => keptCount >= MANY_MESSAGES || isLong(block) || answered.includes(block)))
+        return 'shared-text';
+      if (isRetouched(before[shared], this.blocks[shared])) return 'retouched';
       return candidate.waiting > 0 && candidate.headHash === this.headHash ? 'stock-words' : undefined;
     }
     if (hasNewTurn) {
@@ -128,7 +136,8 @@ export class Evidence {
       if (edit) return edit;
     }
     const isResent = turnAgo >= 0 && before.at(-1)?.key === this.blocks.at(-1)?.key;
-    if (isResent && grown.some(uniqueCallId)) return 'shared-calls';
+    // Examples end with the user's question, so a result at the very end is the conversation's own.
+    if (isResent && (before.at(-1)?.kind === 'result' ? own : grown).some(uniqueCallId)) return 'shared-calls';
     const sharesStart = before.slice(0, shared).some(traceOf);
     return sharesStart && (candidate.headHash === this.headHash || grown.some(isLong)) ? 'branches' : undefined;
   }

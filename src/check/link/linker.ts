@@ -2,7 +2,8 @@
 // these that applies decides:
 //
 // 1. Server-held history, or the script, names it.
-// 2. The prompt repeats it, or extends it by one model turn. That is one lookup, and settles nearly every request.
+// 2. The prompt repeats it, extends it by one model turn, or differs only in its newest message. Each is one lookup, and
+//    together they settle nearly every request.
 // 3. Otherwise something changed, and evidence.ts weighs the few requests that have anything in common with this one.
 import { type CheckedRequest, isFirstRequest } from '../request';
 import { type Agent, Agents } from './agents';
@@ -74,20 +75,24 @@ export class Linker {
   }
 
   private byPrompt(request: CheckedRequest, headHash: number): Link | undefined {
-    const { blocks, signature, turnAgo, signatureTurnAgo } = request.prompt.history;
-    const lookUp = (hash: number, length: number): CheckedRequest | undefined => {
-      const earlier = this.memory.withPrompt(headHash, hash)?.request;
-      if (!earlier || earlier.conversation !== request.conversation) return undefined;
-      const before = earlier.prompt.history.blocks;
-      const hasSameHead = earlier.tools.key === request.tools.key && earlier.system.key === request.system.key;
-      return hasSameHead && before.length === length && sharedPrefixLength(before, blocks) === length
-        ? earlier
-        : undefined;
-    };
-    const repeated = lookUp(signature, blocks.length);
-    if (repeated) return linkTo(repeated, 'repeats');
-    const extended = turnAgo > 0 ? lookUp(signatureTurnAgo, turnAgo) : undefined;
-    return extended && linkTo(extended, 'extends');
+    const { memory } = this;
+    const { blocks, signature, turnAgo, signatureTurnAgo, signatureAfterTurn } = request.prompt.history;
+    // A hash only picks the candidate.
+    const shares = (found: Remembered | undefined, length: number): found is Remembered =>
+      found !== undefined &&
+      found.request.conversation === request.conversation &&
+      found.request.tools.key === request.tools.key &&
+      found.request.system.key === request.system.key &&
+      sharedPrefixLength(found.request.prompt.history.blocks, blocks) >= length;
+    const repeated = memory.withPrompt(headHash, signature);
+    if (shares(repeated, blocks.length)) return linkTo(repeated.request, 'repeats');
+    if (turnAgo < 0) return undefined;
+    const extended = turnAgo ? memory.withPrompt(headHash, signatureTurnAgo) : undefined;
+    if (shares(extended, turnAgo)) return linkTo(extended.request, 'extends');
+    const sibling = memory.withLastTurn(headHash, signatureAfterTurn);
+    if (!shares(sibling, blocks.findLastIndex(({ role }) => role === 'model') + 1)) return undefined;
+    const before = sibling.request.prompt.history.blocks;
+    return linkTo(sibling.request, sharedPrefixLength(before, blocks) === before.length ? 'extends' : 'branches');
   }
 
   private candidates({ prompt: { history }, conversation }: CheckedRequest): Set<Remembered> {
@@ -105,8 +110,9 @@ export class Linker {
 
   private byEvidence(request: CheckedRequest, agent: Agent, headHash: number): Partial<Placement> {
     const isLabelled = request.conversation !== undefined;
-    // A lone message can only repeat a request, and that has been looked up.
-    if (request.prompt.history.blocks.length < 2 && !isLabelled) return {};
+    const [first, second] = request.prompt.history.blocks;
+    // A lone message that no conversation holds has nothing to be weighed against.
+    if (!second && !isLabelled && !this.memory.holdersOf((first && traceOf(first)) ?? '').length) return {};
     const evidence = new Evidence(request, agent, headHash, this.memory);
     const verdicts = [...this.candidates(request)]
       .filter((candidate) => !agent.isStrangerTo(candidate.agent))
@@ -120,6 +126,7 @@ export class Linker {
     ];
     verdicts.sort((a, b) => rank(b).reduce((order, value, i) => order || value - (rank(a)[i] as number), 0));
     const best = verdicts.find(({ candidate }) => candidate.request.conversation === request.conversation);
+    if (!best && isFirstRequest(request)) return {};
     if (!best) return { parent: verdicts.find(({ reason }) => !LINK_REASONS[reason].guess)?.candidate.request };
     const isSettled = isLabelled && LINK_REASONS[best.reason].guess && best.reason !== 'head-dropped';
     return { link: linkTo(best.candidate.request, isSettled ? 'same-label' : best.reason) };

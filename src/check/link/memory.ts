@@ -93,6 +93,7 @@ export class RequestMemory {
   /** The oldest first. */
   private readonly all = new Map<CheckedRequest, Remembered>();
   private readonly byPrompt = new Map<number, Remembered>();
+  private readonly byLastTurn = new Map<number, Remembered>();
   private readonly byHistory = new Map<number, Remembered[]>();
   private readonly holders = new Map<string, Branch[]>();
   /** The histories of conversations that were forgotten while they could still go on. */
@@ -113,6 +114,11 @@ export class RequestMemory {
   /** The latest request with this head and this history. */
   withPrompt(headHash: number, historySignature: number): Remembered | undefined {
     return this.byPrompt.get(mixHash(headHash, historySignature));
+  }
+
+  /** The latest request with this head and this history, up to the end of its last model turn. */
+  withLastTurn(headHash: number, signatureAfterTurn: number): Remembered | undefined {
+    return this.byLastTurn.get(mixHash(headHash, signatureAfterTurn));
   }
 
   /** The latest request of each head that had this history. */
@@ -141,6 +147,7 @@ export class RequestMemory {
       const replaced = this.withPrompt(headHash, history.signature);
       if (replaced) unlist(this.byHistory, history.signature, replaced);
       this.byPrompt.set(mixHash(headHash, history.signature), remembered);
+      if (history.turnAgo >= 0) this.byLastTurn.set(mixHash(headHash, history.signatureAfterTurn), remembered);
       list(this.byHistory, history.signature, remembered);
     }
     for (const block of fresh) this.hold(branch, block);
@@ -179,10 +186,12 @@ export class RequestMemory {
 
   private forget(remembered: Remembered): void {
     const { request, branch, headHash } = remembered;
-    const { signature } = request.prompt.history;
+    const { signature, signatureAfterTurn } = request.prompt.history;
     this.all.delete(request);
     this.size -= remembered.size;
     if (this.withPrompt(headHash, signature) === remembered) this.byPrompt.delete(mixHash(headHash, signature));
+    if (this.withLastTurn(headHash, signatureAfterTurn) === remembered)
+      this.byLastTurn.delete(mixHash(headHash, signatureAfterTurn));
     unlist(this.byHistory, signature, remembered);
     this.onForget(request);
     if (branch.previous === remembered) branch.previous = undefined;

@@ -1,0 +1,193 @@
+import { describe, expect, test } from 'vitest';
+import {
+  anthropic,
+  assistant,
+  chat,
+  checkEntries,
+  type Fields,
+  findingsOf,
+  LONG_TEXT,
+  MARKER,
+  system,
+  text,
+  turns,
+  user,
+} from '../support/traffic';
+
+const START = Date.UTC(2027, 0, 2, 10);
+const timed = (requests: object[], seconds = 20) =>
+  requests.map((it, index) => ({ ...it, time: START + index * seconds * 1000 }));
+const question = (index: number) => `Where is my order number ${index}, which I placed last week?`;
+const onGpt = (prompts: string[], more: (index: number) => Fields = () => ({})) =>
+  prompts.map((prompt, index) => chat.request([system(prompt), user(question(index))], more(index)));
+const onClaude = (systemBlocks: (index: number) => unknown[], count = 3) =>
+  Array.from({ length: count }, (_, index) =>
+    anthropic.request([user([text(question(index), MARKER)])], { system: systemBlocks(index) }),
+  );
+const stamped = (count: number) => Array.from({ length: count }, (_, index) => `It is 10:0${index}. ${LONG_TEXT}`);
+const tools = (...names: string[]) => ({ tools: names.map((name) => chat.tool(name)) });
+const same = [LONG_TEXT, LONG_TEXT, LONG_TEXT];
+
+test.each([
+  ['one opening', timed(onGpt(same)), []],
+  [
+    'a clock at the head, twice',
+    timed(onGpt(stamped(3))),
+    ['2 error shared-prefix system-changed /messages/0/content'],
+  ],
+  [
+    'a clock at the head, once',
+    timed(onGpt(stamped(2))),
+    ['2 warning shared-prefix system-changed /messages/0/content'],
+  ],
+  [
+    'a date that changes each midnight',
+    timed(onGpt([2, 3, 4].map((day) => `Today is 2027-01-0${day}. ${LONG_TEXT}`)), 86_400),
+    ['2 warning shared-prefix system-changed /messages/0/content'],
+  ],
+  [
+    'a name at the head',
+    timed(onGpt(['Ada', 'Bo', 'Cy'].map((name) => `You help ${name}. ${LONG_TEXT}`))),
+    ['2 warning shared-prefix system-changed /messages/0/content'],
+  ],
+  [
+    'a clock at the end, where every prefix is cached',
+    timed(onGpt([0, 1, 2].map((it) => `${LONG_TEXT} It is 10:0${it}.`))),
+    [],
+  ],
+  [
+    'tools in the order of a set',
+    timed(onGpt(same, (index) => tools(...['abc', 'bca', 'cab'][index]))),
+    ['2 error shared-prefix tools-reordered /tools/0'],
+  ],
+  [
+    'a cache key for each conversation',
+    timed(onGpt(same, (index) => ({ prompt_cache_key: `c${index}` }))),
+    ['2 info shared-prefix setting-changed /prompt_cache_key'],
+  ],
+  [
+    'a prompt too small to cache',
+    timed(onGpt([0, 1, 2].map((it) => `It is 10:0${it}. You sell bikes and their parts.`))),
+    [],
+  ],
+  ['a marker that ends the shared text', timed(onClaude((it) => [text(LONG_TEXT, MARKER), text(`Row ${it}.`)])), []],
+  [
+    'a marked block that ends in what varies',
+    timed(onClaude((it) => [text(`${LONG_TEXT} Row ${it}.`, MARKER)])),
+    ['2 warning shared-prefix system-changed /system/0/text'],
+  ],
+  [
+    'a marker on the newest message alone',
+    timed(onClaude(() => [text(LONG_TEXT)])),
+    ['2 warning shared-prefix marker-position /system/0'],
+  ],
+  [
+    'first requests that overlap',
+    timed(
+      onClaude(() => [text(LONG_TEXT, MARKER)]),
+      0.01,
+    ),
+    ['2 warning cache-unused simultaneous-writes'],
+  ],
+])('%s', async (_, entries, findings) => {
+  expect(findingsOf(await checkEntries(entries))).toEqual(findings);
+});
+
+test('an opening that had expired is no fault, but paying to write it every time is', async () => {
+  const report = await checkEntries(
+    timed(
+      onClaude(() => [text(LONG_TEXT, MARKER)], 5),
+      600,
+    ),
+  );
+  expect(findingsOf(report).filter((it) => !it.includes('nothing-compared'))).toEqual([
+    '1 warning cache-unused unread-writes',
+  ]);
+});
+
+test("a fork under its own label is told to send its parent's tools", async () => {
+  const talk = turns(question(1), 'It left our warehouse on Monday, and should be with you by Friday.', 'Thanks.');
+  const ask = (conversation: string, history: unknown[], names: string) => ({
+    conversation,
+    ...chat.request([system(LONG_TEXT), ...history], tools(...names)),
+  });
+  const { runs } = await checkEntries([
+    ask('p', talk, 'ab'),
+    ask('f', [...talk, assistant('Bye.'), user('Sum up.')], 'abc'),
+  ]);
+  expect(runs[0].findings).toMatchObject([{ rule: 'shared-prefix', cause: 'tool-added', request: 2, against: 1 }]);
+  expect(runs[0].findings[0].fix).toContain("parent's tools");
+});
+
+describe('the bill', () => {
+  test('one finding stands for all conversations, and the sums agree', async () => {
+    const { findings, requests, bill, agents } = (await checkEntries(timed(onGpt(stamped(6))))).runs[0];
+    const [{ count, conversations, cost, lost }] = findings;
+    const avoidable = requests.flatMap((row) => row.avoidable ?? []);
+    expect([findings.length, count, conversations, avoidable.length]).toEqual([1, 5, 5, 5]);
+    expect(lost.tokens).toBe(avoidable.reduce((sum, { tokens }) => sum + tokens, 0));
+    // gpt-5 lists $1.25 for a million input tokens, and a tenth of that for a read.
+    expect(bill.usd).toBeCloseTo((bill.input * 1.25) / 1e6, 9);
+    expect(cost.usd).toBeCloseTo((lost.tokens * 1.125) / 1e6, 9);
+    expect(cost.usd_per_1000_conversations).toBeCloseTo(200 * cost.usd, 6);
+    expect(bill).toMatchObject({ read: 0, avoidable_usd: cost.usd, basis: 'predicted' });
+    expect(agents).toMatchObject([{ agent: 1, requests: 6, conversations: 6, bill }]);
+  });
+
+  test('reported figures win, and each lifetime has its price', async () => {
+    const usage = {
+      input_tokens: 100,
+      cache_read_input_tokens: 1000,
+      cache_creation_input_tokens: 3000,
+      cache_creation: { ephemeral_5m_input_tokens: 1000, ephemeral_1h_input_tokens: 2000 },
+    };
+    const request = anthropic.request(turns('Hi'), { model: 'claude-sonnet-4-6' });
+    const { bill } = (await checkEntries([{ ...request, response: { usage } }])).runs[0];
+    expect(bill).toMatchObject({ input: 4100, read: 1000, written: 3000, basis: 'reported' });
+    expect(bill.usd).toBeCloseTo((100 * 3 + 1000 * 0.3 + 1000 * 3.75 + 2000 * 6) / 1e6, 9);
+  });
+
+  test('an unknown host has tokens and no dollars', async () => {
+    const own = onGpt(stamped(3)).map((it) => ({ ...it, url: 'http://localhost:8000/v1/chat/completions' }));
+    const { bill, findings } = (await checkEntries(own)).runs[0];
+    expect([bill.usd, bill.avoidable_usd, findings[0].cost, findings[0].lost.tokens > 0]).toEqual([
+      null,
+      null,
+      undefined,
+      true,
+    ]);
+  });
+});
+
+describe('within a conversation', () => {
+  const talk = turns(question(1), 'It left on Monday.', 'When is it due?', 'On Friday.', 'Thanks.');
+
+  test('a break that every request repeats is one finding', async () => {
+    const entries = stamped(3).map((prompt, index) => chat.request([system(prompt), ...talk.slice(0, 2 * index + 1)]));
+    expect((await checkEntries(entries)).runs[0].findings).toMatchObject([
+      { rule: 'prefix-break', request: 2, count: 2, conversations: 1, culprit: 'timestamp' },
+    ]);
+  });
+
+  test.each([
+    [
+      'the system text',
+      [system('You sell tyres.'), ...talk],
+      tools('a', 'b', 'c'),
+      'system-changed /messages/0/content',
+    ],
+    ['the order of the tools', [system('You sell bikes.'), ...talk], tools('c', 'b', 'a'), 'tools-reordered /tools/1'],
+    [
+      'an earlier message',
+      [system('You sell bikes.'), ...talk.with(1, assistant('It left.'))],
+      tools('a', 'b', 'c'),
+      'history-edited /messages/2/content',
+    ],
+  ])('an allowed new tool hides no change of %s', async (_, history, fields, finding) => {
+    const scenario = { allow: [{ rule: 'prefix-break', cause: 'tool-added', reason: 'Known.' }] } as const;
+    const first = chat.request([system('You sell bikes.'), ...talk.slice(0, 3)], tools('a', 'b'));
+    const findings = findingsOf(await checkEntries([first, chat.request(history, fields)], { scenario }));
+    expect(findings.slice(1)).toEqual([`2 error prefix-break ${finding}`]);
+    expect(findings[0]).toMatch(/^2 info prefix-break tool-added/);
+  });
+});
