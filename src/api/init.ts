@@ -29,7 +29,7 @@ export async function init({
   if (from !== undefined && command) throw new InputError('Give either --from or a command, not both.');
   if (disk.kind(output)) throw new InputError('this exists already; name another file with --output', { file: output });
   let draft = STARTER;
-  if (command) draft = await draftFromAgent(command, launching);
+  if (command) draft = await draftFromAgent(command, output, launching);
   else if (from !== undefined) draft = await draftFromFile(from, output, body);
   const bytes = Buffer.from(scenarioText(draft));
   rehearse(output, bytes);

@@ -28,7 +28,10 @@ const separated = (texts: string[]): string[] => texts.map((text, i) => (i < tex
 /** One line for each tool and step, so that the file is short and its diffs are too. */
 function layOut(key: string, value: Json, margin: string): string {
   if (!Array.isArray(value) || typeof value[0] !== 'object') return stringify(value);
-  const write = key === 'capabilities' ? (it: Json): string => objectText(it as JsonObject, `${margin}  `) : stringify;
+  const write =
+    key === 'capabilities' || key === 'scripts'
+      ? (it: Json): string => objectText(it as JsonObject, `${margin}  `)
+      : stringify;
   return list(separated(value.map(write)), margin);
 }
 
@@ -47,7 +50,7 @@ export function scenarioText({ head, steps, laterSteps = [] }: ScenarioDraft): s
     lines.splice(
       steps.length,
       0,
-      '// Some breaks show only in a second user turn. Have the agent take one, and uncomment these.',
+      '// Some breaks show only in a second user turn. Have the agent take one, and uncomment these. Calls run for real.',
     );
   return `${objectText(head, '', [`"steps": ${list(lines, '  ')}`])}\n`;
 }

@@ -2,8 +2,9 @@
 import type { CheckedRequest } from '../check/request';
 import type { RequestContext } from '../check/rules/rule';
 import type { Access } from '../check/tools/tool-access';
-import { asObject, asString, isObject, type JsonObject, pointerKeys, valueAt } from '../json/value';
+import { asObject, type JsonObject } from '../json/value';
 import type { Block } from '../wire/block';
+import { definitionOf } from '../wire/tool-definition';
 
 export interface SeenTool {
   name: string;
@@ -25,23 +26,22 @@ export interface Conversation {
   stored: Map<string, Block>;
 }
 
-/** Nothing for a tool that the provider defines. */
-function definitionOf(
+const FREEFORM_PARAMETERS = { type: 'object', properties: { input: { type: 'string' } }, required: ['input'] };
+
+/** Nothing for a tool that the provider defines. A scenario gives a freeform tool its text as the argument `input`. */
+function seenToolOf(
   { declared: { carrier, event } }: Access,
   firstParty: boolean,
 ): Omit<SeenTool, 'hidden'> | undefined {
-  const entry = asObject(valueAt(carrier.block.item.piece.value, ...pointerKeys(event.path)));
-  const inner = asObject(entry.function ?? entry.toolSpec ?? valueAt(entry, 'tool', 'definition') ?? entry);
-  const schema =
-    inner.parameters ?? inner.input_schema ?? inner.parametersJsonSchema ?? valueAt(inner, 'inputSchema', 'json');
-  if (!inner.name || entry.systemTool || !['function', 'custom'].includes(asString(inner.type) ?? 'function'))
-    return undefined;
+  const definition = definitionOf(carrier.block, event);
+  if (!definition || definition.kind === 'hosted') return undefined;
+  const { description, kind, schema, strict } = definition;
   return {
     name: event.name,
-    description: asString(inner.description),
-    parameters: isObject(schema) ? schema : {},
+    description,
+    parameters: kind === 'freeform' ? FREEFORM_PARAMETERS : asObject(schema),
     // Compatible services take strict schemas that the target's own vendor would refuse.
-    strict: (firstParty && inner.strict === true) || undefined,
+    strict: (firstParty && strict) || undefined,
   };
 }
 
@@ -71,7 +71,7 @@ export class Observer {
     for (const block of request.answer?.blocks ?? []) if (block.itemId) conversation.stored.set(block.itemId, block);
     for (const [name, access] of view.access) {
       const callable = access.state === 'callable';
-      const definition = conversation.tools.has(name) ? undefined : definitionOf(access, request.prompt.firstParty);
+      const definition = conversation.tools.has(name) ? undefined : seenToolOf(access, request.prompt.firstParty);
       if (definition) conversation.tools.set(name, { ...definition, hidden: !callable || continued !== undefined });
       const tool = conversation.tools.get(name);
       if (tool?.hidden && callable)

@@ -17,7 +17,11 @@ export const contentOf = (block: Block): MaybeJson => partOf(block).content;
 
 function seenCall(call: Block): SeenCall {
   const content = contentOf(call);
-  return { name: call.name ?? '', args: asObject(typeof content === 'string' ? tryParseJson(content) : content), call };
+  return {
+    name: call.name ?? '',
+    args: asObject(typeof content === 'string' ? (tryParseJson(content) ?? { input: content }) : content),
+    call,
+  };
 }
 
 export function turnsIn(history: Block[]): SeenTurn[] {

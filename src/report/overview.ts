@@ -11,7 +11,14 @@ export type Column = string[];
 export const STATUS_MARKS: Record<Status, string> = { error: '✗', warning: '!', clean: '✓' };
 
 const BREAK_MARKS: Record<Severity, string> = { error: '✗', warning: '!', info: '~' };
-const MEANINGS = { '●': 'kept', '○': 'new conversation', '~': 'allowed break', '!': 'likely break', '✗': 'break' };
+const MEANINGS = {
+  '●': 'kept',
+  '○': 'new conversation',
+  '·': 'side call',
+  '~': 'allowed break',
+  '!': 'likely break',
+  '✗': 'break',
+};
 const MOST_MARKS = 20;
 
 export function statusOf({ findings }: Run): Status {
@@ -46,12 +53,15 @@ function prefixMarks({ requests, findings }: Run): string {
   const breaks = new Map<number | null, string>();
   for (const { rule, request, severity } of findings)
     if (rule === 'prefix-break') breaks.set(request, BREAK_MARKS[severity]);
+  // Under a script, a request that used up no step is a side call.
+  const firstStep = requests.findIndex(({ step }) => step !== null);
   // A break that a conversation carries along has one finding, at its first request.
   let carried = BREAK_MARKS.error;
-  const marks = requests.map(({ request, against, prefix }, index) => {
+  const marks = requests.map(({ request, against, prefix, step }, index) => {
     carried = breaks.get(request) ?? carried;
     if (prefix === 'breaks' || breaks.has(request)) return carried;
-    return against === null && index > 0 ? '○' : '●';
+    if (step === null && firstStep >= 0) return '·';
+    return against === null && index > Math.max(0, firstStep) ? '○' : '●';
   });
   if (marks.length <= MOST_MARKS) return marks.join('');
   const counts = Object.keys(MEANINGS).map((mark) => [mark, marks.filter((it) => it === mark).length] as const);

@@ -1,11 +1,12 @@
 // What `init` makes a scenario from: a recording, a list of tools or a running agent.
-import { dirname, relative, sep } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import type { LaunchOptions } from '../agent/process/launch';
 import { watchAgent } from '../agent/watch';
 import { disk } from '../files/read';
 import type { ScenarioDraft } from '../init/draft';
+import { draftFromExchanges } from '../init/from-agent';
 import { draftFromConversation } from '../init/from-conversation';
-import { Observer } from '../init/observed';
+import { type Conversation, Observer } from '../init/observed';
 import { draftForTools } from '../init/templates';
 import { emittedLine } from '../recordings/emitted';
 import { JsonDocument } from '../scenario/document';
@@ -17,11 +18,11 @@ import { noScenario } from './agent-scenarios';
 import { checkFile, nothingReadable, type RecordingFile, recordingFiles } from './recording-files';
 import { simulatedRequests, simulatedTargets } from './simulated-requests';
 
-async function draftFromRecording(file: RecordingFile, live: boolean): Promise<ScenarioDraft> {
+async function mainConversationIn(file: RecordingFile): Promise<Conversation> {
   const observer = new Observer();
   const checked = await checkFile(file, { onRequest: (_, context) => observer.see(context) });
   if (!observer.main) throw nothingReadable(checked?.unreadable ?? [], file.name);
-  return draftFromConversation(observer.main, live);
+  return observer.main;
 }
 
 function draftFromTools(from: string, output: string): ScenarioDraft {
@@ -34,7 +35,7 @@ export async function draftFromFile(from: string, output: string, body?: string)
   const [file] = recordingFiles(from, disk, body);
   if (!file || file.inFolder) throw new InputError('this is a folder, not a file', { file: from });
   const readings = {
-    'a recording': () => draftFromRecording(file, false),
+    'a recording': async () => draftFromConversation(await mainConversationIn(file)),
     'a list of tools': () => draftFromTools(from, output),
   };
   const reasons = ['no scenario can be made from this.'];
@@ -49,11 +50,20 @@ export async function draftFromFile(from: string, output: string, body?: string)
   throw new InputError(reasons.join('\n'), { file: from });
 }
 
-export async function draftFromAgent(command: string[], options: LaunchOptions): Promise<ScenarioDraft> {
-  const captures = await watchAgent(command, noScenario(), options);
+export async function draftFromAgent(
+  command: string[],
+  output: string,
+  options: LaunchOptions,
+): Promise<ScenarioDraft> {
+  const { captures, conversations } = await watchAgent(command, noScenario(), options);
   const content = Buffer.concat(captures.flatMap(emittedLine).map((part) => Buffer.from(part)));
   const [file] = recordingFiles({ name: '(agent)', content });
-  return draftFromRecording(file as RecordingFile, true);
+  const startsFromThere = resolve(dirname(output)) === resolve(options.cwd ?? '.');
+  return draftFromExchanges(
+    await mainConversationIn(file as RecordingFile),
+    conversations,
+    startsFromThere ? command : undefined,
+  );
 }
 
 /** Throws unless `simulate` can play the scenario. */

@@ -88,16 +88,36 @@ const ONE_TURN = `
   const [item] = await askModel(TOOLS, input);
   if (item.call_id) await askModel(TOOLS, [...input, item, runTool(item)]);`;
 
-test('from an agent that takes one turn: a call that reads, and the second turn as a comment', () => {
+test('from an agent that takes one turn: two starts, and a second turn with a call as comments', () => {
+  const cwd = folderWith({ 'agent.mjs': ONE_TURN });
+  expect(wirecheck(['init', '--', process.execPath, 'agent.mjs'], { cwd }).status).toBe(0);
+  const text = readFileSync(join(cwd, FILE), 'utf8');
+  expect([kindsOf(parse(text)), parse(text).repeat]).toEqual(['user say', 2]);
+  expect(text).toContain('// {"call":"get_order"');
+  expect(wirecheck(['run', FILE], { cwd }).status).toBe(0);
+});
+
+test('from a suite whose tests take different numbers of turns, and open with examples', () => {
+  const suite = nodeScript(`
+    const { askModel, TOOLS } = await import(${JSON.stringify(join(SHOP, '../shop.mjs'))});
+    for (const texts of [['Short.'], ['Long.', 'More.', 'Bye.']]) {
+      const input = [{ role: 'user', content: 'Example?' }, { role: 'assistant', content: 'Example.' }];
+      for (const content of texts) {
+        input.push({ role: 'user', content });
+        input.push(...(await askModel(TOOLS, input)));
+      }
+    }`);
   const cwd = folderWith();
-  expect(kindsOf(initIn(cwd, ['--', ...nodeScript(ONE_TURN)]))).toBe('user call say');
-  expect(readFileSync(join(cwd, FILE), 'utf8')).toContain('// {"user":');
-  expect(wirecheck(['run', FILE, '--', ...nodeScript(ONE_TURN)], { cwd }).status).toBe(0);
+  const scenario = initIn(cwd, ['--', ...suite]);
+  expect([kindsOf(scenario), scenario.scripts[0].match]).toEqual(['user say user say user say', { user: 'Short.' }]);
+  expect(wirecheck(['run', FILE, '--', ...suite], { cwd }).status).toBe(0);
 });
 
 test('from an agent that never exits: stops it once it is quiet', () => {
   const agent = nodeScript(`${ONE_TURN} setInterval(() => {}, 1000);`);
-  expect(initIn(folderWith(), ['--', ...agent]).steps[0]).toEqual({ user: 'Hi' });
+  const cwd = folderWith();
+  wirecheck(['init', '--', ...agent], { cwd });
+  expect(parse(readFileSync(join(cwd, FILE), 'utf8')).steps[0]).toEqual({ user: 'Hi' });
 });
 
 test.each([

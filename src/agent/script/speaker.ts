@@ -29,12 +29,11 @@ export function isChangedAgent(turn: Turn, request: ModelRequest): boolean {
   if (isOver(progress)) return false;
   const awaitsResults = progress.calls.length > 0;
   const isRelated = !isOtherAgent(earlier, request);
-  // A loop's last request may go without tools, to make the model answer.
-  if (hasTools(earlier) && !hasTools(request))
-    return (
-      awaitsResults && !toolsCalledNext(progress).length && (isRelated || earlier.system.key === request.system.key)
-    );
-  return isRelated || (hasTools(request) && (awaitsResults || bringsNextUserTurn(turn, request)));
+  if (hasTools(request)) return isRelated || awaitsResults || bringsNextUserTurn(turn, request);
+  if (toolsCalledNext(progress).length) return false;
+  // With no tools, only the system text is left to go by. A loop's last request may drop them to make the model answer.
+  if (request.system.blocks.length) return isRelated;
+  return !earlier.system.blocks.length && (awaitsResults || !hasTools(earlier));
 }
 
 /** Whether a request that holds none of our answers is still this conversation's next, with its history gone. */
@@ -54,7 +53,8 @@ export function isTaskFrom({ progress, request: caller }: Turn, request: ModelRe
 }
 
 function offersScriptedTool(request: ModelRequest, script: Scenario): boolean {
-  return script.steps.flatMap((step) => toolsCalledIn(step, script)).some((name) => offersTool(request, name));
+  const called = script.steps.flatMap((step) => toolsCalledIn(step, script));
+  return [...called, ...script.tools.map(({ name }) => name)].some((name) => offersTool(request, name));
 }
 
 /** Of the first turns that played the main script, the one that is most surely the main agent's. */

@@ -29,6 +29,12 @@ export function turnsFrom(turn: Turn): Turn[] {
   return turns;
 }
 
+export function turnsUpTo(last: Turn): Turn[] {
+  const turns = [];
+  for (let turn: Turn | undefined = last; turn; turn = turn.previous) turns.push(turn);
+  return turns.reverse();
+}
+
 export const isNewest = ({ next }: Turn): boolean => !next.length;
 
 export function depthReached(turn: Turn): number {

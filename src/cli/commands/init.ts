@@ -20,7 +20,7 @@ export function addInit(program: Command): void {
     ) => {
       const file = await init({ ...flags, command: agent.length ? agent : undefined });
       const next = agent.length
-        ? `Read its steps, since run makes their calls for real. Then: wirecheck run ${file} -- <the same command>`
+        ? `Add steps that call its tools; run makes those calls for real. Next: wirecheck run ${file} -- <the same command>`
         : `Next: wirecheck simulate ${file}`;
       print(`Wrote ${file}.\n${next}\n`);
     },

@@ -1,0 +1,49 @@
+// A scenario for the agent that was watched. It holds only what the agent did, so that the agent passes it.
+
+import type { Exchange } from '../agent/watch';
+import { nonEmpty } from '../formats/shared/rendering';
+import type { JsonObject } from '../json/value';
+import { CLOSING, FIRST_TURN, type ScenarioDraft, SECOND_TURN } from './draft';
+import { harmlessCallAmong, headOf } from './from-conversation';
+import type { Conversation } from './observed';
+import { rolesIn } from './roles';
+
+const LONGEST_MATCH = 80;
+/** A scenario gets committed, so a command that may hold a credential stays out of it. */
+const MAY_HOLD_SECRET = /=|key|token|secret|password|:\/\//i;
+
+function stepsOf(exchanges: Exchange[]): JsonObject[] {
+  return exchanges.flatMap(({ user, answer }) => [user ? { user } : FIRST_TURN, { say: answer }]);
+}
+
+/** A test that takes fewer turns than the longest needs steps of its own, and is known by its opening words. */
+function scriptsFor(conversations: Exchange[][]): JsonObject[] {
+  const openings = conversations.map(([first]) => first?.user.slice(0, LONGEST_MATCH) ?? '');
+  const fitsOnly = (text: string, { length }: Exchange[]): boolean =>
+    conversations.every((other) => other.length === length || !other.some(({ user }) => user.includes(text)));
+  return conversations
+    .map((exchanges, index) => ({ exchanges, user: openings[index] as string }))
+    .filter(({ exchanges, user }, index) => {
+      const isShorter = exchanges.length !== conversations[0]?.length;
+      return isShorter && openings.indexOf(user) === index && fitsOnly(user, exchanges);
+    })
+    .map(({ exchanges, user }, index) => ({ name: `short-${index + 1}`, match: { user }, steps: stepsOf(exchanges) }));
+}
+
+/** `main` is the first of `conversations`, and the longest. `command` is absent if it would not work from the file's folder. */
+export function draftFromExchanges(main: Conversation, conversations: Exchange[][], command?: string[]): ScenarioDraft {
+  const roles = rolesIn(main.tools, []);
+  const steps = stepsOf(conversations[0] ?? []);
+  const isOneRequest = steps.length === 2;
+  const head = {
+    command: command?.some((word) => MAY_HOLD_SECRET.test(word)) ? undefined : command,
+    // A single request can be compared only with that of another start.
+    repeat: isOneRequest && conversations.length === 1 ? 2 : undefined,
+    ...headOf(main, roles),
+    scripts: nonEmpty(scriptsFor(conversations)),
+  };
+  if (!isOneRequest) return { head, steps };
+  // Made-up arguments could make the real tool fail, so the call is only offered.
+  const [call] = harmlessCallAmong(roles);
+  return { head, steps, laterSteps: call ? [SECOND_TURN[0] as JsonObject, call, CLOSING] : SECOND_TURN };
+}
