@@ -31,12 +31,19 @@ export interface RequestKeeper {
 
 type ScriptPlace = Pick<Capture, 'conversation' | 'script' | 'step' | 'restart'>;
 
-function placeOf(decision: Decision | undefined, homes: Map<Turn, Conversation>): ScriptPlace {
-  const turn = decision?.kind === 'step' || decision?.kind === 'retry' ? decision.turn : undefined;
-  const home = turn && homes.get(turn);
-  if (!home) return {};
-  const restart = decision?.kind === 'step' ? turn.restart : undefined;
-  return { conversation: home.label, script: home.script.script, step: turn.step, restart };
+function placeOf(decision: Decision | undefined, number: number, homes: Map<Turn, Conversation>): ScriptPlace {
+  if (!decision?.turn) return {};
+  const { kind, turn } = decision;
+  const home = homes.get(turn);
+  if (kind === 'past-the-end') return { conversation: home?.label, script: home?.script.script };
+  // A guard is shown whatever part of a conversation its caller likes, so one such call does not continue another.
+  if (!home || kind === 'side-call' || kind === 'warm-up') return { conversation: `side-${number}` };
+  return {
+    conversation: home.label,
+    script: home.script.script,
+    step: turn.step,
+    restart: kind === 'step' ? turn.restart : undefined,
+  };
 }
 
 /** Each request with its place in its script, if it has one. */
@@ -45,7 +52,10 @@ export function placedRequests(
   conversations = conversationsOf(model.turns),
 ): Received[] {
   const homes = new Map(conversations.flatMap((home) => home.turns.map((turn) => [turn, home] as const)));
-  return received.map((it) => ({ ...it, capture: { ...it.capture, ...placeOf(it.decision, homes) } }));
+  return received.map((it, index) => ({
+    ...it,
+    capture: { ...it.capture, ...placeOf(it.decision, index + 1, homes) },
+  }));
 }
 
 /** Each conversation of a suite may show the same mismatch. */

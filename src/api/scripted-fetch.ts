@@ -4,7 +4,7 @@ import { ScriptedProvider } from '../agent/script/provider';
 import { fetchFrom } from '../agent/transport/fetch';
 import type { Report } from '../check/report';
 import { Recorder } from '../snapshots/recorder';
-import { checkPlayable, noScenario } from '../sources/agent-scenarios';
+import { asPlayable, noScenario } from '../sources/agent-scenarios';
 import { loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions, RecordingOptions } from '../sources/options';
 
@@ -21,7 +21,7 @@ export interface ScriptedFetch {
 
 /** The scripted provider as a `fetch` function, for an agent in this process. With no scenario it answers in plain text. */
 export function scriptedFetch(input?: ScenarioInput, options: ScriptedFetchOptions = {}): ScriptedFetch {
-  const scenario = input === undefined ? noScenario() : checkPlayable(loadScenario(input));
+  const scenario = input === undefined ? noScenario() : asPlayable(loadScenario(input));
   const provider = new ScriptedProvider(scenario);
   const recorder = new Recorder([scenario], options);
   let report: Promise<Report> | undefined;

@@ -1,22 +1,27 @@
 // The scenarios that `run` and `scriptedFetch` play.
+import { CONVERSATION_NUMBER } from '../agent/script/progress';
 import { scenarioError } from '../scenario/references';
 import type { Scenario } from '../scenario/scenario';
 import { InputError } from '../support/input-error';
 import { loadScenario, type ScenarioInput } from './load-scenario';
 import { loadScenarios } from './scenario-files';
 
+function withOwnMask(scenario: Scenario): Scenario {
+  return { ...scenario, masks: [...scenario.masks, CONVERSATION_NUMBER] };
+}
+
 /** With no steps, every request is answered in plain text. */
 export function noScenario(): Scenario {
-  return { ...loadScenario({}), source: 'agent', locate: () => ({ file: 'agent' }) };
+  return withOwnMask({ ...loadScenario({}), source: 'agent', locate: () => ({ file: 'agent' }) });
 }
 
 function isPlayable({ steps, scripts, command }: Scenario): boolean {
   return steps.length > 0 || scripts.length > 0 || command !== undefined;
 }
 
-export function checkPlayable(scenario: Scenario): Scenario {
+export function asPlayable(scenario: Scenario): Scenario {
   if (!isPlayable(scenario)) throw scenarioError(scenario, [], 'No steps. Start "steps" with {"user": "…"}.');
-  return scenario;
+  return withOwnMask(scenario);
 }
 
 /** In a folder, a scenario with nothing to play or to start is there for another command, and is counted as skipped. */
@@ -30,9 +35,7 @@ export function scenariosToRun(
   const found = loadScenarios(inputs, (scenario) =>
     hasCommand ? isPlayable(scenario) : scenario.command !== undefined,
   );
-  for (const scenario of found.scenarios) {
-    if (!hasCommand && !scenario.command) throw new InputError(noCommand, { file: scenario.source });
-    checkPlayable(scenario);
-  }
-  return found;
+  const unstarted = hasCommand ? undefined : found.scenarios.find(({ command }) => !command);
+  if (unstarted) throw new InputError(noCommand, { file: unstarted.source });
+  return { ...found, scenarios: found.scenarios.map(asPlayable) };
 }

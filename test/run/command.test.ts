@@ -4,7 +4,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { folderWith, LAUNCHER, wirecheck } from '../support/cli';
+import { AGENT_PROGRAMS } from '../../src/providers/agent-programs';
+import { folderWith, LAUNCHER, ROOT, wirecheck } from '../support/cli';
 import { BREAKING_AGENT, faultsIn, MENDED_AGENT, nodeScript, SHOP } from './support';
 
 const runArgs = (command: string[], flags: string[] = []) => [
@@ -188,3 +189,63 @@ describe('credentials', () => {
     expect([stdout, stderr, ...files].join()).not.toContain('planted');
   });
 });
+
+/** Asks once for each line of its standard input. A second argument puts an id in its system text. */
+const LINE_AGENT = `
+  import { readFileSync } from 'node:fs';
+  const input = [];
+  const instructions = (process.argv[3] ? 'Session ' + crypto.randomUUID() + '. ' : '') + 'Be brief and kind. '.repeat(600);
+  for (const content of readFileSync(0, 'utf8').trim().split('\\n')) {
+    input.push({ role: 'user', content });
+    const body = JSON.stringify({ model: 'gpt-5', instructions, input });
+    input.push(...(await (await fetch(process.argv[2] + '/responses', { method: 'POST', body })).json()).output);
+  }`;
+const LINE_COMMAND = [process.execPath, 'agent.mjs', '{url}'];
+
+test.each([
+  [[], []],
+  [['with-id'], ['shared-prefix/system-changed#3']],
+])('with no scenario, an agent with %j is started twice on the same input, and gives %j', (words, faults) => {
+  const cwd = folderWith({ 'agent.mjs': LINE_AGENT });
+  const report = JSON.parse(
+    wirecheck(['run', '--format', 'json', '--', ...LINE_COMMAND, ...words], { cwd, input: 'Hi\nMore\n' }).stdout,
+  );
+  expect(report.runs[0].requests.map(({ conversation }) => conversation)).toEqual([
+    'main-1',
+    'main-1',
+    'main-2',
+    'main-2',
+  ]);
+  expect(faultsIn(report)).toEqual(faults);
+});
+
+test('input that is never closed does not hold a repeated run up', async () => {
+  const child = spawn(process.execPath, [LAUNCHER, ...runArgs(MENDED_AGENT, ['--repeat', '2'])], { env: {} });
+  expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+test("a folder runs each scenario's own command from its own folder, and one cut short spoils no other's snapshot", () => {
+  const turns = (count: number) => Array.from({ length: count }, () => [{ user: 'Hi' }, { say: 'Yes.' }]).flat();
+  const cwd = folderWith({
+    'a/agent.mjs': LINE_AGENT,
+    'a/long.scenario.json': { command: LINE_COMMAND, steps: turns(3) },
+    'b/agent.mjs': LINE_AGENT,
+    'b/right.scenario.json': { command: LINE_COMMAND, steps: turns(2) },
+    'simulated.scenario.json': { targets: ['openai:gpt-5'], steps: turns(2) },
+  });
+  const args = ['run', '.', '--format', 'json', '--snapshot', 'wire', '--update'];
+  const report = JSON.parse(wirecheck(args, { cwd, input: 'Hi\nMore\n' }).stdout);
+  expect([report.runs.length, report.skipped_files, faultsIn(report)]).toEqual([2, 1, ['script-mismatch/steps-left']]);
+  expect(readdirSync(join(cwd, 'wire'))).toEqual(['right.run.openai-gpt-5.wire']);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a known program that sends nothing gets its recipe, as the docs have it',
+  () => {
+    const cwd = folderWith({ codex: '' });
+    const { status, stderr } = wirecheck(['run', '--', 'sh', 'codex'], { cwd });
+    expect([status, stderr]).toEqual([2, expect.stringContaining('openai_base_url={url}/v1')]);
+    const docs = readFileSync(join(ROOT, 'docs/real-agents.md'), 'utf8');
+    for (const { name, recipe } of AGENT_PROGRAMS) expect(docs).toContain([`# ${name}`, ...recipe].join('\n'));
+  },
+);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { type Report, scriptedFetch } from '../../src';
+import { formatReport, type Report, scriptedFetch } from '../../src';
 import { faultsIn, functionTool, MESSAGES, RESPONSES, stage, stepsIn } from './support';
 
 const CHAT = 'https://api.openai.com/v1/chat/completions';
@@ -92,6 +92,14 @@ describe('conversations', () => {
     expect(mismatchesIn(await report())).toMatchObject([{ cause: 'steps-left', count: 2 }]);
   });
 
+  test('a history that is lost is a break that says so', async () => {
+    const { converse, report } = shop({ steps: TWO_TURNS });
+    await converse(['Where is it?', 'When?'], { edit: () => [] });
+    const checked = await report();
+    expect(faultsIn(checked)).toEqual(['prefix-break/history-dropped#3']);
+    expect(checked.runs[0].findings.find(({ rule }) => rule === 'prefix-break').message).toMatch(/lost or summarised/);
+  });
+
   test('a history that is lost under other words than the script has is named as such', async () => {
     const { converse, report } = shop({ steps: TWO_TURNS });
     await converse(['Hi', 'More'], { edit: () => [] });
@@ -145,6 +153,19 @@ describe('side calls', () => {
     await converse(['Hi', 'More', 'Bye'], { edit });
     const checked = await report();
     expect([stepsIn(checked), faultsIn(checked)]).toEqual([[1, null, 3, 4, 6], []]);
+  });
+
+  test('a guard that is shown only the newest messages breaks nothing, and has its own mark', async () => {
+    const { ask, converse, report } = shop({ steps: [...TWO_TURNS, ...TWO_TURNS] });
+    const edit = async (history) => {
+      const recent = history.filter(({ role, content }) => role !== 'tool' && content).slice(-3);
+      if (history.length) await ask(GUARD, [...recent, user('Safe?')]);
+      return history;
+    };
+    await converse(['A', 'B', 'C', 'D'], { edit });
+    const checked = await report();
+    expect(faultsIn(checked)).toEqual([]);
+    expect(formatReport(checked, 'text')).toMatch(/●●·●·●●·●\n.*· side call/);
   });
 
   test('a copy of the agent that is given the task of a call does not play the script again', async () => {

@@ -83,10 +83,14 @@ function revealedBy({ prompt }: ModelRequest): string[] {
     .map(({ name }) => name);
 }
 
+/** Conversations that run at once are numbered as they arrive, so a snapshot must not hold on to the number. */
+export const CONVERSATION_NUMBER: RegExp = /(?<=This is answer \d+ in conversation )\d+/g;
+
 function playOpenEnded(before: Progress, request: ModelRequest, idPrefix: string): PlayedAnswer {
   const step = before.played + 1;
   // No two answers are the same, so each shows which conversation a later request belongs to.
-  const part = plainAnswer(`${idPrefix}${step}`, `This is answer ${idPrefix.replace('_', '-')}${step}.`, request);
+  const text = `This is answer ${step} in conversation ${idPrefix.slice(1, -1) || 1}.`;
+  const part = plainAnswer(`${idPrefix}${step}`, text, request);
   return { parts: [part], step, progress: { ...before, played: step } };
 }
 

@@ -22,12 +22,14 @@ function modelEntry(id: string): JsonObject {
   return { id, name: `models/${id}`, object: 'model', type: 'model', display_name: id, created: 0, owned_by: 'system' };
 }
 
-/** A list of `models`, one model, or a probe of whether the server is there. */
+/** A list of `models`, one model, or a probe of whether the server is there. A client may take the list's first. */
 export function answerToGet(path: string, models: string[]): JsonObject | undefined {
   if (/^(\/v1|\/api\/hello)?$/.test(path)) return {};
   const [isModels, id] = /\/models(?:\/([^/]+))?$/.exec(path) ?? [];
   if (!isModels) return undefined;
-  return id ? modelEntry(id) : { object: 'list', data: models.map(modelEntry), models: [], has_more: false };
+  return id
+    ? modelEntry(id)
+    : { object: 'list', data: (models.length ? models : ['scripted']).map(modelEntry), models: [], has_more: false };
 }
 
 /** It takes the body of a Responses request, and answers with a summary. */

@@ -18,17 +18,18 @@ const NEVER_INTENDED = new Set<Cause>(['tools-reordered', 'key-order']);
 function breakDraft(broken: Break, pair: Pair, context: RequestContext): Draft<Cause> {
   const { cause, subject, pointer, before, after, culprit, certain, beyondMarker } = broken;
   const guess = pair.guess && !NEVER_INTENDED.has(cause);
-  const lostHistory = cause === 'history-dropped' && pair.reason === 'script' && isFirstRequest(context.request);
+  const { request } = context;
+  const lostHistory =
+    cause.startsWith('history-') && pair.reason === 'script' && !request.restart && isFirstRequest(request);
   const message = [
-    broken.message,
-    lostHistory && 'The history was lost or summarised, and the script has no compact step here.',
+    lostHistory ? 'The history was lost or summarised, and the script has no compact step here.' : broken.message,
     culprit && CULPRIT_ADVICE[culprit].observation,
     beyondMarker && 'That lies after the last cache marker, so it keeps the history from ever being cached.',
     guess && `It is a guess that this request continues request ${pair.earlier.number}.`,
   ];
   const isInexact = context.exactBytes && (pair.ignored.length > 0 || pair.edit !== undefined);
   return {
-    cause,
+    cause: lostHistory ? 'history-dropped' : cause,
     subject,
     severity: (certain || lostHistory || isInexact) && !guess ? 'error' : 'warning',
     pointer,

@@ -38,6 +38,8 @@ export const respond: Responder = {
       object: 'chat.completion',
       created: CREATED_AT,
       model: prompt.model,
+      // litellm's Groq client fails without it.
+      service_tier: 'default',
       choices: [{ index: 0, message, finish_reason: callsTools(reply) ? 'tool_calls' : 'stop' }],
     };
   },
