@@ -51,8 +51,13 @@ test.each([
   ],
   [
     'calls of tools that are not logged',
-    [{ time: first.time, model: 'gpt-5', messages: [user('Hi'), chat.call('a'), chat.result('a')] }],
+    [{ time: first.time, model: 'gpt-5', messages: [...first.body.messages, chat.call('a'), chat.result('a')] }],
     ['warning tools-missing 1', 'info wire-format 1'],
+  ],
+  [
+    'only the turns',
+    [{ time: first.time, model: 'gpt-5', history: [user('Hi')] }],
+    ['warning system-missing 1', 'info wire-format 1'],
   ],
   ['placeholders for tools', [{ call: { ...first.body, tools: ['[Object]'] } }], ['warning tools-missing 1']],
   [

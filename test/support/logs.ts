@@ -97,7 +97,7 @@ export const LOGS: Record<string, [write: (all: Call[]) => string, place: string
       ts: time,
       model_name: model,
       prompt: messages.slice(1),
-      config: { tools, system_prompt: SYSTEM, token: SECRET },
+      config: { available_tools: tools, system_prompt: SYSTEM, token: SECRET },
     })),
     '/prompt',
     false,

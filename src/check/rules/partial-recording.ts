@@ -21,7 +21,7 @@ const LOSSES: Record<Loss, { severity: Severity; message: string; fix?: string }
   },
   'system-missing': {
     severity: 'warning',
-    message: 'This logger leaves out system text that is a list of blocks, so a change to it cannot be seen.',
+    message: 'The log holds no system text. If the request had some, a change to it cannot be seen.',
   },
   'tools-missing': {
     severity: 'warning',

@@ -6,7 +6,7 @@
 import { endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from '../../json/spans';
 import { pairsToJson, pythonToJson } from './python';
 
-const EQUALS = 0x3d;
+const PART_AS_PAIR = /\b(messages|contents|input|tools|system)=\[$/;
 const APOSTROPHE = 0x27;
 const BACKSLASH = 0x5c;
 
@@ -35,7 +35,7 @@ export function mayBeRequest(json: Buffer): boolean {
 export function nextJson(text: Buffer, from: number): [text: Buffer, start: number] | undefined {
   for (let at = text.indexOf(OPEN_OBJECT, from); at >= 0; at = text.indexOf(OPEN_OBJECT, at + 1)) {
     const next = text[skipSpace(text, at + 1)];
-    if (text[at - 1] === OPEN_ARRAY && text[at - 2] === EQUALS && looksLikeRequest(text))
+    if (text[at - 1] === OPEN_ARRAY && PART_AS_PAIR.test(text.toString('latin1', Math.max(0, at - 12), at)))
       return [Buffer.from(pairsToJson(text.toString('utf8', from))), 0];
     if (next === QUOTE) return [text, at > from && text[at - 1] === OPEN_ARRAY ? at - 1 : at];
     if (next === BACKSLASH && at > from && text[at - 1] === QUOTE) return [text, at - 1];

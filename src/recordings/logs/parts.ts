@@ -8,7 +8,7 @@ import { nameOf, plainName, REQUEST_FIELDS } from './names';
 /** The fields of a request, each as JSON. */
 export type Parts = Map<string, Buffer>;
 
-const TOOL_NAMES = new Set(['tools', 'tooldefinitions', 'toolschemas', 'tooldefs', 'functions']);
+const DEFINES_TOOL = /"(description|parameters|input_?schema)\\?"/i;
 const SYSTEM_NAMES = new Set(['system', 'systemprompt', 'systemmessage', 'systeminstruction', 'systeminstructions']);
 const MAY_HOLD_PART = /(tool|function|system)\w*\\?"/i;
 const DEEPEST = 3;
@@ -34,7 +34,9 @@ function isSystemText(member: Member): boolean {
 }
 
 function isToolList(member: Member): boolean {
-  return TOOL_NAMES.has(plainName(member.key)) && isListOfObjects(member) && bytesOf(member).includes('name');
+  const name = plainName(member.key);
+  if (!/tool|function/.test(name) || /call|use|result/.test(name) || !isListOfObjects(member)) return false;
+  return DEFINES_TOOL.test(bytesOf(member).toString('latin1'));
 }
 
 function findMember(members: Member[], isWanted: (member: Member) => boolean, depth = 0): Member | undefined {

@@ -98,6 +98,7 @@ export class Walk {
   }
 
   private string(bytes: Buffer, start: number, place: Place): number {
+    const { strings, fallback } = this;
     this.unescapers[this.strings] ??= new Unescaper();
     const [content, end] = (this.unescapers[this.strings++] as Unescaper).read(bytes, start);
     try {
@@ -110,9 +111,12 @@ export class Walk {
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
       this.found = undefined;
-      if (!place.isWireBody && mayBeRequest(content)) this.fallback = { kind: 'cut', place, around: [] };
+      if (!place.isWireBody && fallback?.kind !== 'cut' && mayBeRequest(content))
+        this.fallback = { kind: 'cut', place, around: [] };
     }
-    if (!this.found && place.isWireBody) this.fallback = { kind: 'other', place, body: content, around: [] };
+    if (!this.found && place.isWireBody && !fallback)
+      this.fallback = { kind: 'other', place, body: content, around: [] };
+    if (!this.found && this.fallback === fallback) this.strings = strings;
     return end;
   }
 

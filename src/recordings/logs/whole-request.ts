@@ -63,7 +63,8 @@ function rebuild(parts: Parts, others: Member[], call: LiteLlmCall | undefined, 
     pieces = readBody(body, store);
   }
   const losses: Loss[] = ['wire-format'];
-  if (call?.dropsSystemBlocks && !hasSystem(pieces)) losses.push('system-missing');
+  // An agent nearly always has a system text, so in a log of parts it was more likely left out.
+  if ((!call || call.dropsSystemBlocks) && !hasSystem(pieces)) losses.push('system-missing');
   if (!toolsOf(pieces).length && TOOL_CALL.test(body.toString('latin1'))) losses.push('tools-missing');
   return { body, pieces, losses };
 }
