@@ -3,7 +3,6 @@ import { FORMATS } from '../formats';
 import { endpointOf } from '../formats/endpoint';
 import { readAnswer } from '../formats/read-answer';
 import { readBody } from '../formats/read-body';
-import type { Price } from '../providers/prices';
 import { RULE_IDS, type RuleId } from '../scenario/rule-ids';
 import { DEFAULT_SEARCH_TOOL, type Scenario, scenarioFor } from '../scenario/scenario';
 import { ensure } from '../support/collections';
@@ -68,13 +67,11 @@ function excused(rule: RuleId, draft: Draft, { restart }: CheckedRequest): Draft
 interface InHand {
   context: RequestContext;
   placement: Placement;
-  row: RequestRow;
-  price: Price | undefined;
   allowance(rule: RuleId, cause: string | undefined): number;
 }
 
 export class RunChecker {
-  private readonly stream: RequestStream;
+  readonly stream: RequestStream;
   private readonly requests: RequestRow[] = [];
   private readonly findings: Finding[] = [];
   private readonly totals = new RunTotals();
@@ -259,6 +256,9 @@ export class RunChecker {
         ? allowanceFor(scenario, { source, origin, target, requests: this.requests }, { rule, cause }, steps)
         : -1;
     const context: RequestContext = Object.assign(examined, {
+      row,
+      price,
+      opensConversation: placement.opensConversation,
       scenario,
       exactBytes,
       live,
@@ -274,7 +274,7 @@ export class RunChecker {
       for (const draft of drafts) {
         if (isHeldBack(rule, draft.cause, context)) continue;
         const supported = asFarAsSupported(rule, excused(rule, draft, request), request.losses);
-        this.record(rule, supported, { context, placement, row, price, allowance });
+        this.record(rule, supported, { context, placement, allowance });
       }
     }
     this.stream.ledgerOf(placement.agent).add(request, placement.opensConversation, charge, price);
@@ -291,8 +291,8 @@ export class RunChecker {
   }
 
   /** Makes a finding of a draft, or adds it to the like one that stands already. */
-  private record(rule: RuleId, draft: Draft, { context, placement, row, price, allowance }: InHand): void {
-    const { request, charge } = context;
+  private record(rule: RuleId, draft: Draft, { context, placement, allowance }: InHand): void {
+    const { request, charge, row, price } = context;
     const { cause, subject, culprit, severity, escalates, foldsFor, needsWrites = false } = draft;
     const { faults } = request.outcome as Outcome;
     const ledger = this.stream.ledgerOf(placement.agent);
@@ -313,12 +313,13 @@ export class RunChecker {
     }
     // Every avoidable token belongs to one finding: the first that claims the request's.
     const lost = row.avoidable ? undefined : draft.lost;
-    const saved =
-      lost && price ? dollarsFor(charge, price) - dollarsFor(readingMore(charge, lost.tokens, needsWrites), price) : 0;
+    const mended = lost && readingMore(charge, lost.tokens, needsWrites);
+    const saved = mended && price ? dollarsFor(charge, price) - dollarsFor(mended, price) : 0;
     const usd = Math.max(0, saved);
     folded.add({ ...draft, lost }, placement.branch, request.time, usd, price);
     if (lost) {
       row.avoidable = { tokens: lost.tokens, usd: price && roundedDollars(usd), rule, cause };
+      if (saved >= 0) context.mended = mended;
       ledger.hasLosses = true;
       this.totals.addAvoidable(placement.agent.number, usd);
     }

@@ -102,10 +102,9 @@ export class ProviderCache {
     this.sweepAt = budget / 4;
   }
 
-  /** Looks the request up, and stores what it would leave. */
-  serve(request: CheckedRequest, counts: TokenCounts): CacheUse {
+  /** Looks the request up, and stores what it would leave. A `path` of the caller's can have other entry points. */
+  serve(request: CheckedRequest, counts: TokenCounts, path: PrefixPath = pathOf(request, counts)): CacheUse {
     const rules = request.prompt.cache;
-    const path = pathOf(request, counts);
     const moment = this.momentOf(request);
     const nodes = this.knownNodes(cacheName(request.prompt), path);
     const lengthAt = (at: Moment): number => longestEntry(path, nodes, rules, at);

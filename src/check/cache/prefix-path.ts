@@ -22,6 +22,8 @@ export interface PrefixPath {
   /** `tokens[n]` is the size of the prefix of `n` keys. */
   tokens: number[];
   entryPoints: EntryPoint[];
+  /** How many keys there are up to the end of each section. */
+  ends: Record<SectionName, number>;
 }
 
 /** Each host and model has a cache of its own. So has each region and resource, which the host's name shows. */
@@ -40,7 +42,13 @@ export function settingsKey({ settings }: Prompt, section?: SectionName): string
 export function pathOf(request: CheckedRequest, { before }: TokenCounts): PrefixPath {
   const { prompt } = request;
   const { order, writes, lifetime, automaticMarker } = prompt.cache;
-  const path: PrefixPath = { keys: [], blocks: [], tokens: [0], entryPoints: [] };
+  const path: PrefixPath = {
+    keys: [],
+    blocks: [],
+    tokens: [0],
+    entryPoints: [],
+    ends: { tools: 0, system: 0, history: 0 },
+  };
   const { keys, blocks, tokens, entryPoints } = path;
   const mark = (ttl?: string): number =>
     entryPoints.push({ length: keys.length, lifetime: secondsOf(ttl) ?? lifetime });
@@ -65,6 +73,7 @@ export function pathOf(request: CheckedRequest, { before }: TokenCounts): Prefix
       blocks.push(block);
       tokens.push(before[counted] as number);
     }
+    path.ends[name] = keys.length;
   }
   if (writes === 'everywhere') entryPoints.length = 0;
   if (writes !== 'at-markers' || automaticMarker) mark(automaticMarker?.ttl);

@@ -1,3 +1,4 @@
+import type { Price } from '../../providers/prices';
 import type { RuleId } from '../../scenario/rule-ids';
 import type { Scenario } from '../../scenario/scenario';
 import type { Charge } from '../cache/bill';
@@ -5,6 +6,7 @@ import type { CacheUse } from '../cache/cache';
 import type { TokenCounts } from '../cache/tokens';
 import type { Comparison } from '../compare/compare';
 import type { Link } from '../link/reasons';
+import type { RequestRow } from '../report';
 import type { CheckedRequest } from '../request';
 import type { ToolView } from '../tools/tool-tracker';
 import type { Draft } from './finding';
@@ -21,6 +23,11 @@ export interface RequestContext {
   /** What the cache would do, and what the request is billed for: the provider's figures, where there are any. */
   use: CacheUse;
   charge: Charge;
+  /** The charge without the loss that a finding accounts for. Set once that finding is made. */
+  mended?: Charge;
+  price: Price | undefined;
+  row: RequestRow;
+  opensConversation: boolean;
   view: ToolView;
   /** History blocks before this index were judged with an earlier request. */
   firstNew: number;
