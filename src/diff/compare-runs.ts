@@ -15,7 +15,7 @@ import { HistoryComparer, ignoredDifference } from './history-changes';
 import type { Change, DiffReport, RunFinding } from './report';
 import { systemChange } from './system-changes';
 import { ToolComparer } from './tool-changes';
-import type { Aligned, Difference, TracedRequest, TracedRun } from './trace';
+import { type Aligned, type Difference, isSimulated, type TracedRequest, type TracedRun } from './trace';
 
 export type RunDifferences = Pick<DiffReport, 'changes' | 'introduced' | 'resolved'>;
 
@@ -58,8 +58,6 @@ function searchMachinery(...sides: TracedRun[]): (block: Block) => boolean {
     (kind === 'call' && name.startsWith('tool_search')) ||
     (kind !== 'tool' && events !== undefined);
 }
-
-const isSimulated = ({ scenario, run }: TracedRun): boolean => scenario?.source === run.source;
 
 /** A fault of a request that came or went, with no change up to that request to account for it. */
 function firstUnexplained(

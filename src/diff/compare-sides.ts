@@ -4,7 +4,7 @@ import { conversationsIn } from '../check/rules/budgets';
 import { groupBy } from '../support/collections';
 import { diffBodies } from './bodies';
 import { compareRuns, type RunDifferences } from './compare-runs';
-import { notableFindings } from './finding-changes';
+import { movedBetweenFiles, notableFindings } from './finding-changes';
 import { gateChanges, isSilenced } from './gate-changes';
 import type { ComparedRun, DiffReport } from './report';
 import { type DiffSide, pairRuns, type SideRun } from './side';
@@ -51,7 +51,14 @@ export function compareSides(
     return { ...differences, resolved: differences.resolved.filter((finding) => !isSilenced(finding, lost)) };
   });
   const changes = all.flatMap((it) => it.changes);
-  const introduced = [...all.flatMap((it) => it.introduced), ...weakened];
+  const isJoined = (side: SideRun | undefined): side is SideRun => side?.run.stream !== undefined;
+  const moved = movedBetweenFiles(
+    pairs.flatMap(([before, after], i) =>
+      !isJoined(before) ? [] : after ? (all[i]?.resolved ?? []) : notableFindings(before),
+    ),
+    pairs.flatMap(([, after], i) => (isJoined(after) && all[i]?.introduced) || []),
+  );
+  const introduced = [...all.flatMap((it) => it.introduced).filter((it) => !moved.has(it)), ...weakened];
   const unreadable = sides.flat().flatMap((side) => side.unreadable);
   const isFailed =
     introduced.some(({ severity }) => fails(severity, failOn)) ||
@@ -66,7 +73,7 @@ export function compareSides(
     })),
     changes,
     introduced,
-    resolved: all.flatMap((it) => it.resolved),
+    resolved: all.flatMap((it) => it.resolved).filter((it) => !moved.has(it)),
     unreadable,
   };
 }

@@ -4,7 +4,7 @@ import { namesIn } from '../check/rules/subject';
 import type { RuleId } from '../scenario/rule-ids';
 import { pairUp } from '../support/collections';
 import type { DiffReport, RunFinding } from './report';
-import type { Aligned, TracedRun } from './trace';
+import { type Aligned, isSimulated, type TracedRun } from './trace';
 
 export type FindingChanges = Pick<DiffReport, 'introduced' | 'resolved'>;
 
@@ -17,6 +17,9 @@ const NEEDS_SCENARIO = new Set<RuleId>([
   'stale-allow',
   'unmatched-name',
 ]);
+
+/** A fault whose cost for each conversation grows more than this counts as new. */
+const MOST_COST_GROWTH = 2;
 
 const RANKS: Record<Severity, number> = { info: 0, warning: 1, error: 2 };
 
@@ -36,6 +39,8 @@ function faultsIn(finding: RunFinding): Fault[] {
   return namesIn(finding.subject).map((name) => ({ finding, identity: `${finding.rule} ${finding.cause} ${name}` }));
 }
 
+const withSeverity = ({ identity, finding }: Fault): string => `${identity} ${finding.severity}`;
+
 const costOf = ({ cost }: Finding): number => cost?.usd_per_1000_conversations ?? 0;
 
 export function compareFindings(before: TracedRun, after: TracedRun, pairs: Aligned[]): FindingChanges {
@@ -49,16 +54,29 @@ export function compareFindings(before: TracedRun, after: TracedRun, pairs: Alig
   const faults = pairUp(old.flatMap(faultsIn), fresh.flatMap(faultsIn), [
     inPlace,
     // A fault that merely moved to another request is neither new nor gone. Nor is one that is now allowed.
-    ({ identity, finding }) => `${identity} ${finding.severity}`,
+    withSeverity,
     ({ identity }) => identity,
   ]);
   // With a price, a finding that has no cost lost nothing.
   const wasPriced = typeof before.run.bill?.usd === 'number';
   const isWorse = (was: Finding, now: Finding): boolean =>
     (RANKS[now.severity] > RANKS[was.severity] && (judgedAlike || !was.allowed)) ||
-    (wasPriced && costOf(now) > 2 * costOf(was));
+    (wasPriced && costOf(now) > MOST_COST_GROWTH * costOf(was));
   const worse = faults.pairs.filter(([was, now]) => isWorse(was.finding, now.finding)).map(([, now]) => now);
-  const introduced = new Set([...faults.onlyAfter, ...worse].map(({ finding }) => finding));
+  // A longer log shows an old fault in more conversations, which is nothing new.
+  const known = new Set(isSimulated(after) ? [] : old.flatMap(faultsIn).map(withSeverity));
+  const paired = new Set<number | null>(renumbered.values());
+  const added = faults.onlyAfter.filter(
+    (fault) => paired.has(fault.finding.request) || !known.has(withSeverity(fault)),
+  );
+  const introduced = new Set([...added, ...worse].map(({ finding }) => finding));
   const remaining = new Set(faults.pairs.map(([was]) => was.finding));
   return { introduced: fresh.filter((it) => introduced.has(it)), resolved: old.filter((it) => !remaining.has(it)) };
+}
+
+/** Of joined files, the first to show a fault has its finding. These have only gone from one file to another. */
+export function movedBetweenFiles(gone: RunFinding[], came: RunFinding[]): Set<RunFinding> {
+  const keyOf = (finding: RunFinding): string => faultsIn(finding).map(withSeverity).join();
+  const { pairs } = pairUp(gone, came, [keyOf]);
+  return new Set(pairs.filter(([was, now]) => !was.cost || costOf(now) <= MOST_COST_GROWTH * costOf(was)).flat());
 }

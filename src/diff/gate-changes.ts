@@ -1,5 +1,5 @@
 // Pairs the scenarios of both sides, and says where the change makes them check less.
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { labelOf } from '../check/report';
 import type { Finding } from '../check/rules/finding';
 import { namesIn } from '../check/rules/subject';
@@ -47,8 +47,12 @@ function scenarioFiles(
   );
   // One that sent requests is reported by its targets.
   const simulated = new Set(sides.flatMap(([before]) => before.runs.map(({ scenario }) => scenario)));
+  // What a base demanded is compared in the scenarios that extended it.
+  const bases = new Set(
+    sides.flatMap(([before]) => before.scenarios.flatMap(({ scenario }) => scenario.imports.map((it) => resolve(it)))),
+  );
   const gone = moved.onlyBefore
-    .filter(({ scenario }) => !simulated.has(scenario))
+    .filter(({ scenario }) => !simulated.has(scenario) && !bases.has(resolve(scenario.source)))
     .map(({ scenario }) => scenario.source);
   return [
     ...[...inPlace, moved].flatMap(({ pairs }) =>

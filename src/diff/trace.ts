@@ -42,6 +42,10 @@ export interface TracedRun {
   scenario?: Scenario;
 }
 
+export function isSimulated({ scenario, run }: TracedRun): boolean {
+  return scenario?.source === run.source;
+}
+
 export type Aligned = [before: TracedRequest, after: TracedRequest];
 
 /** A change, before it is told which run and request it belongs to. */

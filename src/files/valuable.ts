@@ -11,10 +11,10 @@ const EMITTED_START = /^\{"source":"(?:[^"\\]|\\.)*","target":"/;
 
 const SCENARIO_NAME = /(^|[./\\])scenario\.jsonc?$/i;
 const SCENARIO_KEY = /"(steps|targets|capabilities|extends|expect|allow|scripts|tools)"\s*:/;
-const RECORDING_NAME = /\.(jsonl|ndjson|har|gz|wire|csv|ya?ml)$/i;
-/** Also where a request is quoted inside a JSON string or a CSV field. */
+const RECORDING_NAME = /\.(jsonl|ndjson|har|gz|wire|csv|log|ya?ml)$/i;
+/** Also a response saved beside its request, and a request that is quoted inside a JSON string or a CSV field. */
 const RECORDING_TEXT =
-  /"(messages|contents|input|body|postData|log)\\*"+\s*:|^(http_)?interactions:|^wirecheck snapshot/m;
+  /"(messages|contents|input|body|postData|log|model|usage)\\*"+\s*:|^(http_)?interactions:|^wirecheck snapshot/m;
 
 /** What a file holds that could not be made again. */
 export function valuableIn(file: string, isEmit: boolean): string | undefined {
@@ -22,7 +22,10 @@ export function valuableIn(file: string, isEmit: boolean): string | undefined {
   if (!head.trim() || REPORT_START.test(head) || REPORT_END.test(lastLinesOf(file))) return undefined;
   if (isEmit && EMITTED_START.test(head)) return undefined;
   if (SCENARIO_NAME.test(file)) return 'a scenario';
+  const isNamedSo = RECORDING_NAME.test(file) && /[{,:]/.test(head);
   // A zero byte is a sign of gzip or UTF-16, and no output of ours has one.
-  if (RECORDING_NAME.test(file) || RECORDING_TEXT.test(head) || head.includes('\0')) return 'a recording';
-  return /^\s*[{/]/.test(head) && SCENARIO_KEY.test(head) ? 'a scenario or a file that one uses' : undefined;
+  const isRecording = isNamedSo || RECORDING_TEXT.test(head) || head.includes('\0');
+  const hasScenarioKeys = /^\s*[{/]/.test(head) && SCENARIO_KEY.test(head);
+  if (hasScenarioKeys) return isRecording ? 'a scenario or a recording' : 'a scenario or a file that one uses';
+  return isRecording ? 'a recording' : undefined;
 }

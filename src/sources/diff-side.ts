@@ -1,20 +1,28 @@
 // Reads one side of a diff: a scenario, a recording or a snapshot, or a folder of them.
 import { relative } from 'node:path';
 import { type Batch, conclude } from '../check/conclude';
-import type { Unreadable } from '../check/report';
 import type { RunChecker } from '../check/run-checker';
 import { type DiffSide, emptySide, type SideRun } from '../diff/side';
 import { Trace } from '../diff/trace';
 import type { FileTree } from '../files/read';
 import type { Scenario } from '../scenario/scenario';
 import { coversTarget } from '../scenario/target';
-import { ensure } from '../support/collections';
+import { ensure, groupBy } from '../support/collections';
 import { InputError } from '../support/input-error';
+import { type CheckedRecording, checkStream } from './check-recording';
 import { isScenario } from './input-kind';
 import { filesOf, isMeantToSimulate, isScenarioName, loadScenario } from './load-scenario';
-import { checkFile, type Progress, type RecordingFile, type RecordingInput, recordingFiles } from './recording-files';
+import {
+  asRecording,
+  type Progress,
+  type RecordingFile,
+  type RecordingInput,
+  recordingFiles,
+  withoutBodyFiles,
+} from './recording-files';
 import { passingRequests, simulatedTargets } from './simulated-requests';
-import { SnapshotScenarios } from './snapshot-scenarios';
+import { type NamedScenario, SnapshotScenarios } from './snapshot-scenarios';
+import { streamsOf } from './streams';
 import { targetCheckers } from './target-checkers';
 
 export interface SideSettings {
@@ -46,25 +54,40 @@ export function traceScenario(
   });
 }
 
-async function traceRecording(
-  file: RecordingFile,
-  path: string,
-  settings: SideSettings,
-  unreadable: Unreadable[],
-): Promise<SideRun[]> {
-  const { scenario, exactBytes, targets, onProgress } = settings;
+/** A file, and its path from the folder that was named. */
+export interface SideFile {
+  file: RecordingFile;
+  path: string;
+}
+
+type Recorded = SideFile & NamedScenario;
+
+/** The recordings of one scenario. Files that `check` would join are judged together here too. */
+async function traceRecordings(recordings: Recorded[], settings: SideSettings, side: DiffSide): Promise<void> {
+  const { exactBytes, targets, onProgress } = settings;
+  const scenario = recordings[0]?.scenario;
   const traces = new WeakMap<RunChecker, Trace>();
-  const checked = await checkFile(file, {
-    scenario,
-    exactBytes,
-    onRequest: (checker, context, capture) => ensure(traces, checker, () => new Trace()).add(context, capture),
-    onProgress: (read, size) => onProgress?.({ file: file.name, done: size && read / size }),
-  });
-  unreadable.push(...(checked?.unreadable ?? []));
-  const picked = [...(checked?.runs ?? [])].filter(
-    ([, { target }]) => target === null || coversTarget(targets, target),
-  );
-  return picked.map(([checker, run]) => ({ path, scenario, run, requests: traces.get(checker)?.requests ?? [] }));
+  const results = new Map<RecordingFile, CheckedRecording>();
+  for (const stream of await streamsOf(withoutBodyFiles(recordings.map(({ file }) => file)), false)) {
+    const checked = await checkStream(stream, {
+      scenario,
+      exactBytes,
+      onRequest: (checker, context, capture) => ensure(traces, checker, () => new Trace()).add(context, capture),
+      onProgress: (read, size, file) => onProgress?.({ file, done: size && read / size }),
+    });
+    for (const [file, result] of checked) results.set(file, result);
+  }
+  for (const { file, path, missing: missingScenario } of recordings) {
+    const result = results.get(file);
+    const checked = result && asRecording(file, result);
+    if (!checked) continue;
+    side.unreadable.push(...checked.unreadable);
+    side.inputs.push(file.name, ...filesOf(scenario));
+    for (const [checker, run] of checked.runs) {
+      if (run.target !== null && !coversTarget(targets, run.target)) continue;
+      side.runs.push({ path, scenario, missingScenario, run, requests: traces.get(checker)?.requests ?? [] });
+    }
+  }
 }
 
 /** Applies allows and prices, as `simulate` and `check` would. */
@@ -74,46 +97,33 @@ export async function concludeSide(runs: SideRun[]): Promise<void> {
   await conclude([...batches.values()]);
 }
 
-/** A file, and its path from the folder that was named. */
-export interface SideFile {
-  file: RecordingFile;
-  path: string;
+async function isSimulated({ name, inFolder }: RecordingFile, files: FileTree): Promise<boolean> {
+  return inFolder ? isScenarioName(name) : files.kind(name) === 'file' && isScenario(name, files);
 }
 
-async function readFile(
-  side: DiffSide,
-  { file, path }: SideFile,
-  settings: SideSettings,
-  snapshots: SnapshotScenarios,
-): Promise<void> {
-  const { name, inFolder } = file;
-  const isSimulated = inFolder
-    ? isScenarioName(name)
-    : settings.files.kind(name) === 'file' && (await isScenario(name, settings.files));
-  if (isSimulated) {
-    const scenario = loadScenario(name, settings.files);
-    if (isMeantToSimulate(scenario) || !inFolder) side.runs.push(...traceScenario(scenario, path, settings));
-    side.scenarios.push({ path, scenario });
-    side.inputs.push(...filesOf(scenario));
-    return;
-  }
-  const { scenario, missing } = settings.scenario
-    ? { scenario: settings.scenario, missing: undefined }
-    : await snapshots.of(file);
-  const runs = await traceRecording(file, path, { ...settings, scenario }, side.unreadable);
-  side.runs.push(...runs.map((run) => ({ ...run, missingScenario: missing })));
-  if (runs.length || !inFolder) side.inputs.push(name, ...filesOf(scenario));
+function addScenario({ file, path }: SideFile, settings: SideSettings, side: DiffSide): void {
+  const scenario = loadScenario(file.name, settings.files);
+  if (isMeantToSimulate(scenario) || !file.inFolder) side.runs.push(...traceScenario(scenario, path, settings));
+  side.scenarios.push({ path, scenario });
+  side.inputs.push(...filesOf(scenario));
 }
 
 export async function readFiles(files: SideFile[], settings: SideSettings): Promise<DiffSide> {
   const side = emptySide();
   const snapshots = new SnapshotScenarios(settings.files);
-  for (const sideFile of files) {
-    await readFile(side, sideFile, settings, snapshots).catch((error) => {
+  const given = settings.scenario && { scenario: settings.scenario };
+  const recordings: Recorded[] = [];
+  for (const it of files) {
+    try {
+      if (await isSimulated(it.file, settings.files)) addScenario(it, settings, side);
+      else recordings.push({ ...it, ...(given ?? (await snapshots.of(it.file))) });
+    } catch (error) {
       if (!settings.goesOn || !(error instanceof InputError)) throw error;
-      side.unreadable.push({ file: sideFile.file.name, message: error.message });
-    });
+      side.unreadable.push({ file: it.file.name, message: error.message });
+    }
   }
+  for (const group of groupBy(recordings, ({ scenario }) => scenario).values())
+    await traceRecordings(group, settings, side);
   await concludeSide(side.runs);
   return side;
 }

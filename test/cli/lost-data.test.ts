@@ -15,6 +15,7 @@ test.each([
   ['--output', 'a.jsonl', LOG, 'a recording'],
   ['--output', 'a.txt', `\ufeff${LOG}`, 'a recording'],
   ['--output', 'a', gzipSync(LOG), 'a recording'],
+  ['--output', '1.response.json', '{"usage": {}}', 'a recording'],
   ['--emit', 'a.jsonl', LOG, 'a recording'],
   ['--emit', 'b.scenario.json', '{', 'a scenario'],
   ['--output', 'b.json', '// Mine\n{"steps": []}', 'a scenario'],

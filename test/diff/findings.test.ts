@@ -4,7 +4,7 @@ import { diff, diffTargets } from '../../src/api/diff';
 import { simulate } from '../../src/api/simulate';
 import { formatReport } from '../../src/report';
 import { folderWith } from '../support/cli';
-import { chat, jsonLines, user } from '../support/traffic';
+import { chat, jsonLines, system, turns, user } from '../support/traffic';
 import { shop } from './shop';
 
 const TARGETS = ['openai:gpt-5.6', 'anthropic:claude-opus-4-8', 'google:gemini-3-pro'];
@@ -78,4 +78,27 @@ test('a break that costs more than twice as much is introduced, and the reports 
   expect(after.bill.input).toBeGreaterThan(2 * before.bill.input);
   for (const format of ['text', 'markdown', 'html'] as const)
     expect(formatReport(report, format)).toMatch(/1,000 conversations \(predicted\).*% cached, \\?\$[\d.]+ → \\?\$/s);
+});
+
+/** Two requests of a conversation. A broken one changes its system text. */
+const talk = (topic: string, isBroken: boolean) =>
+  [1, 3].map((length) => {
+    const messages = turns(`Tell me all about ${topic}.`, `Gladly: ${topic} are great.`, 'Bye').slice(0, length);
+    return chat.request([system(`You sell things to people who ask. Turn ${isBroken ? length : 0}.`), ...messages], {
+      tools: [chat.tool('f')],
+    });
+  });
+
+test('a longer log with the same fault introduces nothing', async () => {
+  const log = (...topics: string[]) => ({ name: 'log', content: jsonLines(topics.flatMap((it) => talk(it, true))) });
+  const { introduced } = await diff(log('bikes'), log('bikes', 'boats'));
+  expect(introduced).toEqual([]);
+});
+
+test('files of one request each are judged together, as check does', async () => {
+  const dump = (folder: string, isBroken: boolean) =>
+    talk('bikes', isBroken).map(({ body }, i) => [`${folder}/${i}.json`, body]);
+  const folder = folderWith(Object.fromEntries([...dump('a', false), ...dump('b', true)]));
+  const { introduced } = await diff(join(folder, 'a'), join(folder, 'b'));
+  expect(introduced.map(({ cause }) => cause)).toEqual(['system-changed']);
 });
