@@ -79,7 +79,10 @@ export async function diffAgainst(
     sides.push([{ ...before, unreadable: [] }, after]);
   }
   protectInputs(sides.flat(), settings, options);
-  return compareSides(sides, options, brokenBefore);
+  const report = compareSides(sides, options, brokenBefore);
+  // Scenarios with no targets can only be found weakened. A pass would say nothing of their requests.
+  if (!report.compared.length && !report.introduced.length) throw nothingReadable(report.unreadable, named.join(', '));
+  return report;
 }
 
 function onlyRun(runs: SideRun[], name: string): SideRun {

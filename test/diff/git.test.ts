@@ -137,3 +137,16 @@ test('each side of a snapshot is judged with the scenario of its own time', () =
   rmSync(join(cwd, SCENARIO));
   expect(causes()).toEqual(['expectation-removed', 'expectation-removed']);
 });
+
+test('a folder whose scenarios send nothing can be found weakened, but does not pass', () => {
+  const { cwd, commit } = repository();
+  mkdirSync(join(cwd, 'run'));
+  const save = (tools: string[]) =>
+    writeFileSync(join(cwd, 'run/a.scenario.json'), JSON.stringify({ capabilities: [{ id: 'c', tools }] }));
+  const status = () => wirecheck(['diff', '--base', 'HEAD', 'run'], { cwd }).status;
+  save(['pay']);
+  commit();
+  expect(status()).toBe(2);
+  save([]);
+  expect(status()).toBe(1);
+});
