@@ -1,4 +1,5 @@
 export { type CheckInput, type CheckOptions, check } from './api/check';
+export { type CostInput, type CostOptions, cost } from './api/cost';
 export { type DiffOptions, diff, diffAgainst, diffTargets } from './api/diff';
 export { type InitOptions, init } from './api/init';
 export { type RecordOptions, record } from './api/record';
@@ -14,6 +15,7 @@ export type { LinkReason } from './check/link/reasons';
 export type { AgentRow, Coverage, FailOn, Report, RequestRow, Run, ToolRow, Unreadable } from './check/report';
 export type { Cost, Finding, Severity } from './check/rules/finding';
 export type { Appearance } from './check/tools/timeline';
+export type { CostReport, Layout, LayoutMarker, LayoutName, LayoutProblem } from './cost/report';
 export type {
   BodyDiff,
   Change,

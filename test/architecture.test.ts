@@ -5,7 +5,7 @@ import { ROOT } from './support/cli';
 
 /** A folder imports only from itself and from those before it. */
 const LAYERS =
-  'support json providers wire scenario resolver formats recordings files check agent diff init report sources snapshots api cli'.split(
+  'support json providers wire scenario resolver formats recordings files check cost agent diff init report sources snapshots api cli'.split(
     ' ',
   );
 /** These may touch files, processes, the clock and the environment. */

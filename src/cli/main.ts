@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   run: async () => (await import('./commands/run')).addRun,
   record: async () => (await import('./commands/record')).addRecord,
   diff: async () => (await import('./commands/diff')).addDiff,
+  cost: async () => (await import('./commands/cost')).addCost,
   show: async () => (await import('./commands/show')).addShow,
   init: async () => (await import('./commands/init')).addInit,
   targets: async () => (await import('./commands/targets')).addTargets,

@@ -1,6 +1,7 @@
 // The options and the last step that `simulate`, `check`, `run` and `diff` share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { FailOn } from '../check/report';
+import type { CostReport } from '../cost/report';
 import { writeAtomically } from '../files/write';
 import { type AnyReport, formatReport, REPORT_FORMATS, type ReportFormat } from '../report';
 import type { CheckingOptions } from '../sources/options';
@@ -69,7 +70,7 @@ const MOST_UNREADABLE_SHOWN = 20;
 
 /** Writes the report everywhere that it was asked for, and sets the exit code. */
 export function deliver(
-  report: AnyReport,
+  report: AnyReport | CostReport,
   { format, output, report: further = [], redact, verbose }: ReportFlags,
 ): void {
   const { unreadable, ok } = report;
@@ -84,8 +85,9 @@ export function deliver(
     if (file === undefined) print(text);
     else writeAtomically(file, text);
   }
-  // The text report lists them itself, and a terminal would show them twice.
-  if (unreadable.length && format === 'text' && output === undefined && isTerminal(1)) return;
+  // A text report of findings lists them itself, and a terminal would show them twice.
+  const listsThem = format === 'text' && !('layouts' in report);
+  if (unreadable.length && listsThem && output === undefined && isTerminal(1)) return;
   for (const entry of unreadable.slice(0, MOST_UNREADABLE_SHOWN))
     printError(`${describePlace(entry)}: ${entry.message}`);
   if (unreadable.length > MOST_UNREADABLE_SHOWN)

@@ -1,3 +1,5 @@
+import type { CostReport } from '../cost/report';
+import { formatCost } from './cost';
 import { githubReport } from './github';
 import { htmlReport } from './html';
 import { printableJson } from './json';
@@ -23,6 +25,11 @@ const REPORTERS = {
 export type ReportFormat = keyof typeof REPORTERS;
 export const REPORT_FORMATS = Object.keys(REPORTERS) as ReportFormat[];
 
-export function formatReport(report: AnyReport, format: ReportFormat = 'text', options: ReportOptions = {}): string {
+export function formatReport(
+  report: AnyReport | CostReport,
+  format: ReportFormat = 'text',
+  options: ReportOptions = {},
+): string {
+  if ('layouts' in report) return formatCost(report, format, options);
   return REPORTERS[format](options.redact ? redact(report) : report, options);
 }

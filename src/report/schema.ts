@@ -8,6 +8,14 @@ import type { AgentRow, Coverage, Report, RequestRow, Run, ToolRow, Unreadable }
 import type { Cost, Finding } from '../check/rules/finding';
 import type { Appearance } from '../check/tools/timeline';
 import {
+  type CostReport,
+  LAYOUT_NAMES,
+  type Layout,
+  type LayoutMarker,
+  type LayoutProblem,
+  MARKER_PLACES,
+} from '../cost/report';
+import {
   type BodyDiff,
   CHANGE_KINDS,
   type Change,
@@ -208,7 +216,39 @@ const bodyDiff = objectOf<BodyDiff>('body_diff')({ before: position, after: posi
 const runFindings = z.array(objectOf<RunFinding>('run_finding')({ ...runName, ...findingFields }));
 const verdict = { version: z.literal(1), ok: z.boolean(), unreadable };
 
-export const reportSchema: z.ZodMiniType<Report | DiffReport> = z.union([
+const layout = objectOf<Layout>('layout')({
+  source: text,
+  target: text,
+  agent: z.optional(position),
+  model: optionalText,
+  tools: z.optional(z.array(text)),
+  layout: z.enum(LAYOUT_NAMES),
+  requests: count,
+  bill,
+  warm_usd: z.optional(dollars),
+  lifetime_seconds: z.optional(position),
+  markers: z.optional(
+    z.array(
+      objectOf<LayoutMarker>('layout_marker')({
+        place: z.enum(MARKER_PLACES),
+        pointer: optionalText,
+        lifetime_seconds: position,
+      }),
+    ),
+  ),
+  change: optionalText,
+  at_best: z.optional(z.boolean()),
+  problems: z.array(
+    objectOf<LayoutProblem>('layout_problem')({
+      kind: z.enum(['refused', 'may-be-refused', 'leaks']),
+      cause: text,
+      message: text,
+    }),
+  ),
+  recommended: z.boolean(),
+});
+
+export const reportSchema: z.ZodMiniType<Report | DiffReport | CostReport> = z.union([
   objectOf<Report>('check_report')({ ...verdict, runs: z.array(run), skipped_files: count }),
   objectOf<DiffReport>('diff_report')({
     ...verdict,
@@ -218,5 +258,11 @@ export const reportSchema: z.ZodMiniType<Report | DiffReport> = z.union([
     changes: z.array(change),
     introduced: runFindings,
     resolved: runFindings,
+  }),
+  objectOf<CostReport>('cost_report')({
+    ...verdict,
+    layouts: z.array(layout),
+    notes: z.array(text),
+    skipped_files: count,
   }),
 ]);

@@ -1,0 +1,74 @@
+// A table for each scenario, over all of its targets.
+import type { ChalkInstance } from 'chalk';
+import type { Layout } from '../../cost/report';
+import { groupBy } from '../../support/collections';
+import { listed } from '../../support/text';
+import { clipStart, wrap } from '../text/layout';
+import { difference, dollars, layoutTable, PROBLEM_WORDS, problemCell, usageCells, writtenIn } from './table';
+
+const CONVERSATIONS = 1000;
+const LONGEST_TARGET = 32;
+const HEADING = ['target', 'layout', 'trips', 'tokens', 'cached', 'cold', 'warm', ''];
+const LEGEND =
+  'Predicted input. Round trips and tokens are for one conversation, and dollars for 1,000: cold if each starts with an empty cache, warm if it finds its tools and system text there.';
+
+const perThousand = (usd: number | null | undefined): string => dollars(usd && usd * CONVERSATIONS);
+
+function cellsOf(layout: Layout): string[] {
+  const { target, bill, warm_usd } = layout;
+  const money = [perThousand(bill.usd), perThousand(warm_usd)];
+  return [clipStart(target, LONGEST_TARGET), layout.layout, ...usageCells(layout), ...money, problemCell(layout)];
+}
+
+/** Where traffic keeps the cache warm, a long list of tools is cheap to carry, and another layout may win. */
+function warmCaveat(chosen: Layout, layouts: Layout[]): string {
+  const [rival] = layouts
+    .filter(({ problems, warm_usd = 0 }) => !problems.length && warm_usd < 0.9 * (chosen.warm_usd ?? 0))
+    .sort((a, b) => (a.warm_usd ?? 0) - (b.warm_usd ?? 0));
+  return rival ? `; warm, ${rival.layout} costs ${difference(rival.warm_usd, chosen.warm_usd)}` : '';
+}
+
+/** One paragraph for each change, with the targets that it suits. */
+function adviceLines(layouts: Layout[], style: ChalkInstance): string[] {
+  const byTarget = groupBy(layouts, ({ target }) => target);
+  const chosen = layouts.filter(({ recommended }) => recommended);
+  return [...groupBy(chosen, ({ layout }) => layout).values()].flatMap((alike) => {
+    const [{ layout, change }] = alike;
+    const effects = alike.map((it) => {
+      const own = byTarget.get(it.target) as Layout[];
+      const written = writtenIn(own);
+      const saving = `${difference(it.bill.usd, written.bill.usd)} than as written`;
+      const ruledOut = written.problems.length ? ` (${problemCell(written)})` : '';
+      return `${it.target}${change ? `: ${saving}${ruledOut}` : ''}${warmCaveat(it, own)}`;
+    });
+    const title = change ? `Use ${layout}. ${change}` : 'Keep it as written.';
+    return [...wrap(title, 0, 2).map((line) => style.bold(line)), ...effects.flatMap((it) => wrap(it, 2, 2))];
+  });
+}
+
+function problemLines(layouts: Layout[]): string[] {
+  const problems = layouts.flatMap((layout) =>
+    layout.problems.map(({ kind, message }) => ({ layout, text: `${PROBLEM_WORDS[kind]}: ${message}` })),
+  );
+  return [...groupBy(problems, ({ text }) => text)].flatMap(([text, found]) => {
+    const names = listed(found.map(({ layout }) => `${layout.target} ${layout.layout}`));
+    return wrap(`✗ ${names} ${text}`, 0, 2);
+  });
+}
+
+export function scenarioLines(everyLayout: Layout[], style: ChalkInstance, verbose: boolean): string[] {
+  const tables = [...groupBy(everyLayout, ({ source }) => source)].flatMap(([source, layouts]) => {
+    const shown = layouts.filter(({ layout, change }) => verbose || change || layout === 'as-written');
+    const alike = new Set(layouts.filter((it) => !shown.includes(it)).map(({ layout }) => layout));
+    const title = alike.size === 1 ? `${source}  (as written, it is ${[...alike][0]})` : source;
+    const rows = shown.map((layout): [Layout, string[]] => [layout, cellsOf(layout)]);
+    const sentences = [...adviceLines(layouts, style), ...problemLines(shown)];
+    return [
+      ...wrap(title, 0, 2).map((line) => style.bold(line)),
+      ...layoutTable(HEADING, rows, 2, style),
+      '',
+      ...(sentences.length ? [...sentences, ''] : []),
+    ];
+  });
+  return [...tables, ...wrap(LEGEND, 0, 2)];
+}

@@ -1,0 +1,68 @@
+// The cells and sentences that both kinds of cost report use.
+import type { ChalkInstance } from 'chalk';
+import { ttlOf } from '../../cost/marker-advice';
+import type { Layout, LayoutProblem } from '../../cost/report';
+import { formatNumber } from '../../support/text';
+import { widthOf } from '../text/layout';
+
+export const PROBLEM_WORDS: Record<LayoutProblem['kind'], string> = {
+  refused: 'refused',
+  leaks: 'leaks',
+  'may-be-refused': 'may be refused',
+};
+
+export function writtenIn(layouts: Layout[]): Layout {
+  return layouts.find(({ layout }) => layout === 'as-written') as Layout;
+}
+
+export function layoutName({ layout, lifetime_seconds }: Layout): string {
+  return lifetime_seconds ? `${layout} ${ttlOf(lifetime_seconds)}` : layout;
+}
+
+/** A short recording costs less than a cent, and its layouts must still differ. */
+export function dollars(usd: number | null | undefined): string {
+  if (usd == null) return '-';
+  return `$${usd >= 1000 ? formatNumber(usd) : usd.toFixed(usd >= 1 ? 2 : 4)}`;
+}
+
+export function usageCells({ requests, bill: { input, read } }: Layout): string[] {
+  return [formatNumber(requests), formatNumber(input), `${Math.round((100 * read) / (input || 1))}%`];
+}
+
+/** Such as `38% less`. */
+export function difference(usd: number | null | undefined, before: number | null | undefined): string {
+  if (usd == null || !before) return '';
+  const percent = Math.round((100 * (usd - before)) / before);
+  return percent ? `${formatNumber(Math.abs(percent))}% ${percent < 0 ? 'less' : 'more'}` : 'the same';
+}
+
+export function problemCell({ problems }: Layout): string {
+  return [...new Set(problems.map(({ kind }) => PROBLEM_WORDS[kind]))].join(', ');
+}
+
+/**
+ * A heading, and a line for each layout. The first `textColumns` columns and the last are words; those between are
+ * figures, and are aligned on the right.
+ */
+export function layoutTable(
+  heading: string[],
+  rows: [Layout, string[]][],
+  textColumns: number,
+  style: ChalkInstance,
+): string[] {
+  const cells = [heading, ...rows.map(([, row]) => row)];
+  const widths = heading.map((_, column) => cells.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0));
+  const lineOf = (row: string[]): string =>
+    row
+      .map((cell, column) => {
+        const padding = ' '.repeat((widths[column] as number) - widthOf(cell));
+        return column < textColumns || column === row.length - 1 ? cell + padding : padding + cell;
+      })
+      .join('  ')
+      .trimEnd();
+  const lines = rows.map(([{ recommended, problems }, row]) => {
+    if (recommended) return style.green(`→ ${lineOf(row)}`);
+    return problems.length ? style.red(`✗ ${lineOf(row)}`) : `  ${lineOf(row)}`;
+  });
+  return [style.dim(`  ${lineOf(heading)}`), ...lines];
+}
