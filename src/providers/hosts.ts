@@ -234,7 +234,8 @@ export const HOSTS: Host[] = [
         AWS_BEDROCK_RUNTIME_ENDPOINT: '',
       },
       keys: ['AWS_ACCESS_KEY_ID', 'AWS_SECRET_ACCESS_KEY', 'AWS_BEARER_TOKEN_BEDROCK'],
-      askedForBy: /^AWS_/,
+      // Machines that never use Bedrock have these three too.
+      askedForBy: /^AWS_(?!CA_BUNDLE$|PAGER$|EC2_METADATA_DISABLED$)/,
       signsRequests: true,
       required: { AWS_REGION: 'us-east-1', AWS_DEFAULT_REGION: 'us-east-1' },
     },

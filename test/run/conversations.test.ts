@@ -168,6 +168,13 @@ describe('side calls', () => {
     expect(formatReport(checked, 'text')).toMatch(/●●·●·●●·●\n.*· side call/);
   });
 
+  test('a tool that starts the agent again and again is stopped, with advice', async () => {
+    const { converse, report } = shop({ steps: TWO_TURNS.slice(0, 3) });
+    const result = async () => (await converse(['Go on.'], { result })).at(-1).content ?? 'refused';
+    await converse(['Hi'], { result });
+    expect(mismatchesIn(await report())[0].message).toContain('an entry in "scripts"');
+  });
+
   test('a copy of the agent that is given the task of a call does not play the script again', async () => {
     const steps = [{ user: 'Hi' }, { call: 'get_order', args: { task: 'Find it.' } }, { say: 'Sent.' }];
     const { ask, converse, report } = shop({ steps });

@@ -73,6 +73,17 @@ describe('a search step', () => {
   });
 });
 
+test('a capability that a search reveals passes where the search follows its load', async () => {
+  const scenario = { ...GATED, capabilities: [{ ...GATED.capabilities[0], reveal: 'search' as const }] };
+  const { turn, input, report } = stage(scenario, [CLIENT_SEARCH, functionTool('load_capability')]);
+  await turn('Hi');
+  const [{ call_id }] = await turn();
+  input.push({ type: 'tool_search_output', execution: 'client', call_id, tools: [deferred('refund')] });
+  expect(await turn()).toMatchObject([{ name: 'refund' }]);
+  await turn();
+  expect(faultsIn(await report())).toEqual([]);
+});
+
 describe('requests outside the script', () => {
   test('a title, a sub-agent and a token count use up no step, and the first does not name the target', async () => {
     const { post, turn, request, report } = stage(LOOKUP);

@@ -3,6 +3,7 @@
 
 import { isSameAgent } from '../../check/link/agents';
 import type { Scenario } from '../../scenario/scenario';
+import { ensure } from '../../support/collections';
 import { waitingStep } from './progress';
 import { mainOpening } from './speaker';
 import { depthReached, ranked, type Turn } from './turn';
@@ -38,11 +39,12 @@ export function mainTurnOf(turns: Turn[]): Turn | undefined {
 
 /** In the order of their first requests. A turn that is in none was a side call. */
 export function conversationsOf(turns: Turn[]): Conversation[] {
-  const main = mainTurnOf(turns);
+  const mainTurns = new Map<number, Turn | undefined>();
   const conversations: Conversation[] = [];
   const placed = new Set<Turn>();
   const counts = new Map<string, number>();
   for (const first of turns) {
+    const main = ensure(mainTurns, first.start, () => mainTurnOf(turns.filter(({ start }) => start === first.start)));
     if (placed.has(first) || isSideCall(first, main)) continue;
     const line = lineFrom(first);
     for (const turn of line) placed.add(turn);

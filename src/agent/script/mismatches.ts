@@ -82,7 +82,8 @@ export function mismatchesInRun(
   if (failure) return [failedAgent(failure, short.at(-1) ?? (unopened && { script: scenario, step: unopened }))];
 
   const sideCalls = received.filter(({ decision }) => decision?.kind === 'side-call').length;
-  const silent = endings.findIndex((_, index) => !received.some(({ start }) => start === index + 1));
+  const played = new Set(conversations.flatMap(({ turns }) => turns.map(({ start }) => start)));
+  const silent = played.size ? endings.findIndex((_, index) => !played.has(index + 1)) : -1;
   return [
     ...(unopened ? [stepsLeft({ script: scenario, step: unopened }, { sideCalls })] : []),
     ...short.map((stop) => {

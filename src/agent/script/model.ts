@@ -1,8 +1,10 @@
 // The scripted model. It decides which conversation a request belongs to, and answers with that one's next step.
+import { isSameAgent } from '../../check/link/agents';
 import { FORMATS } from '../../formats';
 import type { Reply } from '../../formats/shared/responding';
 import type { ModelPart } from '../../resolver/conversation';
 import { type Scenario, scenarioFor } from '../../scenario/scenario';
+import { Refusal } from '../transport/exchange';
 import { isOpenEnded, isOver, playAnswer, startOf, summaryDue } from './progress';
 import { FILLER, plainAnswer, replyOf, sideCallAnswer } from './replies';
 import { isRepeat, type ModelRequest, meetsMatch, mentions } from './request';
@@ -10,9 +12,9 @@ import {
   allowsNextStep,
   followsWithoutHistory,
   isChangedAgent,
-  isExpectedAgent,
   isTaskFrom,
   opensMainScript,
+  takesOver,
 } from './speaker';
 import { isNewest, type Turn } from './turn';
 import { TurnIndex } from './turn-index';
@@ -25,6 +27,9 @@ export type Decision =
 
 /** An agent that loops until it gets a tool call would never end where no step makes one. */
 const MOST_OPEN_ENDED_TURNS = 500;
+/** A tool that starts its own agent again would be called by each new conversation, without end. */
+const MOST_AWAITING_RESULTS = 500;
+const RUNAWAY = `${MOST_AWAITING_RESULTS} conversations are waiting for their tools. If a tool starts the agent again, give that one an entry in "scripts".`;
 
 export class ScriptedModel {
   /** The scenario as it binds the main agent, and then each of its `scripts`. */
@@ -34,6 +39,8 @@ export class ScriptedModel {
   private readonly index = new TurnIndex();
   private idPrefixes = 1;
   private sideCalls = 0;
+  /** How many answers made calls whose results have not come back. */
+  private awaitingResults = 0;
 
   constructor(private readonly scenario: Scenario) {
     this.scripts = [scenario, ...scenario.scripts.map(({ name }) => scenarioFor(scenario, name))];
@@ -45,6 +52,19 @@ export class ScriptedModel {
   }
 
   decide(request: ModelRequest): Decision {
+    const decision = this.choose(request);
+    if (decision.kind !== 'step' && decision.kind !== 'retry') return decision;
+    const { previous, progress } = decision.turn;
+    this.awaitingResults += Math.sign(progress.calls.length) - Math.sign(previous?.progress.calls.length ?? 0);
+    return decision;
+  }
+
+  /** Lets later requests name the response by this id. */
+  store(responseId: string, { turn }: Decision): void {
+    if (turn) this.index.addResponse(responseId, turn);
+  }
+
+  private choose(request: ModelRequest): Decision {
     const { prompt } = request;
     // A finished conversation of an earlier start may be in the agent's memory, but each start plays from the top.
     const candidates = this.index
@@ -62,17 +82,15 @@ export class ScriptedModel {
 
     const playable = candidates.filter(({ progress }) => allowsNextStep(progress, request));
     const previous =
-      playable.find((turn) => isExpectedAgent(turn, request)) ??
-      playable.find((turn) => this.mayPlay(turn, script) && isChangedAgent(turn, request));
+      playable.find((turn) => isSameAgent(turn.request, request)) ??
+      playable.find(
+        (turn) => this.mayPlay(turn, script) && (takesOver(turn, request) || isChangedAgent(turn, request)),
+      );
+    if (!previous && this.awaitingResults >= MOST_AWAITING_RESULTS) throw new Refusal('bad-request', RUNAWAY);
     const waiting = (previous?.next ?? this.turns).filter((turn) => isNewest(turn) && turn.start === this.start);
     const repeated = waiting.find((turn) => isRepeat(turn.request, request));
     if (repeated) return { kind: 'retry', reply: repeated.reply, turn: repeated };
     return previous ? this.goOn(previous, request) : this.decideUnlinked(request, script, waiting, candidates[0]);
-  }
-
-  /** Lets later requests name the response by this id. */
-  store(responseId: string, { turn }: Decision): void {
-    if (turn) this.index.addResponse(responseId, turn);
   }
 
   private scriptFor(request: ModelRequest): Scenario {
@@ -109,7 +127,9 @@ export class ScriptedModel {
     if (script !== this.scenario || isOpenEnded(script)) return this.play(request, script);
     const compacting = (quoted ? [quoted] : waiting).find(({ progress }) => summaryDue(progress) !== undefined);
     if (compacting) return this.summarise(request, compacting);
-    const openings = this.turns.filter(({ depth, progress }) => depth === 1 && progress.script === script);
+    const openings = this.turns.filter(
+      (it) => it.depth === 1 && it.start === this.start && it.progress.script === script,
+    );
     const opens =
       allowsNextStep(startOf(script), request) &&
       !waiting.some((turn) => isTaskFrom(turn, request)) &&

@@ -24,8 +24,6 @@ const BYTES_PER_TOKEN = 4;
 export interface Received {
   /** Free of credentials. */
   capture: Capture;
-  /** Which start of the command sent it. */
-  start: number;
   /** These two are set for a request to the model. */
   prompt?: Prompt;
   decision?: Decision;
@@ -112,7 +110,7 @@ export class ScriptedProvider {
 
     const response = plainPostAt(path)?.({ tokens, serial: ++this.plainPosts });
     if (response) {
-      this.received.push({ capture: { ...capture, response }, start: this.model.start });
+      this.received.push({ capture: { ...capture, response } });
       return jsonResponse(response);
     }
     const endpoint: Endpoint | undefined = COMPACTION_PATH.test(path)
@@ -134,7 +132,7 @@ export class ScriptedProvider {
     const decision = this.model.decide({ prompt, tools, system });
     const { respond } = FORMATS[prompt.format];
     const response = decision.reply && respond.answer(decision.reply, prompt);
-    this.received.push({ capture: { ...capture, response }, start: this.model.start, prompt, decision });
+    this.received.push({ capture: { ...capture, response }, prompt, decision });
     if (!response) return errorResponse('The script has no step left for this request.');
 
     const tokens = ownTokens + (earlier?.tokens ?? 0);

@@ -87,7 +87,11 @@ export function extendsHistory(earlier: ModelRequest, later: ModelRequest): bool
 export function isRepeat(earlier: ModelRequest, later: ModelRequest): boolean {
   // In a server-side conversation, a user who says "yes" twice sends the same body twice.
   if (later.prompt.held?.conversation) return false;
-  const identity = ({ tools, system, prompt }: ModelRequest): string =>
-    [prompt.model, tools.key, system.key, prompt.history.key, prompt.held?.previousResponse].join('\n');
-  return identity(earlier) === identity(later);
+  return (
+    earlier.prompt.history.key === later.prompt.history.key &&
+    earlier.prompt.held?.previousResponse === later.prompt.held?.previousResponse &&
+    earlier.prompt.model === later.prompt.model &&
+    earlier.tools.key === later.tools.key &&
+    earlier.system.key === later.system.key
+  );
 }

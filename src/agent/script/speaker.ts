@@ -1,10 +1,13 @@
 // Whose request this is. A guard or a title may be sent the whole history, so holding our answer is not enough.
-
 import { isOtherAgent, isSameAgent } from '../../check/link/agents';
+import { asString } from '../../json/value';
 import type { Scenario } from '../../scenario/scenario';
 import { agentStepsDue, isOver, type Progress, summaryDue, toolsCalledIn, toolsCalledNext } from './progress';
 import { forcedTool, hasTools, type ModelRequest, mentions, offersTool, textsOf } from './request';
 import { depthReached, isNewest, ranked, type Turn } from './turn';
+
+/** A shorter argument, such as an order's number, may stand in another test's words by chance. */
+const SHORTEST_QUOTED_TASK = 16;
 
 /** A forced tool that the script does not call next is a side call's way to get a structured result. */
 export function allowsNextStep(progress: Progress, request: ModelRequest): boolean {
@@ -12,10 +15,10 @@ export function allowsNextStep(progress: Progress, request: ModelRequest): boole
   return !forced || !progress.script.steps.length || toolsCalledNext(progress).includes(forced);
 }
 
-/** The conversation's own agent, or the one that a `handoff` step passes it to. */
-export function isExpectedAgent({ request: earlier, progress }: Turn, request: ModelRequest): boolean {
-  const isHandedOff = agentStepsDue(progress).some(({ kind }) => kind === 'handoff');
-  return isSameAgent(earlier, request) || (isHandedOff && (hasTools(request) || !toolsCalledNext(progress).length));
+/** The agent that a `handoff` step passes the conversation to. */
+export function takesOver({ progress }: Turn, request: ModelRequest): boolean {
+  const isDue = agentStepsDue(progress).some(({ kind }) => kind === 'handoff');
+  return isDue && (hasTools(request) || !toolsCalledNext(progress).length);
 }
 
 function bringsNextUserTurn({ progress, request: earlier }: Turn, request: ModelRequest): boolean {
@@ -38,18 +41,19 @@ export function isChangedAgent(turn: Turn, request: ModelRequest): boolean {
 
 /** Whether a request that holds none of our answers is still this conversation's next, with its history gone. */
 export function followsWithoutHistory(turn: Turn, request: ModelRequest, newest: Turn | undefined): boolean {
-  if (!isExpectedAgent(turn, request)) return false;
-  if (turn.summarised || summaryDue(turn.progress) !== undefined) return true;
   // A handoff may pass on none of the history.
-  if (!isSameAgent(turn.request, request)) return hasTools(request);
+  if (!isSameAgent(turn.request, request)) return hasTools(request) && takesOver(turn, request);
+  if (turn.summarised || summaryDue(turn.progress) !== undefined) return true;
   // A guard sees each user turn on its own too, but it has no tools, and the agent speaks between two of its calls.
   return (hasTools(request) || turn.depth > 1 || turn === newest) && bringsNextUserTurn(turn, request);
 }
 
 /** A sub-agent may be a copy of the agent. Its task is then an argument of the call that is waiting for it. */
 export function isTaskFrom({ progress, request: caller }: Turn, request: ModelRequest): boolean {
-  const args = progress.calls.flatMap((call) => Object.values(call.args));
-  return textsOf(request, 'user').some((text) => args.includes(text) && !mentions(caller, text));
+  const args = progress.calls.flatMap((call) => Object.values(call.args)).flatMap((value) => asString(value) ?? []);
+  const isTask = (arg: string, text: string): boolean =>
+    (text === arg || (arg.length >= SHORTEST_QUOTED_TASK && text.includes(arg))) && !mentions(caller, arg);
+  return textsOf(request, 'user').some((text) => args.some((arg) => isTask(arg, text)));
 }
 
 function offersScriptedTool(request: ModelRequest, script: Scenario): boolean {
@@ -59,6 +63,11 @@ function offersScriptedTool(request: ModelRequest, script: Scenario): boolean {
 
 /** Of the first turns that played the main script, the one that is most surely the main agent's. */
 export function mainOpening(openings: Turn[]): Turn | undefined {
+  const [first] = openings;
+  // In a suite there may be very many, and all with one head.
+  const hasFirstHead = ({ request }: Turn): boolean =>
+    request.tools === first?.request.tools && request.system === first.request.system;
+  if (openings.every(hasFirstHead)) return first;
   return ranked(openings, (turn) => [
     offersScriptedTool(turn.request, turn.progress.script),
     depthReached(turn),

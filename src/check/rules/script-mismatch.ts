@@ -217,7 +217,7 @@ export function silentStart(start: number, mayBeUnasked: boolean): Mismatch {
     cause: 'silent-start',
     severity: mayBeUnasked ? 'warning' : 'error',
     pointer: '',
-    message: `Start ${start} of the command sent no request, so it was not compared with the others.`,
+    message: `Start ${start} of the command held no conversation, so it was not compared with the others.`,
     fix: 'Have each start do the same work, or pass --repeat 1.',
   };
 }
@@ -237,8 +237,8 @@ export const scriptMismatch: Rule<Cause> = {
     'agent-failed': 'The agent exited with a code other than 0, or on a signal.',
     timeout: 'The agent was still running at the time limit.',
     interrupted: 'The run was stopped from outside, as by Ctrl-C.',
-    'silent-start': 'The command was started again, and sent no request.',
-    'bad-request': 'A request could not be read, or named a response that does not exist.',
+    'silent-start': 'The command was started again, and held no conversation.',
+    'bad-request': 'A request could not be read, named a response that does not exist, or passed a limit.',
     'unsupported-request': 'A request went to a route that no script can answer, such as embeddings (warning).',
   },
 };

@@ -3,6 +3,7 @@ import type { LaunchOptions } from '../../agent/process/launch';
 import { run } from '../../api/run';
 import { disk } from '../../files/read';
 import type { RecordingOptions } from '../../sources/options';
+import { InputError } from '../../support/input-error';
 import { checkingOptions, deliver, type ReportFlags, withRecordingOptions, withReportOptions } from '../reporting';
 
 export function withLaunchOptions(command: Command): Command {
@@ -19,6 +20,8 @@ function splitOperands(operands: string[]): { scenarios: string[]; command?: str
     dashes < 0
       ? operands.findIndex((path, index) => index > 0 && !isScenario(path))
       : operands.length - (process.argv.length - dashes - 1);
+  if (dashes < 0 && operands[0] && !isScenario(operands[0]) && !disk.kind(operands[0]))
+    throw new InputError('no such file. If this is the agent\'s command, put "--" before it', { file: operands[0] });
   const command = firstWord < 0 ? [] : operands.slice(firstWord);
   return {
     scenarios: operands.slice(0, operands.length - command.length),
