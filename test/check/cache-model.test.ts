@@ -26,9 +26,9 @@ const SYSTEMS = ['One', 'Two'].map((word) => `${word} ${'Sell parts. '.repeat(50
 
 const moves = fc.array(
   fc.record({
-    system: fc.nat(1),
+    system: fc.constantFrom(0, 0, 0, 0, 1),
     // Mostly the first text, so that histories share long starts.
-    words: fc.array(fc.constantFrom(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2), {
+    words: fc.array(fc.constantFrom(...Array(40).fill(0), 1, 2), {
       minLength: 1,
       maxLength: 30,
       size: 'max',

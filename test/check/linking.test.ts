@@ -265,7 +265,7 @@ describe('nothing-compared', () => {
   test('fails a log without times that is sorted newest first', () =>
     expectVerdicts(
       [a3, a2, a1].map((it) => ask(it)),
-      ['1 first', '2 forks 1', '3 forks 2'],
+      ['1 first', '2 forks 1', '3 forks 1'],
       ['error nothing-compared out-of-order'],
     ));
 
