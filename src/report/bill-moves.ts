@@ -1,9 +1,11 @@
 // How a change moves the bill of each run.
+
 import type { ComparedRun, DiffReport } from '../diff/report';
+import { formatShare } from './money';
 import { describeCompared, formatDollars, runLabel } from './wording';
 
 function cachedShare({ bill }: ComparedRun): string | undefined {
-  return bill?.input ? `${Math.round((100 * bill.read) / bill.input)}%` : undefined;
+  return bill?.input ? formatShare(bill.read, bill.input) : undefined;
 }
 
 function dollarsPer1000({ bill, conversations = 1 }: ComparedRun): string {

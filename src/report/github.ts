@@ -7,7 +7,8 @@ import { fold } from './groups';
 import { type Level, type Note, notesOf } from './notes';
 import { repositoryPath } from './paths';
 import type { AnyReport, ReportOptions } from './reporter';
-import { shorten, summarise, visible } from './wording';
+import { summarise } from './summary';
+import { shorten, visible } from './wording';
 
 const COMMANDS: Record<Level, string> = { error: 'error', warning: 'warning', note: 'notice' };
 

@@ -1,39 +1,43 @@
 // How findings and changes are gathered for people. Each function takes time in proportion to its input.
-import { basename } from 'node:path';
+
 import type { RequestRow, Run } from '../check/report';
 import type { Severity } from '../check/rules/finding';
 import type { Change, ComparedRuns, DiffReport, RunFinding, RunName } from '../diff/report';
-import { groupBy } from '../support/collections';
-import { counted, listed } from '../support/text';
+import { groupBy, sumOf } from '../support/collections';
+import { listed } from '../support/text';
+import { type Agent, agentsOf, type Section } from './sections';
 import { describeCompared, runLabel } from './wording';
 
-/** A finding, with what the provider reported for its request. */
-export type ShownFinding = RunFinding & Pick<RequestRow, 'usage'> & { resolved?: boolean };
+export interface ShownFinding extends RunFinding, Pick<Run, 'stream'> {
+  /** Its first request. */
+  row?: RequestRow;
+  /** Set in a log that has several agents. */
+  ofAgent?: Agent;
+  resolved?: boolean;
+}
 
 export interface Folded {
   first: ShownFinding;
   /** Like findings in other requests or runs. */
   others: ShownFinding[];
+  /** What they cost in real traffic. A target's cost is only a rate, so it counts as none. */
+  usd: number;
 }
 
 export function runKey({ source, target }: RunName): string {
   return `${source}\0${target ?? ''}`;
 }
 
-/** Targets are listed under their source. Recordings without targets share the title ''. */
-export function bySource(runs: Run[]): [title: string, runs: Run[]][] {
-  return [
-    ...groupBy(runs, ({ source, origin, target }) =>
-      target === null ? '' : origin ? `${source} (${origin})` : source,
-    ),
-  ];
-}
-
-export function findingsOf(runs: Run[]): ShownFinding[] {
-  return runs.flatMap(({ source, target, requests, findings }) => {
-    const usages = new Map<number | null, RequestRow['usage']>();
-    if (findings.length) for (const { request, usage } of requests) if (usage) usages.set(request, usage);
-    return findings.map((finding) => Object.assign({ source, target, usage: usages.get(finding.request) }, finding));
+export function findingsOf({ kind, runs }: Section): ShownFinding[] {
+  const agents = new Map((kind === 'log' ? agentsOf(runs) : []).map((it) => [it.agent as number | undefined, it]));
+  return runs.flatMap(({ source, target, stream, requests, findings }) => {
+    const wanted = new Set(findings.map(({ request }) => request));
+    const rows = new Map<number | null, RequestRow>();
+    if (wanted.size) for (const row of requests) if (wanted.has(row.request)) rows.set(row.request, row);
+    return findings.map((finding) => {
+      const ofAgent = agents.size > 1 ? agents.get(finding.agent) : undefined;
+      return Object.assign({ source, target, stream, ofAgent, row: rows.get(finding.request) }, finding);
+    });
   });
 }
 
@@ -79,44 +83,45 @@ function inCommon([first, ...others]: [Change, ...Change[]]): Change {
 
 const SEVERITIES: Severity[] = ['error', 'warning', 'info'];
 
-/** Groups like findings: the most severe first, and those with the same remedy next to each other. */
-export function fold(findings: ShownFinding[]): Folded[] {
-  const kinds = groupBy(findings, (it) => `${it.severity}\n${it.rule}\n${it.cause}\n${it.fix}\n${it.allowed}`);
-  return [...kinds.values()]
-    .sort(([a], [b]) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
-    .flatMap((kind) => [...groupBy(kind, ({ subject, message }) => subject ?? message).values()])
-    .map((like) => ({ first: like[0], others: like.slice(1) }));
+export function foldedOf([first, ...others]: [ShownFinding, ...ShownFinding[]]): Folded {
+  return { first, others, usd: sumOf([first, ...others], ({ target, cost }) => (target === null ? cost?.usd : 0)) };
 }
 
-/** Like `fold`, for a line each: allowed findings need only share their reason. */
+/** Those whose figures add up. Recordings are all real traffic, but a target is an alternative to the others. */
+export function summedIn({ first, others }: Folded): ShownFinding[] {
+  const addsUp = (it: ShownFinding): boolean =>
+    it.target === first.target && (it.target === null || it.source === first.source);
+  return [first, ...others.filter(addsUp)];
+}
+
+/**
+ * Groups like findings, in a log for each agent apart. The dearest come first, then the most severe, and those with
+ * the same remedy stay next to each other.
+ */
+export function fold(findings: ShownFinding[]): Folded[] {
+  const kinds = groupBy(findings, (it) => `${it.severity}\n${it.rule}\n${it.cause}\n${it.fix}\n${it.allowed}`);
+  const likeness = ({ ofAgent, stream, subject, message }: ShownFinding): string =>
+    `${ofAgent ? `${stream} ${ofAgent.agent}` : ''}\n${subject ?? message}`;
+  const rank = ({ first }: Folded): number => SEVERITIES.indexOf(first.severity);
+  return [...kinds.values()]
+    .flatMap((kind) => [...groupBy(kind, likeness).values()].map(foldedOf))
+    .sort((a, b) => b.usd - a.usd || rank(a) - rank(b));
+}
+
+/** Like `fold`, for a line each: agents go together, and allowed findings need only share their reason. */
 export function foldBriefly(findings: ShownFinding[]): Folded[] {
   return fold(
-    findings.map((it) => (it.allowed ? { ...it, message: it.allowed, subject: undefined, fix: undefined } : it)),
+    findings.map((it) => ({
+      ...it,
+      ofAgent: undefined,
+      ...(it.allowed && { message: it.allowed, subject: undefined, fix: undefined }),
+    })),
   );
 }
 
-/** How many requests like findings stand for. */
-export function timesOf({ first, others }: Folded): number {
-  return others.reduce((sum, { count = 1 }) => sum + count, first.count ?? 1);
-}
-
-const MOST_OTHER_RUNS = 6;
-
-/** Where else a folded finding occurs, such as `Also: #3, #4; google:gemini-3 #2.` */
-export function describeOthers({ first, others }: Folded): string | undefined {
-  if (!others.length) return undefined;
-  const runs = [...groupBy(others, runKey).values()];
-  const places = runs.slice(0, MOST_OTHER_RUNS).map((own) => {
-    const [{ source, target }] = own;
-    const requests = own.flatMap(({ request }) => (request === null ? [] : `#${request}`));
-    const elsewhere = source !== first.source;
-    const parts = [
-      elsewhere && basename(source),
-      (elsewhere || target !== first.target) && target,
-      listed(requests, 8),
-    ];
-    return parts.filter(Boolean).join(' ') || `${counted(own.length, 'more time')}`;
-  });
-  const more = runs.length > places.length ? `; and ${counted(runs.length - places.length, 'more run')}` : '';
-  return `Also: ${places.join('; ')}${more}.`;
+/** At most `most` groups, in their order. An error, which fails the check, is never left out for a dearer warning. */
+export function worthShowing(groups: Folded[], most: number): Folded[] {
+  const errors = groups.filter(({ first }) => first.severity === 'error');
+  const kept = new Set([...new Set([...errors.slice(0, most), ...groups.slice(0, most)])].slice(0, most));
+  return groups.filter((group) => kept.has(group));
 }

@@ -2,22 +2,26 @@
 import type { Report, Run } from '../check/report';
 import type { Change, DiffReport, WordChange } from '../diff/report';
 import { describePlace } from '../support/input-error';
-import { counted, formatNumber } from '../support/text';
+import { counted } from '../support/text';
 import { billHeading, billMoves } from './bill-moves';
 import {
-  bySource,
   changesByRun,
-  describeOthers,
   type Folded,
   findingsOf,
   fold,
   foldBriefly,
   resolvedIn,
   type ShownFinding,
-  timesOf,
+  worthShowing,
 } from './groups';
+import { describeBriefly, describeImpact, describeOthers, describeRequests, describeScope } from './impact';
+import { agentColumns, describeOtherAgents, logNotes } from './log-facts';
+import { describeBill, describeUsageCheck, shortDollars } from './money';
 import {
+  type Column,
   describeUnlisted,
+  figureColumns,
+  figureLegend,
   labelHeading,
   prefixLegend,
   runsWorthListing,
@@ -26,9 +30,10 @@ import {
   verdictColumns,
 } from './overview';
 import type { AnyReport } from './reporter';
+import { agentsOf, describeTraffic, type Section, sectionsOf } from './sections';
+import { summarise } from './summary';
 import {
   bodyLines,
-  describeImpact,
   describeRemedy,
   describeRequest,
   escapeUnsafe,
@@ -37,7 +42,6 @@ import {
   severityWord,
   shorten,
   sidesOf,
-  summarise,
 } from './wording';
 
 /** Under a comment's 65,536 characters, with room for the user's own; at 3 bytes each, under a summary's 1 MiB too. */
@@ -45,6 +49,7 @@ const MOST_CHARACTERS = 60_000;
 const LONGEST_TEXT = 600;
 const MOST_RUNS = 40;
 const MOST_IN_A_LIST = 20;
+const MOST_FINDINGS = 50;
 const LINES_IN_A_FENCE = 80;
 const ICONS = { error: '❌', warning: '⚠️', info: 'ℹ️', clean: '✅' };
 
@@ -94,51 +99,96 @@ function findingBlock(group: Folded): string {
   const { first } = group;
   const { pointer, message, location } = first;
   const title = `${ICONS[first.resolved ? 'clean' : first.severity]} **${severityWord(first)} ${plain(findingTitle(first))}**`;
-  const where = [location?.line !== undefined && `At ${describePlace(location)}.`, describeOthers(group)];
+  const where = [location?.line !== undefined && `At ${describePlace(location)}.`, ...describeOthers(group)];
   const remedy = describeRemedy(first);
   return joined('\n\n', [
     joined('<br>', [
-      joined(' · ', [title, code(runLabel(first)), plain(describeRequest(first))]),
+      joined(' · ', [
+        title,
+        group.usd > 0 && `**${plain(shortDollars(group.usd))}**`,
+        ...describeScope(group),
+        code(runLabel(first)),
+        plain(describeRequests(group)),
+      ]),
       joined(' ', [pointer && code(pointer), plain(message)]),
     ]),
     fencedSides(first),
     joined('<br>', [
-      plain(describeImpact(first).join(' ')),
+      plain(describeImpact(group).join(' ')),
       remedy && plain(remedy),
-      where.some(Boolean) && `<sub>${plain(joined(' ', where))}</sub>`,
+      where.some(Boolean) &&
+        `<sub>${joined(
+          '<br>',
+          where.map((line) => line && plain(line)),
+        )}</sub>`,
     ]),
   ]);
 }
 
 function briefLine(group: Folded): string {
   const { first } = group;
-  const count = timesOf(group) > 1 ? ` ×${formatNumber(timesOf(group))}` : '';
-  return `${severityWord(first)} ${plain(findingTitle(first))}${count}: ${plain(first.message)}`;
+  return `${severityWord(first)} ${plain(findingTitle(first) + describeBriefly(group))}`;
 }
 
 function findingBlocks(findings: ShownFinding[]): Block[] {
   const serious = fold(findings.filter(({ severity }) => severity !== 'info'));
+  // Dear warnings come before cheap errors, but must not use up their room.
+  const ordered = new Set([...worthShowing(serious, MOST_FINDINGS), ...serious]);
   return [
-    ...serious.map((group) => () => findingBlock(group)),
+    ...[...ordered].map((group) => () => findingBlock(group)),
     ...list(foldBriefly(findings.filter(({ severity }) => severity === 'info')), briefLine),
   ];
 }
 
+/** Cells are Markdown already. Those of `figures` are set to the right. */
+function table(before: Column[], figures: Column[], after: Column[] = []): string {
+  const columns = [...before, ...figures, ...after];
+  const rules = columns.map((column) => (figures.includes(column) ? '---:' : '---'));
+  const [heading = [], ...rows] = (columns[0] ?? []).map((_, row) => columns.map((cells) => cells[row]));
+  return [heading, rules, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+function plainColumns(columns: Column[]): Column[] {
+  return columns.map((cells) => cells.map(plain));
+}
+
+function smallPrint(notes: (string | undefined)[]): string {
+  const lines = notes.flatMap((note) => (note ? plain(note) : []));
+  return lines.length ? `<sub>${lines.join('<br>')}</sub>` : '';
+}
+
 function runTable(all: Run[]): string {
   const runs = runsWorthListing(all, MOST_RUNS, MOST_RUNS);
-  const verdicts = verdictColumns(runs);
-  const columns = [
+  const [verdicts, figures] = [verdictColumns(runs), figureColumns(runs)];
+  const names = [
     ['', ...runs.map((run) => ICONS[statusOf(run)])],
     [labelHeading(runs), ...runs.map((run) => code(shorten(runLabel(run), 200)))],
-    ...[...verdicts, ...toolColumns(runs)].map((cells) => cells.map(plain)),
   ];
-  const row = (index: number): string => `| ${columns.map((cells) => cells[index]).join(' | ')} |`;
-  const table = [row(0), `|${' --- |'.repeat(columns.length)}`, ...runs.map((_, index) => row(index + 1))];
   const [unlisted, legend] = [describeUnlisted(all, runs), prefixLegend(verdicts[1])];
   return joined('\n\n', [
-    runs.length > 0 && table.join('\n'),
+    runs.length > 0 &&
+      table([...names, ...plainColumns(verdicts)], plainColumns(figures), plainColumns(toolColumns(runs))),
     unlisted && `Not listed: ${unlisted}.`,
-    legend && `<sub>Prefix, by request: ${plain(legend.replaceAll('  ', ' · '))}</sub>`,
+    smallPrint([legend && `Prefix, by request: ${legend.replaceAll('  ', ' · ')}`, figureLegend(figures)]),
+  ]);
+}
+
+function agentTable(log: Run[]): string {
+  const agents = agentsOf(log);
+  const columns = plainColumns(agentColumns(agents.slice(0, MOST_IN_A_LIST)));
+  const others = describeOtherAgents(agents.slice(MOST_IN_A_LIST));
+  return joined('\n\n', [
+    agents.length > 1 && table(columns.slice(0, 3), columns.slice(3)),
+    others && `Not listed: ${others}.`,
+    smallPrint(logNotes(log)),
+  ]);
+}
+
+function overview(it: Section): string {
+  const bill = it.kind !== 'targets' && describeBill(it.runs);
+  return joined('\n\n', [
+    bill && joined('<br>', [`**${plain(bill)}**`, describeTraffic(it), describeUsageCheck(it.runs)]),
+    it.kind === 'log' ? agentTable(it.runs) : runTable(it.runs),
   ]);
 }
 
@@ -148,10 +198,10 @@ function section(title: string, blocks: Block[]): Block[] {
 
 /** Sources with errors come first, in case the room runs out. */
 function checkBlocks({ runs }: Report): Block[] {
-  const failing = ([, own]: [string, Run[]]): number => Number(own.some((run) => statusOf(run) === 'error'));
-  return bySource(runs)
+  const failing = (it: Section): number => Number(it.runs.some((run) => statusOf(run) === 'error'));
+  return sectionsOf(runs)
     .sort((a, b) => failing(b) - failing(a))
-    .flatMap(([title, own]) => section(title, [() => runTable(own), ...findingBlocks(findingsOf(own))]));
+    .flatMap((it) => section(it.title, [() => overview(it), ...findingBlocks(findingsOf(it))]));
 }
 
 function changeBlock(change: Change): string {

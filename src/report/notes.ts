@@ -2,18 +2,11 @@
 import type { Unreadable } from '../check/report';
 import type { Change, RunName } from '../diff/report';
 import type { Place } from '../support/input-error';
-import { describeOthers, type Folded, findingsOf, resolvedIn, type ShownFinding } from './groups';
+import { type Folded, findingsOf, foldedOf, resolvedIn, type ShownFinding } from './groups';
+import { describeImpact, describeOthers, describeRequests } from './impact';
 import type { AnyReport } from './reporter';
-import {
-  describeImpact,
-  describeRemedy,
-  describeRequest,
-  findingTitle,
-  markWords,
-  shorten,
-  sidesOf,
-  visible,
-} from './wording';
+import { describeAgent, sectionsOf } from './sections';
+import { describeRemedy, describeRequest, findingTitle, markWords, shorten, sidesOf, visible } from './wording';
 
 /** A report holds an `error` exactly if it is not `ok`. */
 export type Level = 'error' | 'warning' | 'note';
@@ -36,8 +29,8 @@ function printable(lines: (string | undefined)[]): string[] {
   return lines.flatMap((line) => (line ? visible(shorten(line, LONGEST_LINE)) : []));
 }
 
-function opening(subject: ShownFinding | Change): string {
-  const where = [subject.target, describeRequest(subject), subject.pointer].filter(Boolean).join(', ');
+function opening(subject: ShownFinding | Change, requests: string): string {
+  const where = [subject.target, requests, subject.pointer].filter(Boolean).join(', ');
   return where ? `${subject.message} (${where})` : subject.message;
 }
 
@@ -59,11 +52,12 @@ function findingNote(group: Folded): Note {
     allowed,
     lines: () =>
       printable([
-        opening(first),
+        opening(first, describeRequests(group)),
+        first.ofAgent && `In ${describeAgent(first.ofAgent)}.`,
         ...sideLines(first),
-        ...describeImpact(first),
+        ...describeImpact(group),
         describeRemedy(first),
-        describeOthers(group),
+        ...describeOthers(group),
       ]),
   };
 }
@@ -84,7 +78,11 @@ function changeNote(change: Change): Note {
     source,
     target,
     place: location ?? { file: source },
-    lines: () => printable([opening(change), ...(words?.length ? [markWords(words)] : sideLines(change))]),
+    lines: () =>
+      printable([
+        opening(change, describeRequest(change)),
+        ...(words?.length ? [markWords(words)] : sideLines(change)),
+      ]),
   };
 }
 
@@ -102,13 +100,13 @@ function unreadableNote({ message, ...place }: Unreadable): Note {
 }
 
 export function unfolded(findings: ShownFinding[]): Folded[] {
-  return findings.map((first) => ({ first, others: [] }));
+  return findings.map((first) => foldedOf([first]));
 }
 
 /** The most serious first. `gather` decides which findings share a note. */
 export function notesOf(report: AnyReport, gather: (findings: ShownFinding[]) => Folded[]): Note[] {
   const isDiff = 'changes' in report;
-  const findings = gather(isDiff ? report.introduced : findingsOf(report.runs)).map(findingNote);
+  const findings = gather(isDiff ? report.introduced : sectionsOf(report.runs).flatMap(findingsOf)).map(findingNote);
   const at = (level: Level): Note[] => findings.filter((note) => note.level === level);
   const ranks = [
     [...report.unreadable.map(unreadableNote), ...at('error')],

@@ -1,7 +1,9 @@
 // The table that opens a report for people: a row for each run.
 import type { Run } from '../check/report';
+import { conversationsIn } from '../check/rules/budgets';
 import type { Severity } from '../check/rules/finding';
-import { formatNumber } from '../support/text';
+import { formatNumber, listed } from '../support/text';
+import { formatShare, shortDollars, usageCheckOf } from './money';
 import { describeAppearance } from './wording';
 
 export type Status = 'error' | 'warning' | 'clean';
@@ -20,6 +22,7 @@ const MEANINGS = {
   '✗': 'break',
 };
 const MOST_MARKS = 20;
+const PER_1000 = '$/1,000';
 
 export function statusOf({ findings }: Run): Status {
   const has = (wanted: Severity): boolean => findings.some(({ severity }) => severity === wanted);
@@ -49,7 +52,7 @@ export function describeUnlisted(runs: Run[], shown: Run[]): string | undefined 
   return parts.filter(Boolean).join(', and ') || undefined;
 }
 
-function prefixMarks({ requests, findings }: Run): string {
+function marksOf({ requests, findings }: Run, isFirstFile: boolean): string[] {
   const breaks = new Map<number | null, string>();
   for (const { rule, request, severity } of findings)
     if (rule === 'prefix-break') breaks.set(request, BREAK_MARKS[severity]);
@@ -57,15 +60,45 @@ function prefixMarks({ requests, findings }: Run): string {
   const firstStep = requests.findIndex(({ step }) => step !== null);
   // A break that a conversation carries along has one finding, at its first request.
   let carried = BREAK_MARKS.error;
-  const marks = requests.map(({ request, against, prefix, step }, index) => {
+  const opening = isFirstFile ? Math.max(0, firstStep) : -1;
+  return requests.map(({ request, against, prefix, step }, index) => {
     carried = breaks.get(request) ?? carried;
     if (prefix === 'breaks' || breaks.has(request)) return carried;
     if (step === null && firstStep >= 0) return '·';
-    return against === null && index > Math.max(0, firstStep) ? '○' : '●';
+    return against === null && index > opening ? '○' : '●';
   });
+}
+
+function countsOf(marks: string[]): [mark: string, meaning: string, count: string][] {
+  const counts = new Map<string, number>();
+  for (const mark of marks) counts.set(mark, (counts.get(mark) ?? 0) + 1);
+  return Object.entries(MEANINGS)
+    .filter(([mark]) => counts.has(mark))
+    .map(([mark, meaning]) => [mark, meaning, formatNumber(counts.get(mark) ?? 0)]);
+}
+
+function prefixMarks(run: Run): string {
+  const marks = marksOf(run, true);
   if (marks.length <= MOST_MARKS) return marks.join('');
-  const counts = Object.keys(MEANINGS).map((mark) => [mark, marks.filter((it) => it === mark).length] as const);
-  return counts.flatMap(([mark, count]) => (count ? `${formatNumber(count)}${mark}` : [])).join(' ');
+  return countsOf(marks)
+    .map(([mark, , count]) => count + mark)
+    .join(' ');
+}
+
+/** A log's prefix column and its legend, on one line. */
+export function describePrefixes(log: Run[]): string | undefined {
+  const marks = log.flatMap((run, index) => marksOf(run, index === 0));
+  if (!marks.length) return undefined;
+  const counts = countsOf(marks);
+  // The heading has counted the conversations, forks among them.
+  const verdicts = counts.flatMap(([mark, meaning, count]) => (mark === '○' ? [] : `${meaning} ${count}`));
+  if (marks.length > MOST_MARKS) return `prefix, by request: ${verdicts.join(', ')}`;
+  return `prefix, by request: ${marks.join('')} (${counts.map(([mark, meaning]) => `${mark} ${meaning}`).join(', ')})`;
+}
+
+export function describeFoundAt(runs: Run[]): string | undefined {
+  const places = [...new Set(runs.flatMap(({ found_at = [] }) => found_at))];
+  return places.length ? `requests found at ${listed(places, 3)}` : undefined;
 }
 
 /** Explains the marks in a prefix column, unless every request kept its prefix. */
@@ -74,27 +107,43 @@ export function prefixLegend(column: Column): string | undefined {
   return used.length > 1 ? used.map((entry) => entry.join(' ')).join('  ') : undefined;
 }
 
-/** Of the requests that had something to reuse. */
-function cachedShare({ requests }: Run): string {
-  const usages = requests.flatMap(({ against, usage }) =>
-    against !== null && usage?.cached_tokens !== undefined ? usage : [],
-  );
-  const sum = (key: 'cached_tokens' | 'input_tokens'): number =>
-    usages.reduce((total, usage) => total + (usage[key] ?? 0), 0);
-  const input = sum('input_tokens');
-  return input ? `${Math.round((100 * sum('cached_tokens')) / input)}%` : '';
+function cachedShare(run: Run): string {
+  const { bill, coverage } = run;
+  if (!bill) return usageCheckOf([run])?.reported ?? '';
+  return bill.input ? `${coverage?.reads_at_most ? '≤' : ''}${formatShare(bill.read, bill.input)}` : '';
+}
+
+/** A target's conversation stands for many, and a recording was paid for once. */
+function dollars(run: Run): string {
+  const usd = run.bill?.usd;
+  return usd ? shortDollars(run.target === null ? usd : (1000 * usd) / conversationsIn([run])) : '';
+}
+
+/** Where the providers' own figures are known, `cached` holds those and the prediction stands beside it. */
+export function figureColumns(runs: Run[]): Column[] {
+  return [
+    ['cached', ...runs.map(cachedShare)],
+    ['predicted', ...runs.map((run) => (run.bill && usageCheckOf([run])?.predicted) ?? '')],
+    [runs[0]?.target === null ? 'input' : PER_1000, ...runs.map(dollars)],
+  ].filter((column) => column.slice(1).some(Boolean));
+}
+
+export function figureLegend(columns: Column[]): string | undefined {
+  const notes = [
+    columns.some(([heading]) => heading === PER_1000) && `${PER_1000}: the input of 1,000 such conversations`,
+    columns.flat().some((cell) => cell.startsWith('≤')) && '≤ at most, as the host often misses',
+  ];
+  return notes.filter(Boolean).join('; ') || undefined;
 }
 
 export function labelHeading(runs: Run[]): string {
   return runs[0]?.target === null ? 'recording' : 'target';
 }
 
-export function verdictColumns(runs: Run[]): [search: Column, prefix: Column, ...rest: Column[]] {
-  const shares = runs.map(cachedShare);
+export function verdictColumns(runs: Run[]): [search: Column, prefix: Column] {
   return [
     ['search', ...runs.map(({ search }) => search)],
     ['prefix', ...runs.map(prefixMarks)],
-    ...(shares.some(Boolean) ? [['cached', ...shares]] : []),
   ];
 }
 

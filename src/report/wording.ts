@@ -1,9 +1,9 @@
 // The sentences that the reports for people share.
-import { pairsIn, type RequestRow, type Run, type ToolRow } from '../check/report';
+import { basename } from 'node:path';
+import type { RequestRow, ToolRow } from '../check/report';
 import type { Finding } from '../check/rules/finding';
 import type { Change, ComparedRuns, DiffReport, RunName, WordChange } from '../diff/report';
-import { counted, formatNumber } from '../support/text';
-import type { AnyReport } from './reporter';
+import { formatNumber } from '../support/text';
 
 // Terminal controls, direction overrides, and the `##[` or `##vso[` that CI runners obey anywhere in a log line.
 // Written as ranges, since Unicode properties take time to compile.
@@ -93,39 +93,18 @@ export function markWords(words: WordChange[]): string {
     .join('');
 }
 
-function describeLoss({ lost, against }: Finding): string | undefined {
-  if (!lost?.tokens) return undefined;
-  const rounded = Number(lost.tokens.toPrecision(2));
-  const share = `${Math.round(lost.share * 100)}% of request ${against}`;
-  return `About ${counted(rounded, 'token')} (${share}) ${rounded === 1 ? 'is' : 'are'} billed in full again.`;
-}
-
 export function formatDollars(dollars: number): string {
-  if (dollars < 0.01) return 'under $0.01';
-  return `$${dollars < 100 ? dollars.toFixed(2) : formatNumber(dollars)}`;
-}
-
-function describeCost({ cost }: Finding): string | undefined {
-  if (!cost) return undefined;
-  // The tokens are estimated from bytes, so more than two digits would mislead.
-  const dollars = Number(cost.usd_per_1000_conversations.toPrecision(2));
-  const amount = dollars < 0.01 ? 'under $0.01' : `$${dollars < 10 ? dollars.toFixed(2) : formatNumber(dollars)}`;
-  const prices = cost.source === 'scenario' ? "the scenario's" : cost.priced_as;
-  return `Estimate: ${amount} per 1,000 conversations, at ${prices} prices.`;
-}
-
-function describeUsage(usage: RequestRow['usage']): string | undefined {
-  if (usage?.cached_tokens === undefined) return undefined;
-  return `The provider read ${formatNumber(usage.cached_tokens)} of ${counted(usage.input_tokens, 'token')} from its cache.`;
-}
-
-/** Sentences on what a finding costs. */
-export function describeImpact(finding: Finding & Pick<RequestRow, 'usage'>): string[] {
-  return [describeLoss(finding), describeCost(finding), describeUsage(finding.usage)].filter((it) => it !== undefined);
+  if (dollars < 0.01) return dollars ? 'under $0.01' : '$0';
+  return `$${dollars < 1000 ? dollars.toFixed(2) : formatNumber(dollars)}`;
 }
 
 export function describeRemedy({ allowed, fix }: Finding): string | undefined {
   return allowed ? `Reason: ${allowed}` : fix && `Fix: ${fix}`;
+}
+
+export function describePrefix({ prefix, against, against_source }: RequestRow): string {
+  if (against === null) return prefix;
+  return `${prefix} ${against_source ? `${basename(against_source)} ` : ''}#${against}`;
 }
 
 export function describeAppearance({ declared, available }: ToolRow): string {
@@ -133,55 +112,4 @@ export function describeAppearance({ declared, available }: ToolRow): string {
   const callable = available ? `#${available.request} ${available.channel}` : 'never callable';
   if (available?.request === declared.request && available.channel === declared.channel) return callable;
   return `#${declared.request} ${declared.channel === 'tools_deferred' ? 'deferred' : 'declared'}, ${callable}`;
-}
-
-export function tally(findings: Finding[]): string {
-  const count = (test: (finding: Finding) => unknown, noun: string, plural?: string): string | [] => {
-    const found = findings.filter(test).length;
-    return found ? counted(found, noun, plural) : [];
-  };
-  const errors = count(({ severity }) => severity === 'error', 'error');
-  const rest = [
-    count(({ severity }) => severity === 'warning', 'warning'),
-    count(({ allowed }) => allowed, 'allowed', 'allowed'),
-  ];
-  return [errors.length ? errors : 'no errors', ...rest].flat().join(', ');
-}
-
-export function summarise(report: AnyReport): string {
-  const unreadable = report.unreadable.length
-    ? [`${counted(report.unreadable.length, 'entry', 'entries')} could not be read`]
-    : [];
-  if ('changes' in report) {
-    const { compared, changes, introduced, resolved } = report;
-    const findings = [
-      `${counted(introduced.length, 'finding')} introduced`,
-      `${formatNumber(resolved.length)} resolved`,
-    ];
-    const outcome =
-      changes.length + introduced.length + resolved.length
-        ? [counted(changes.length, 'change'), ...findings]
-        : ['no changes'];
-    return `${counted(compared.length, 'run')} compared: ${[...outcome, ...unreadable].join(', ')}`;
-  }
-  const { runs, skipped_files } = report;
-  const sum = (count: (run: Run) => number): number => runs.reduce((total, run) => total + count(run), 0);
-  const skipped = [
-    sum((run) => run.skipped) &&
-      counted(
-        sum((run) => run.skipped),
-        'other entry',
-        'other entries',
-      ),
-    skipped_files && counted(skipped_files, 'other file'),
-  ].filter(Boolean);
-  const work = [
-    counted(runs.length, runs.every(({ target }) => target !== null) ? 'target' : 'recording'),
-    counted(
-      sum(({ requests }) => requests.length),
-      'request',
-    ),
-    `${counted(sum(pairsIn), 'pair')} compared${skipped.length ? ` (${skipped.join(' and ')} skipped)` : ''}`,
-  ];
-  return `${work.join(', ')}: ${[tally(runs.flatMap(({ findings }) => findings)), ...unreadable].join(', ')}`;
 }

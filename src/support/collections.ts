@@ -29,6 +29,10 @@ export function groupBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K
   return groups;
 }
 
+export function sumOf<T>(items: readonly T[], amountOf: (item: T) => number | null | undefined): number {
+  return items.reduce((sum, item) => sum + (amountOf(item) ?? 0), 0);
+}
+
 export interface Pairing<T> {
   pairs: [before: T, after: T][];
   onlyBefore: T[];

@@ -3,6 +3,8 @@ import { check } from '../../src/api/check';
 import type { Report, RequestRow, Run } from '../../src/check/report';
 import type { Finding } from '../../src/check/rules/finding';
 import type { Change, DiffReport } from '../../src/diff/report';
+import { folderWith } from '../support/cli';
+import { LONG_TEXT } from '../support/traffic';
 
 /** Chat Completions breaks its prefix at the load; Responses does not. */
 export const SCENARIO = {
@@ -18,6 +20,44 @@ export const SCENARIO = {
   ],
   steps: [{ user: 'I was late.' }, { load: 'fines' }, { call: 'waive_fine', result: 'Done.' }, { say: 'Waived.' }],
 };
+
+/** Long enough for a provider to cache. */
+export const CACHEABLE = { ...SCENARIO, instructions: LONG_TEXT };
+
+/**
+ * Three hourly files. In each hour two conversations of a shop's agent start with the time, so they read nothing,
+ * and one of a cheap clerk edits its history. `response` is added to each entry.
+ */
+export function hourlyLog({ clerk = 'gpt-5-mini', response }: { clerk?: string; response?: object } = {}) {
+  const entry = (time: number, model: string, tool: string, system: string, history: object[]) => {
+    const tools = [{ type: 'function', function: { name: tool, parameters: { type: 'object' } } }];
+    const body = { model, tools, messages: [{ role: 'system', content: system }, ...history] };
+    return JSON.stringify({ time, url: 'https://api.openai.com/v1/chat/completions', body, response });
+  };
+  const hour = (index: number) => {
+    const at = (minute: number) => Date.UTC(2027, 0, 4, 9 + index, minute);
+    const shop = (minute: number) =>
+      entry(at(minute), 'gpt-5', 'find_bike', `It is ${new Date(at(minute)).toISOString()}.\n${LONG_TEXT}`, [
+        { role: 'user', content: `Where is order ${index}${minute}?` },
+      ]);
+    const turn = (id: string, content: string) => [
+      { role: 'assistant', tool_calls: [{ id, type: 'function', function: { name: 'file', arguments: '{}' } }] },
+      { role: 'tool', tool_call_id: id, content },
+    ];
+    const opening = { role: 'user', content: `File the papers of case ${index}.` };
+    const papers = `Case ${index}. ${'A long page of the papers. '.repeat(600)}`;
+    const filing = (minute: number, history: object[]) => entry(at(minute), clerk, 'file', 'You are a clerk.', history);
+    const lines = [
+      shop(0),
+      shop(1),
+      filing(2, [opening]),
+      filing(3, [opening, ...turn(`call_a${index}`, papers)]),
+      filing(4, [opening, ...turn(`call_a${index}`, `Edited. ${papers}`), ...turn(`call_b${index}`, 'Filed.')]),
+    ];
+    return [`logs/${index}.jsonl`, `${lines.join('\n')}\n`];
+  };
+  return check(`${folderWith(Object.fromEntries([0, 1, 2].map(hour)))}/logs`);
+}
 
 /** One conversation, with a request for each system text. */
 export function recording(systemTexts: string[], model = 'gpt-5', url = 'https://api.openai.com/v1/chat/completions') {
@@ -148,9 +188,20 @@ export function reportsHolding(text: string): [Report, DiffReport] {
   const unreadable = [{ file: text, message: text }];
   const named = findings.map((it) => ({ ...it, ...name }));
   const words = (['same', 'removed', 'added'] as const).map((kind) => ({ change: kind, text }));
+  const bill = { input: 9, read: 3, written: 0, usd: 2, avoidable_usd: 1, basis: 'predicted' as const };
+  const agents = [1, 2].map((agent) => ({ agent, model: text, tools: [text], requests: 1, conversations: 1, bill }));
+  const log = [1, 2].map((agent) => {
+    const own = findings.map((it) => ({ ...it, agent, against_source: text, cost: { ...cost, usd: 1 } }));
+    const linked = rows.map((row) => ({ ...row, against_source: text }));
+    const source = `logs/${agent}/${text}`;
+    return run({ source, stream: text, target: null, findings: own, requests: linked, bill, agents, found_at: [text] });
+  });
   return [
     report(
-      [text, `${text}2`, null].map((target) => run({ source: text, target, findings, tools, requests: rows })),
+      [
+        ...[text, `${text}2`, null].map((target) => run({ source: text, target, findings, tools, requests: rows })),
+        ...log,
+      ],
       { unreadable },
     ),
     diffReport({

@@ -1,23 +1,24 @@
 import { expect, test } from 'vitest';
 import { formatReport } from '../../src/report';
 import { folderWith, wirecheck } from '../support/cli';
-import { change, diffReport, finding, report, run, SCENARIO } from './samples';
+import { CACHEABLE, change, diffReport, finding, report, run } from './samples';
 
 test('a simulation reads as a table, its findings and a summary', () => {
-  const { stdout } = wirecheck(['simulate', 'a.scenario.json'], { cwd: folderWith({ 'a.scenario.json': SCENARIO }) });
+  const { stdout } = wirecheck(['simulate', 'a.scenario.json'], { cwd: folderWith({ 'a.scenario.json': CACHEABLE }) });
   const lines = stdout.split('\n');
-  expect(lines.slice(0, 8)).toEqual([
+  expect(lines.slice(0, 9).map((line) => line.replace(/\d\d% +\$\d+\.\d\d/, '##%   $#.##'))).toEqual([
     'a.scenario.json',
-    '    target             search  prefix  waive_fine',
-    '  ✓ openai:gpt-5.6     none    ●●●     #2 additional_tools',
-    '  ✗ openai-chat:gpt-5  none    ●✗●     #2 tools',
+    '    target             search  prefix  cached  $/1,000  waive_fine',
+    '  ✓ openai:gpt-5.6     none    ●●●       ≤##%   $#.##  #2 additional_tools',
+    '  ✗ openai-chat:gpt-5  none    ●✗●       ≤##%   $#.##  #2 tools',
     '    prefix, by request:  ● kept  ✗ break',
+    '    $/1,000: the input of 1,000 such conversations; ≤ at most, as the host often misses',
     '',
     '  error prefix-break (tool-added)  openai-chat:gpt-5  request 2, after "load fines"',
     '    /tools/2  The tool list gained waive_fine.',
   ]);
-  expect(lines[8]).toMatch(/^ {4}About \d+ tokens/);
-  expect(lines[9]).toMatch(/^ {4}Estimate: \$0\.\d\d per 1,000 conversations, at gpt-5 prices\.$/);
+  expect(lines[9]).toMatch(/^ {4}About [\d,]+ tokens \(100% of request 1\)/);
+  expect(lines[10]).toMatch(/^ {4}Estimate: \$\d\.\d\d per 1,000 conversations, at gpt-5 prices\.$/);
   expect(lines.at(-2)).toBe('2 targets, 6 requests, 4 pairs compared: 1 error');
 });
 

@@ -2,7 +2,7 @@
 import type { Scenario } from '../../scenario/scenario';
 import type { Expectation } from '../../scenario/schema';
 import { coversTarget } from '../../scenario/target';
-import { groupBy } from '../../support/collections';
+import { groupBy, sumOf } from '../../support/collections';
 import { counted, formatNumber } from '../../support/text';
 import { labelOf, type RequestRow, type Run } from '../report';
 import type { Finding } from './finding';
@@ -13,9 +13,6 @@ export type Budget = keyof Pick<Expectation, 'max_prompt_tokens' | 'min_cached' 
 type Overrun = Pick<Finding, 'message' | 'fix'> & { run?: Run; row?: RequestRow };
 
 const RAISE = 'or change the budget if that is meant.';
-
-const sumOf = <T>(items: T[], amountOf: (item: T) => number | null | undefined): number =>
-  items.reduce((sum, item) => sum + (amountOf(item) ?? 0), 0);
 
 const sizeOf = ({ usage, tokens }: RequestRow): number => usage?.input_tokens ?? tokens?.input ?? 0;
 

@@ -2,16 +2,23 @@
 import type { Change, WordChange } from '../../diff/report';
 import { describePlace } from '../../support/input-error';
 import { counted } from '../../support/text';
-import { describeOthers, type Folded, type ShownFinding } from '../groups';
+import type { Folded, ShownFinding } from '../groups';
+import { describeAgainst, describeImpact, describeOthers, describeRequests, describeScope } from '../impact';
 import { type Content, type Markup, markup } from '../markup';
-import { describeImpact, describeRemedy, describeRequest, findingTitle, runLabel, severityWord } from '../wording';
+import { shortDollars } from '../money';
+import { describeAgent } from '../sections';
+import { describeRemedy, describeRequest, findingTitle, runLabel, severityWord, sidesOf } from '../wording';
 
-export function capped<T>(items: T[], most: number, show: (item: T, index: number) => Content): Content {
-  const hidden = items.length - most;
-  return [
-    items.slice(0, most).map(show),
-    hidden > 0 && markup`<p class="aside">And ${counted(hidden, 'more', 'more')}. The JSON report has everything.</p>`,
-  ];
+export const MOST_CARDS = 200;
+
+export function leftOut(hidden: number): Content {
+  return (
+    hidden > 0 && markup`<p class="aside">And ${counted(hidden, 'more', 'more')}. The JSON report has everything.</p>`
+  );
+}
+
+export function capped<T>(items: T[], most: number, show: (item: T) => Content): Content {
+  return [items.slice(0, most).map(show), leftOut(items.length - most)];
 }
 
 /** Splits two texts into the whole words that they share at each end, and what lies between. */
@@ -49,28 +56,28 @@ function statement({ pointer, message }: ShownFinding | Change): Markup {
   return markup`<p>${message} ${pointer && markup`<code>${pointer}</code>`}</p>`;
 }
 
-function footnote({ location }: ShownFinding | Change, others?: string): Content {
-  const text = [location?.line !== undefined && `At ${describePlace(location)}.`, others].filter(Boolean).join(' ');
-  return text && markup`<p class="aside">${text}</p>`;
+function footnote({ location }: ShownFinding | Change, more: string[] = []): Content {
+  const lines = [...(location?.line === undefined ? [] : [`At ${describePlace(location)}.`]), ...more];
+  return (
+    lines.length > 0 &&
+    markup`<p class="aside">${lines.map((line, index) => markup`${index > 0 && markup`<br>`}${line}`)}</p>`
+  );
 }
 
-interface CardOptions {
-  id?: string;
-  /** The card is not inside its run, so it names it. */
-  named?: boolean;
-}
-
-export function findingCard(group: Folded, { id, named }: CardOptions): Markup {
-  const { first, others } = group;
-  const { request, against, severity, resolved } = first;
-  const where = [named && runLabel(first), describeRequest(first), others.length && `×${others.length + 1}`];
-  const titles: [string, string] = against ? [`Request ${against}`, `Request ${request}`] : ['Before', 'After'];
-  const [impact, remedy] = [describeImpact(first).join(' '), describeRemedy(first)];
+export function findingCard(group: Folded, id?: string): Markup {
+  const { first, usd } = group;
+  const { request, against, severity, resolved, ofAgent } = first;
+  const scope = describeScope(group);
+  const where = scope.length ? scope : [runLabel(first), describeRequests(group)];
+  const titles: [string, string] = against
+    ? [`Request ${describeAgainst(first)}`, `Request ${request}`]
+    : ['Before', 'After'];
+  const [impact, remedy] = [describeImpact(group).join(' '), describeRemedy(first)];
   return markup`<article class="card ${resolved ? 'clean' : severity}"${id && markup` id="${id}" tabindex="-1"`}>
 <p class="title"><span class="badge">${severityWord(first)}</span><strong>${findingTitle(first)}</strong>
-<span class="aside">${where.filter(Boolean).join(' · ')}</span></p>
-${statement(first)}${sides(first, titles)}${[impact, remedy].map((text) => text && markup`<p>${text}</p>`)}
-${footnote(first, describeOthers(group))}</article>\n`;
+<span class="aside">${where.filter(Boolean).join(' · ')}</span>${usd > 0 && markup`<strong class="cost">${shortDollars(usd)}</strong>`}</p>
+${statement(first)}${sidesOf(first).length > 0 && sides(first, titles)}${[impact, remedy].map((text) => text && markup`<p>${text}</p>`)}
+${footnote(first, [...(ofAgent ? [`In ${describeAgent(ofAgent)}.`] : []), ...describeOthers(group)])}</article>\n`;
 }
 
 export function changeCard(change: Change): Markup {

@@ -1,96 +1,21 @@
 // One page with no script, which loads nothing. Links and <details> give it all that the keyboard needs.
-import type { Report, Run, Unreadable } from '../../check/report';
+import type { Unreadable } from '../../check/report';
 import type { DiffReport } from '../../diff/report';
 import { describePlace } from '../../support/input-error';
-import { counted } from '../../support/text';
 import { billHeading, billMoves } from '../bill-moves';
-import { bySource, changesByRun, findingsOf, fold, resolvedIn, type ShownFinding } from '../groups';
+import { changesByRun, fold, resolvedIn, type ShownFinding } from '../groups';
 import { type Content, Markup, markup } from '../markup';
-import {
-  describeUnlisted,
-  labelHeading,
-  prefixLegend,
-  runsWorthListing,
-  STATUS_MARKS,
-  statusOf,
-  toolColumns,
-  verdictColumns,
-  worstFirst,
-} from '../overview';
 import type { AnyReport } from '../reporter';
-import { runLabel, summarise, tally } from '../wording';
-import { capped, changeCard, findingCard } from './cards';
-import { requestTable } from './requests';
+import { summarise } from '../summary';
+import { capped, changeCard, findingCard, MOST_CARDS } from './cards';
+import { checkSections } from './check';
 import { STYLES } from './styles';
-import { timeline } from './timeline';
 
-/** With more runs than this, only those that need a look start unfolded. */
-const FEW_RUNS = 4;
 const MOST_RUNS = 200;
-const MOST_CARDS = 200;
-
-function statusMark(run: Run): Markup {
-  const status = statusOf(run);
-  return markup`<span class="mark ${status}" role="img" aria-label="${status}">${STATUS_MARKS[status]}</span>`;
-}
-
-function paintedMarks(marks: string): Content {
-  const classes: Record<string, string> = { '●': 'clean', '✗': 'error', '!': 'warning', '~': 'warning' };
-  return [...marks].map((mark) => (classes[mark] ? markup`<b class="${classes[mark]}">${mark}</b>` : mark));
-}
-
-function overview(runs: Run[], id: string): Markup {
-  const verdicts = verdictColumns(runs);
-  const [, prefix] = verdicts;
-  const columns = [...verdicts, ...toolColumns(runs)];
-  const rows = runs.map((run, index) => {
-    const cells = columns.map((column) => {
-      const cell = column[index + 1] ?? '';
-      return column === prefix ? markup`<td class="marks">${paintedMarks(cell)}</td>` : markup`<td>${cell}</td>`;
-    });
-    return markup`<tr><th scope="row">${statusMark(run)}<a href="#${id}-${index}">${runLabel(run)}</a></th>${cells}</tr>\n`;
-  });
-  const headings = [labelHeading(runs), ...columns.map(([heading]) => heading)];
-  const legend = prefixLegend(prefix);
-  return markup`<div class="panel scroll" tabindex="0" role="group" aria-label="Overview"><table>
-<thead><tr>${headings.map((heading) => markup`<th scope="col">${heading}</th>`)}</tr></thead>
-<tbody>${rows}</tbody></table></div>
-${legend && markup`<p class="aside">Prefix, by request: ${paintedMarks(legend.replaceAll('  ', ' · '))}</p>`}`;
-}
-
-function runPanel(run: Run, id: string, open: boolean): Markup {
-  const groups = fold(findingsOf([run]));
-  const links = new Map<number | null, string>();
-  for (const [index, { first, others }] of groups.slice(0, MOST_CARDS).entries()) {
-    if (first.severity === 'info' && !first.allowed) continue;
-    for (const { request } of [first, ...others]) if (!links.has(request)) links.set(request, `${id}-${index}`);
-  }
-  const facts = `${counted(run.requests.length, 'request')} · ${tally(run.findings)}`;
-  return markup`<details class="panel run"${open && markup` open`}>
-<summary>${statusMark(run)}<h3>${runLabel(run)}</h3><span class="aside">${facts}</span></summary>
-<div class="inside" id="${id}">
-${timeline(run, links)}
-${capped(groups, MOST_CARDS, (group, index) => findingCard(group, { id: `${id}-${index}` }))}
-${requestTable(run)}
-</div></details>\n`;
-}
-
-function checkSections({ runs }: Report): Content {
-  const shown = runsWorthListing(runs, MOST_RUNS, MOST_RUNS);
-  const unlisted = describeUnlisted(runs, shown);
-  const sections = bySource(shown).map(([title, own], section) => {
-    const id = `run-${section}`;
-    const panels = worstFirst(own).map((run) =>
-      runPanel(run, `${id}-${own.indexOf(run)}`, shown.length <= FEW_RUNS || statusOf(run) !== 'clean'),
-    );
-    return markup`<section><h2>${title || 'Recordings'}</h2>\n${own.length > 1 && overview(own, id)}${panels}</section>\n`;
-  });
-  return [sections, unlisted && markup`<p class="aside">Not listed: ${unlisted}.</p>`];
-}
 
 function diffSections(report: DiffReport): Content {
   const findings = (title: string, own: ShownFinding[]): Content => {
-    const cards = capped(fold(own), MOST_CARDS, (group) => findingCard(group, { named: true }));
+    const cards = capped(fold(own), MOST_CARDS, (group) => findingCard(group));
     return own.length > 0 && markup`<section><h2>${title}</h2>\n${cards}</section>\n`;
   };
   const moves = billMoves(report);

@@ -2,9 +2,11 @@ import type { ChalkInstance } from 'chalk';
 import type { Finding } from '../../check/rules/finding';
 import type { Change } from '../../diff/report';
 import { describePlace } from '../../support/input-error';
-import { counted, formatNumber } from '../../support/text';
-import { describeOthers, type Folded, fold, foldBriefly, type ShownFinding, timesOf } from '../groups';
-import { describeImpact, describeRemedy, describeRequest, findingTitle, severityWord, sidesOf } from '../wording';
+import { counted } from '../../support/text';
+import { type Folded, fold, foldBriefly, type ShownFinding, worthShowing } from '../groups';
+import { describeBriefly, describeImpact, describeOthers, describeRequests, describeScope } from '../impact';
+import { shortDollars } from '../money';
+import { describeRemedy, findingTitle, severityWord, sidesOf } from '../wording';
 import { clip, clipStart, WIDTH, wrap, wrapParts } from './layout';
 
 const COLORS = { error: 'red', warning: 'yellow', info: 'blue' } as const;
@@ -24,14 +26,15 @@ function inFull(group: Folded, above: Folded | undefined, style: ChalkInstance):
   const { first } = group;
   const { source, target, pointer, message, location } = first;
   const place = location?.line === undefined ? undefined : describePlace(location);
+  const word = severityWord(first);
+  const scope = describeScope(group);
   // A recording is named by its file, so its line goes in the heading.
   const label = target ?? (place && location?.file === source ? place : source);
-  const word = severityWord(first);
-  const [title = '', ...heading] = wrapParts(
-    [`${word} ${findingTitle(first)}`, clipStart(label, WIDTH - 4), describeRequest(first)],
-    2,
-    2,
-  );
+  const where = scope.length ? scope : [clipStart(label, WIDTH - 4), describeRequests(group)];
+  const dollars = group.usd ? shortDollars(group.usd) : '';
+  const [title = '', ...heading] = wrapParts([dollars, `${word} ${findingTitle(first)}`, ...where], 2, 2);
+  const at = scope.length ? [place ?? source, describeRequests(group)] : [place !== label && place];
+  const footnote = at.some(Boolean) ? `At ${at.filter(Boolean).join(', ')}` : undefined;
   const remedy = describeRemedy(first);
   const repeated = above && describeRemedy(above.first) === remedy;
   const paragraph = (text: string | undefined): string[] => (text ? wrap(text, 4) : []);
@@ -40,19 +43,15 @@ function inFull(group: Folded, above: Folded | undefined, style: ChalkInstance):
     ...heading,
     ...paragraph(pointer ? `${pointer}  ${message}` : message),
     ...sideLines(first, style),
-    ...describeImpact(first).flatMap(paragraph),
+    ...describeImpact(group).flatMap(paragraph),
     ...paragraph(repeated ? remedy?.replace(/: .*/s, ': as above.') : remedy),
-    ...[
-      ...(place && place !== label ? [`    At ${clipStart(place, WIDTH - 7)}`] : []),
-      ...paragraph(describeOthers(group)),
-    ].map((line) => style.dim(line)),
+    ...[footnote, ...describeOthers(group)].flatMap(paragraph).map((line) => style.dim(line)),
   ];
 }
 
 function inBrief(group: Folded, style: ChalkInstance): string[] {
   const { first } = group;
-  const count = timesOf(group) > 1 ? ` ×${formatNumber(timesOf(group))}` : '';
-  const text = `${severityWord(first)} ${findingTitle(first)}${count}: ${first.message}`;
+  const text = `${severityWord(first)} ${findingTitle(first)}${describeBriefly(group)}`;
   return wrap(text, 2, 2).map((line) => style.dim(line));
 }
 
@@ -61,7 +60,7 @@ export function findingLines(findings: ShownFinding[], style: ChalkInstance, ver
   const isBrief = ({ severity }: ShownFinding): boolean => severity === 'info' && !verbose;
   const groups = fold(findings.filter((finding) => !isBrief(finding)));
   const brief = foldBriefly(findings.filter(isBrief));
-  const shown = verbose ? groups : groups.slice(0, MOST_GROUPS);
+  const shown = verbose ? groups : worthShowing(groups, MOST_GROUPS);
   const briefShown = brief.slice(0, MOST_GROUPS);
   const hidden = groups.length - shown.length + brief.length - briefShown.length;
   return [

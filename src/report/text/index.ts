@@ -1,32 +1,41 @@
 import { Chalk, type ChalkInstance } from 'chalk';
 import type { Report, Unreadable } from '../../check/report';
 import { describePlace } from '../../support/input-error';
-import { bySource, findingsOf } from '../groups';
+import { findingsOf } from '../groups';
 import { describeUnlisted, runsWorthListing } from '../overview';
 import type { AnyReport, ReportOptions } from '../reporter';
-import { summarise } from '../wording';
+import { type Section, sectionsOf } from '../sections';
+import { summarise } from '../summary';
+import { detailLines } from './details';
 import { diffLines } from './diff';
 import { findingLines, moreLine } from './findings';
 import { wrap } from './layout';
-import { runDetails, runTable } from './runs';
+import { logLines, moneyLines } from './log';
+import { runTable } from './runs';
 
 /** With more runs than this, the table lists only those that need a look. */
 const MOST_QUIET_RUNS = 40;
 const MOST_RUNS = 100;
 const MOST_UNREADABLE = 10;
 
+function overviewLines(section: Section, style: ChalkInstance, verbose: boolean): string[] {
+  const { kind, title, runs } = section;
+  if (kind === 'log') return logLines(section, style, verbose);
+  const listed = verbose ? runs : runsWorthListing(runs, MOST_QUIET_RUNS, MOST_RUNS);
+  const unlisted = describeUnlisted(runs, listed);
+  return [
+    ...(kind === 'targets' ? wrap(title, 0, 2).map((line) => style.bold(line)) : moneyLines(section, style)),
+    ...runTable(listed, unlisted ? [`  … ${unlisted}`] : [], style),
+  ];
+}
+
 function checkLines({ runs }: Report, style: ChalkInstance, verbose: boolean): string[] {
-  return bySource(runs).flatMap(([title, group]) => {
-    const listed = verbose ? group : runsWorthListing(group, MOST_QUIET_RUNS, MOST_RUNS);
-    const unlisted = describeUnlisted(group, listed);
-    return [
-      ...wrap(title, 0, 2).map((line) => style.bold(line)),
-      ...runTable(listed, unlisted ? [`  … ${unlisted}`] : [], style),
-      ...(verbose ? group.flatMap((run) => runDetails(run, style)) : []),
-      ...findingLines(findingsOf(group), style, verbose),
-      '',
-    ];
-  });
+  return sectionsOf(runs).flatMap((section) => [
+    ...overviewLines(section, style, verbose),
+    ...(verbose ? detailLines(section.runs, style) : []),
+    ...findingLines(findingsOf(section), style, verbose),
+    '',
+  ]);
 }
 
 function unreadableLines(unreadable: Unreadable[], style: ChalkInstance, verbose: boolean): string[] {

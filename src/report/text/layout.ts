@@ -4,7 +4,7 @@ import { visible, withoutCommand } from '../wording';
 export const WIDTH = 100;
 
 /** ASCII and the report's own marks, which take one column each. Most reports hold nothing else. */
-const ONE_COLUMN_EACH = /^[ -~…·→✓✗×○●]*$/;
+const ONE_COLUMN_EACH = /^[ -~…·→✓✗×○●≤]*$/;
 
 export function widthOf(text: string): number {
   if (ONE_COLUMN_EACH.test(text)) return text.length;

@@ -1,9 +1,11 @@
 // The table at the top of the text report: a row for each run.
 import type { ChalkInstance } from 'chalk';
-import type { RequestRow, Run } from '../../check/report';
-import { formatNumber, listed } from '../../support/text';
+import type { Run } from '../../check/report';
 import {
   type Column,
+  describeFoundAt,
+  figureColumns,
+  figureLegend,
   labelHeading,
   prefixLegend,
   STATUS_MARKS,
@@ -11,8 +13,8 @@ import {
   toolColumns,
   verdictColumns,
 } from '../overview';
-import { describeAppearance, runLabel, visible } from '../wording';
-import { alignColumns, clip, clipStart, tableLines, WIDTH, widthOf } from './layout';
+import { runLabel } from '../wording';
+import { alignColumns, clip, clipStart, WIDTH, widthOf, wrap } from './layout';
 
 function paintMarks(text: string, style: ChalkInstance): string {
   return text.replace(/([\u25cf\u2713]+)|(\u2717+)|([!~]+)/g, (marks, good, bad) =>
@@ -20,17 +22,25 @@ function paintMarks(text: string, style: ChalkInstance): string {
   );
 }
 
-function widthOfAll(columns: Column[]): number {
+export function rightAligned(column: Column): Column {
+  const width = widthOfAll([column]) - 2;
+  return column.map((cell) => cell.padStart(width));
+}
+
+/** With the gap before each. */
+export function widthOfAll(columns: Column[]): number {
   return columns.reduce((sum, cells) => sum + 2 + cells.reduce((most, cell) => Math.max(most, widthOf(cell)), 0), 0);
 }
 
 /** A tool's column is left out sooner than cut the labels to less than this. */
-const LABEL_WIDTH = 36;
+const LABEL_WIDTH = 30;
 
 /** `footer` is a line for the runs that are not listed. */
 export function runTable(runs: Run[], footer: string[], style: ChalkInstance): string[] {
   if (!runs.length) return footer;
-  const columns = verdictColumns(runs);
+  const [search, prefix] = verdictColumns(runs);
+  const figures = figureColumns(runs);
+  const columns = [search, prefix, ...figures.map(rightAligned)];
   const labels = [labelHeading(runs), ...runs.map(runLabel)];
   const room = WIDTH - 4;
   for (const [name = '', ...cells] of toolColumns(runs)) {
@@ -49,44 +59,7 @@ export function runTable(runs: Run[], footer: string[], style: ChalkInstance): s
     const painted = cells.with(2, paintMarks(cells[2] as string, style));
     return `  ${paintMarks(STATUS_MARKS[statusOf(run)], style)} ${painted.join('  ').trimEnd()}`;
   });
-  const legend = prefixLegend(columns[1]);
-  const places = [...new Set(runs.flatMap(({ found_at = [] }) => found_at))];
-  const notes = [
-    legend && `prefix, by request:  ${legend}`,
-    places.length && clip(visible(`requests found at ${listed(places, 3)}`), room),
-  ];
-  return [...lines, ...footer, ...notes.flatMap((note) => (note ? style.dim(`    ${note}`) : []))];
-}
-
-function requestCells({ request, against, prefix, bytes, reused_bytes, usage, ignored }: RequestRow): string[] {
-  const cached = usage ? `${formatNumber(usage.cached_tokens ?? 0)}/${formatNumber(usage.input_tokens)}` : '';
-  return [
-    `#${request}`,
-    against === null ? prefix : `${prefix} #${against}`,
-    formatNumber(bytes),
-    formatNumber(reused_bytes),
-    cached,
-    ignored.join(', '),
-  ];
-}
-
-/** For --verbose: each request, and each tool that is not always there. */
-export function runDetails(run: Run, style: ChalkInstance): string[] {
-  const requests = [
-    ['request', 'prefix', 'bytes', 'reused', 'cached tokens', 'ignored'],
-    ...run.requests.map(requestCells),
-  ];
-  const tools = run.tools.map((tool) => [
-    clip(tool.name, 36),
-    clip(tool.capability ?? '', 20),
-    describeAppearance(tool),
-  ]);
-  const table = (rows: string[][]): string[] =>
-    tableLines(rows).map((line, row) => (row ? String : style.dim)(`    ${clip(line, WIDTH - 4)}`));
-  return [
-    '',
-    `  ${style.bold(clipStart(runLabel(run), WIDTH - 2))}`,
-    ...table(requests),
-    ...(tools.length ? table([['tool', 'capability', 'first appears'], ...tools]) : []),
-  ];
+  const legend = prefixLegend(prefix);
+  const notes = [legend && `prefix, by request:  ${legend}`, figureLegend(figures), describeFoundAt(runs)];
+  return [...lines, ...footer, ...notes.flatMap((note) => wrap(note ?? '', 4, 2).map((line) => style.dim(line)))];
 }
