@@ -89,6 +89,9 @@ function casesAt(scale) {
     [`library simulate(), ${size}`, () => [library(`simulate('${talk()}')`), EMPTY]],
     [`check, ${grown(99)} MB, 4 conversations at a time`, () => [cli('check', log()), parsing(log())]],
     [`library check(), ${grown(99)} MB`, () => [library(`check('${log()}')`), parsing(log())]],
+    [`cost, ${size}, 2 targets`, () => [cli('cost', talk()), EMPTY]],
+    [`cost, ${grown(99)} MB`, () => [cli('cost', log()), checking(log())]],
+    [`library cost(), ${grown(1000)} short conversations`, () => [library(`cost('${short()}')`), checking(short())]],
     [`check, ${grown(1000)} short conversations`, () => [cli('check', short()), parsing(short())]],
     [`check, ${megabytes}, every pair broken`, () => [cli('check', broken()), parsing(broken())]],
     [

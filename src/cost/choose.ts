@@ -5,6 +5,10 @@ import type { Layout } from './report';
 /** Tokens are predicted to within a few percent, so a smaller share of the bill is no reason to change anything. */
 const SMALLEST_SAVING = 0.02;
 
+export function writtenIn(layouts: Layout[]): Layout {
+  return layouts.find(({ layout }) => layout === 'as-written') as Layout;
+}
+
 /** Bills with no price come last, by the tokens that are not read from the cache. */
 export function compareBills(a: Bill, b: Bill): number {
   if (a.usd !== null && b.usd !== null) return a.usd - b.usd;

@@ -1,7 +1,7 @@
 // Checks recordings, and prices each agent's other layouts in the same pass.
 import type { Run, Unreadable } from '../check/report';
 import type { RequestStream } from '../check/request-stream';
-import { compareBills } from '../cost/choose';
+import { compareBills, writtenIn } from '../cost/choose';
 import type { CostReport, Layout } from '../cost/report';
 import { StreamForecast } from '../cost/stream-forecast';
 import type { Scenario } from '../scenario/scenario';
@@ -20,12 +20,9 @@ interface CostSettings {
 
 const PARTIAL_LOG = 'The log leaves out part of some prompts, so their layouts are rough. "wirecheck check" says what.';
 
-const writtenBill = (layouts: Layout[]): Layout['bill'] =>
-  (layouts.find(({ layout }) => layout === 'as-written') as Layout).bill;
-
 /** Agents with no price come last. */
 function dearestFirst(a: Layout[], b: Layout[]): number {
-  const [first, second] = [writtenBill(a), writtenBill(b)];
+  const [first, second] = [writtenIn(a).bill, writtenIn(b).bill];
   return Number(first.usd === null) - Number(second.usd === null) || compareBills(second, first);
 }
 

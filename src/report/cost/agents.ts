@@ -1,11 +1,11 @@
 // One table over the agents of recordings, the dearest agent first.
 import type { ChalkInstance } from 'chalk';
-import { savesEnough } from '../../cost/choose';
+import { savesEnough, writtenIn } from '../../cost/choose';
 import type { Layout } from '../../cost/report';
 import { groupBy } from '../../support/collections';
 import { counted } from '../../support/text';
 import { wrap, wrapParts } from '../text/layout';
-import { difference, dollars, layoutName, layoutTable, problemCell, usageCells, writtenIn } from './table';
+import { difference, dollars, layoutName, layoutTable, problemCell, usageCells } from './table';
 
 const MOST_AGENTS = 10;
 const HEADING = ['layout', 'round trips', 'tokens', 'cached', 'input', ''];
@@ -31,9 +31,10 @@ function adviceLines(layouts: Layout[], verbose: boolean): string[] {
   const chosen = layouts.find(({ recommended }) => recommended);
   const { usd } = writtenIn(layouts).bill;
   // Mending findings and moving markers are separate changes, and both may be worth making.
-  const isAlsoWorthIt = ({ layout, bill, at_best }: Layout): boolean =>
-    !at_best && layout !== chosen?.layout && layout !== 'no-cache' && savesEnough(bill.usd, usd);
-  const others = layouts.filter((it) => it.change && it !== chosen && (verbose || isAlsoWorthIt(it)));
+  const isAlsoWorthIt = ({ layout, bill, at_best, problems }: Layout): boolean =>
+    !at_best && !problems.length && layout !== chosen?.layout && layout !== 'no-cache' && savesEnough(bill.usd, usd);
+  const changes = layouts.filter((it) => it.change && it !== chosen);
+  const others = verbose ? changes : changes.filter(isAlsoWorthIt).slice(0, 1);
   const sentences = [
     chosen && (chosen.change ? `Use ${layoutName(chosen)}. ${chosen.change}` : 'Keep it as written.'),
     ...others.map((layout) => `For ${layoutName(layout)}: ${layout.change}`),

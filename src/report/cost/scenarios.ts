@@ -1,13 +1,14 @@
 // A table for each scenario, over all of its targets.
 import type { ChalkInstance } from 'chalk';
+import { writtenIn } from '../../cost/choose';
 import type { Layout } from '../../cost/report';
 import { groupBy } from '../../support/collections';
 import { listed } from '../../support/text';
 import { clipStart, wrap } from '../text/layout';
-import { difference, dollars, layoutTable, PROBLEM_WORDS, problemCell, usageCells, writtenIn } from './table';
+import { difference, dollars, layoutTable, PROBLEM_WORDS, problemCell, usageCells } from './table';
 
 const CONVERSATIONS = 1000;
-const LONGEST_TARGET = 32;
+const LONGEST_TARGET = 60;
 const HEADING = ['target', 'layout', 'trips', 'tokens', 'cached', 'cold', 'warm', ''];
 const LEGEND =
   'Predicted input. Round trips and tokens are for one conversation, and dollars for 1,000: cold if each starts with an empty cache, warm if it finds its tools and system text there.';
@@ -37,8 +38,13 @@ function adviceLines(layouts: Layout[], style: ChalkInstance): string[] {
     const effects = alike.map((it) => {
       const own = byTarget.get(it.target) as Layout[];
       const written = writtenIn(own);
-      const saving = `${difference(it.bill.usd, written.bill.usd)} than as written`;
-      const ruledOut = written.problems.length ? ` (${problemCell(written)})` : '';
+      const saving =
+        it.bill.usd === written.bill.usd
+          ? 'the price of as-written'
+          : `${difference(it.bill.usd, written.bill.usd)} than as written`;
+      const ruledOut =
+        written.problems.map(({ kind }) => `, which ${kind === 'refused' ? 'is refused' : PROBLEM_WORDS[kind]}`)[0] ??
+        '';
       return `${it.target}${change ? `: ${saving}${ruledOut}` : ''}${warmCaveat(it, own)}`;
     });
     const title = change ? `Use ${layout}. ${change}` : 'Keep it as written.';

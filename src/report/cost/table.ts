@@ -11,10 +11,6 @@ export const PROBLEM_WORDS: Record<LayoutProblem['kind'], string> = {
   'may-be-refused': 'may be refused',
 };
 
-export function writtenIn(layouts: Layout[]): Layout {
-  return layouts.find(({ layout }) => layout === 'as-written') as Layout;
-}
-
 export function layoutName({ layout, lifetime_seconds }: Layout): string {
   return lifetime_seconds ? `${layout} ${ttlOf(lifetime_seconds)}` : layout;
 }
@@ -32,8 +28,9 @@ export function usageCells({ requests, bill: { input, read } }: Layout): string[
 /** Such as `38% less`. */
 export function difference(usd: number | null | undefined, before: number | null | undefined): string {
   if (usd == null || !before) return '';
-  const percent = Math.round((100 * (usd - before)) / before);
-  return percent ? `${formatNumber(Math.abs(percent))}% ${percent < 0 ? 'less' : 'more'}` : 'the same';
+  if (usd === before) return 'the same';
+  const percent = (100 * Math.abs(usd - before)) / before;
+  return `${percent < 1 ? 'under 1' : formatNumber(percent)}% ${usd < before ? 'less' : 'more'}`;
 }
 
 export function problemCell({ problems }: Layout): string {
