@@ -122,6 +122,19 @@ describe('conversations', () => {
     expect(faultsIn(checked)).toEqual([expect.stringMatching(/^prefix-break.*#5$/)]);
   });
 
+  test.each([
+    ['in capitals', (text) => text.toUpperCase(), 'Hi', []],
+    ['with a label, and edits the question', (text) => `Bot: ${text}`, 'Short.', ['prefix-break/history-edited#2']],
+  ])('an agent that stores answers %s is followed, with or without a scenario', async (_, reword, question, faults) => {
+    for (const scenario of [{ steps: TALK }, undefined]) {
+      const { converse, report } = shop(scenario);
+      const edit = ([, answer]) => (answer ? [user(question), { ...answer, content: reword(answer.content) }] : []);
+      await converse(['Hi', 'More'], { edit });
+      const checked = await report();
+      expect([checked.runs[0].requests[1].against, faultsIn(checked)]).toEqual([1, faults]);
+    }
+  });
+
   test("a second test's own history is not taken for the first one's answers", async () => {
     const { converse, report } = shop({ steps: TALK });
     await converse(['Hi', 'More']);
@@ -165,7 +178,7 @@ describe('side calls', () => {
     await converse(['A', 'B', 'C', 'D'], { edit });
     const checked = await report();
     expect(faultsIn(checked)).toEqual([]);
-    expect(formatReport(checked, 'text')).toMatch(/●●·●·●●·●\n.*· side call/);
+    expect(formatReport(checked, 'text')).toMatch(/●●·●·●●·● .*\n.*· side call/);
   });
 
   test('a tool that starts the agent again and again is stopped, with advice', async () => {

@@ -167,6 +167,17 @@ describe('steps that the agent plays itself', () => {
     expect(faultsIn(checked)).toEqual([]);
   });
 
+  test('a summariser that asks again gets the summary again', async () => {
+    const { turn, post, request, input } = stage({
+      steps: [...LOOKUP.steps, { compact: 'So far.' }, { say: 'Sent.' }],
+    });
+    await turn('Hi');
+    await turn();
+    const ask = async (content: string) =>
+      textIn((await post(request({ input: [...input, { role: 'user', content }] }))).output);
+    expect([await ask('Sum up.'), await ask('Sum up, in tags.')]).toEqual(['So far.', 'So far.']);
+  });
+
   test.each([
     [[{ switch: 'openai:gpt-5' }], []],
     [[], ['prefix-break/model-changed#3']],

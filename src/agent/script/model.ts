@@ -7,9 +7,10 @@ import { type Scenario, scenarioFor } from '../../scenario/scenario';
 import { Refusal } from '../transport/exchange';
 import { isOpenEnded, isOver, playAnswer, startOf, summaryDue } from './progress';
 import { FILLER, plainAnswer, replyOf, sideCallAnswer } from './replies';
-import { isRepeat, type ModelRequest, meetsMatch, mentions } from './request';
+import { isRepeat, type ModelRequest, meetsMatch } from './request';
 import {
   allowsNextStep,
+  asksForSummary,
   followsWithoutHistory,
   isChangedAgent,
   isTaskFrom,
@@ -107,11 +108,9 @@ export class ScriptedModel {
     const { progress, depth } = previous;
     if (isOver(progress) || (isOpenEnded(progress.script) && depth >= MOST_OPEN_ENDED_TURNS))
       return { kind: 'past-the-end', turn: previous };
-    const summary = summaryDue(progress);
-    const { history, held } = request.prompt;
-    const hasGrown = held !== undefined || history.blocks.length > previous.request.prompt.history.blocks.length;
-    const asksForSummary = summary !== undefined && hasGrown && !previous.summarised && !mentions(request, summary);
-    return asksForSummary ? this.summarise(request, previous) : this.play(request, progress.script, previous);
+    return asksForSummary(previous, request)
+      ? this.summarise(request, previous)
+      : this.play(request, progress.script, previous);
   }
 
   /** For a request that continues no answer of its own agent. `waiting` has the newest turn of each conversation. */
@@ -144,7 +143,7 @@ export class ScriptedModel {
   }
 
   private summarise(request: ModelRequest, turn: Turn | undefined): Decision {
-    if (turn) turn.summarised = true;
+    if (turn) turn.summariser = request;
     const summary = (turn && summaryDue(turn.progress)) ?? FILLER;
     return { kind: 'side-call', reply: this.sideReply(request, (id) => [plainAnswer(id, summary, request)]), turn };
   }

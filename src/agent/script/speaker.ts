@@ -3,7 +3,7 @@ import { isOtherAgent, isSameAgent } from '../../check/link/agents';
 import { asString } from '../../json/value';
 import type { Scenario } from '../../scenario/scenario';
 import { agentStepsDue, isOver, type Progress, summaryDue, toolsCalledIn, toolsCalledNext } from './progress';
-import { forcedTool, hasTools, type ModelRequest, mentions, offersTool, textsOf } from './request';
+import { extendsHistory, forcedTool, hasTools, type ModelRequest, mentions, offersTool, textsOf } from './request';
 import { depthReached, isNewest, ranked, type Turn } from './turn';
 
 /** A shorter argument, such as an order's number, may stand in another test's words by chance. */
@@ -43,9 +43,20 @@ export function isChangedAgent(turn: Turn, request: ModelRequest): boolean {
 export function followsWithoutHistory(turn: Turn, request: ModelRequest, newest: Turn | undefined): boolean {
   // A handoff may pass on none of the history.
   if (!isSameAgent(turn.request, request)) return hasTools(request) && takesOver(turn, request);
-  if (turn.summarised || summaryDue(turn.progress) !== undefined) return true;
+  if (turn.summariser || summaryDue(turn.progress) !== undefined) return true;
   // A guard sees each user turn on its own too, but it has no tools, and the agent speaks between two of its calls.
   return (hasTools(request) || turn.depth > 1 || turn === newest) && bringsNextUserTurn(turn, request);
+}
+
+/** Before a `compact` step, the agent's own request is the summariser's until its history has shrunk. */
+export function asksForSummary({ progress, request: earlier, summariser }: Turn, request: ModelRequest): boolean {
+  const summary = summaryDue(progress);
+  if (summary === undefined || mentions(request, summary)) return false;
+  if (request.prompt.held) return !summariser;
+  const lengthOf = ({ prompt }: ModelRequest): number => prompt.history.blocks.length;
+  // An agent that does not like the summary asks again.
+  if (summariser) return extendsHistory(earlier, request) && lengthOf(request) === lengthOf(summariser);
+  return lengthOf(request) > lengthOf(earlier);
 }
 
 /** A sub-agent may be a copy of the agent. Its task is then an argument of the call that is waiting for it. */

@@ -22,15 +22,20 @@ function callWording(name: string | undefined, args: MaybeJson): string {
   return stableStringify([name, typeof args === 'string' ? (tryParseJson(args) ?? { input: args }) : args]);
 }
 
+/** A client may parse a structured answer, and store it in a spelling of its own. */
+function textWording(text: string): string {
+  return stableStringify(tryParseJson(text) ?? text.trim());
+}
+
 /** What is left of a part when a client drops or renews its id. */
 function wordingOfPart(part: ModelPart): string | undefined {
   if (part.kind === 'call') return callWording(part.name, part.args);
-  return part.kind === 'text' ? part.text.trim() : undefined;
+  return part.kind === 'text' ? textWording(part.text) : undefined;
 }
 
 function wordingOfBlock(block: Block): string | undefined {
   if (block.kind === 'call') return callWording(block.name, partOf(block).content);
-  return block.kind === 'text' && block.role === 'model' ? textIn(block).trim() : undefined;
+  return block.kind === 'text' && block.role === 'model' ? textWording(textIn(block)) : undefined;
 }
 
 /** Examples and stored history that a conversation opened with are not our answers, however they look. */
@@ -43,8 +48,18 @@ function furthestFrom(held: Turn, request: ModelRequest): Turn {
   const comesAfter = (turn: Turn): boolean =>
     extendsHistory(turn.request, request) ||
     modelTurnCount(request) > modelTurnCount(turn.request) ||
-    ((turn.summarised || summaryDue(turn.progress) !== undefined) && !isRepeat(turn.request, request));
+    ((turn.summariser !== undefined || summaryDue(turn.progress) !== undefined) && !isRepeat(turn.request, request));
   return turnsFrom(held).filter(isNewest).find(comesAfter) ?? held;
+}
+
+/** The request has one model turn more than this turn's had, and the answer stands in it among other words. */
+function quotesAnswer(request: ModelRequest, turn: Turn): boolean {
+  const said = request.prompt.history.blocks.findLast(({ kind, role }) => kind === 'text' && role === 'model');
+  return (
+    said !== undefined &&
+    modelTurnCount(request) === modelTurnCount(turn.request) + 1 &&
+    turn.reply.parts.some((part) => part.kind === 'text' && textIn(said).includes(part.text))
+  );
 }
 
 export class TurnIndex {
@@ -80,13 +95,11 @@ export class TurnIndex {
       !isOver(turn.progress),
     ]);
     if (answered.length) return answered.map((turn) => furthestFrom(turn, request));
-    // A client that keeps none of the model's answers.
-    return this.turns.filter(
-      (turn) =>
-        isNewest(turn) &&
-        !isOver(turn.progress) &&
-        extendsHistory(turn.request, request) &&
-        modelTurnCount(turn.request) === modelTurnCount(request),
+    // A client may drop every answer, or reword it.
+    const open = this.turns.filter((turn) => isNewest(turn) && !isOver(turn.progress));
+    return ranked(
+      open.toReversed().filter((turn) => extendsHistory(turn.request, request) || quotesAnswer(request, turn)),
+      (turn) => [extendsHistory(turn.request, request) && turn.depth],
     );
   }
 

@@ -18,8 +18,8 @@ export interface Turn extends Omit<PlayedAnswer, 'parts'> {
   idPrefix: string;
   /** Which start of the command sent it, from 1. */
   start: number;
-  /** The agent has since asked for a summary of the history. */
-  summarised?: boolean;
+  /** The request with which the agent has since asked for a summary of the history. */
+  summariser?: ModelRequest;
 }
 
 /** The turn itself comes first, and no turn before the one that it continues. */
