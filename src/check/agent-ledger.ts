@@ -1,8 +1,9 @@
 // What one agent's requests add up to, over a whole stream.
+
 import type { Price } from '../providers/prices';
+import { ensure } from '../support/collections';
 import type { Prompt } from '../wire/prompt';
 import { type Charge, dollarsFor } from './cache/bill';
-import { cacheName } from './cache/prefix-path';
 import type { FoldedFinding } from './findings';
 import { type CheckedRequest, hasExpired } from './request';
 
@@ -25,25 +26,30 @@ export class AgentLedger {
 
   /** An unexpired request whose start `request` should be able to read. */
   peerOf(request: CheckedRequest): CheckedRequest | undefined {
-    const { opening, any } = this.latest.get(cacheName(request.prompt)) ?? {};
+    const { opening, any } = this.latest.get(request.prompt.cacheName) ?? {};
     return [opening, any].find((peer) => peer && !hasExpired(peer, request));
   }
 
-  add(request: CheckedRequest, opensConversation: boolean, charge: Charge, price: Price | undefined): void {
+  remember(request: CheckedRequest, opensConversation: boolean): void {
     if (request.answer?.failure) return;
-    const { source, number, prompt } = request;
-    const name = cacheName(prompt);
-    this.latest.set(name, { opening: opensConversation ? request : this.latest.get(name)?.opening, any: request });
+    const latest = ensure(this.latest, request.prompt.cacheName, () => ({ any: request }));
+    latest.any = request;
+    if (opensConversation) latest.opening = request;
     this.conversations += Number(opensConversation);
+  }
+
+  addCharge({ source, number, prompt }: CheckedRequest, charge: Charge, price: Price | undefined): void {
     this.written += charge.written;
     this.read += charge.read;
     if (!price) return;
-    this.surcharge += dollarsFor(charge, price) - dollarsFor({ ...charge, read: 0, written: 0 }, price);
+    this.surcharge += dollarsFor(charge, price) - (charge.input * price.ratesAt(charge.input).input) / 1e6;
     if (charge.written) this.firstWrite ??= { source, number, prompt, price };
   }
 
   /** Caching costs the agent more than it saves, and no other finding says why. */
   get wastesWrites(): boolean {
-    return this.surcharge > 0 && !this.hasLosses && this.conversations >= FEWEST_WASTEFUL_CONVERSATIONS;
+    return (
+      this.written > 0 && this.surcharge > 0 && !this.hasLosses && this.conversations >= FEWEST_WASTEFUL_CONVERSATIONS
+    );
   }
 }

@@ -1,13 +1,14 @@
 // Makes one finding of a fault that many requests have, and keeps its count and its cost.
 import type { Price } from '../providers/prices';
 import { roundedDollars } from './cache/bill';
-import type { Draft, Finding } from './rules/finding';
+import type { Finding } from './rules/finding';
 
 /** The time between two midnights, less a margin. */
 const NEARLY_A_DAY_MS = 20 * 3600 * 1000;
 
 export class FoldedFinding {
   private usd = 0;
+  private price: Price | undefined;
   private readonly conversations = new WeakSet<object>();
   private lastTime: number | undefined;
 
@@ -16,24 +17,28 @@ export class FoldedFinding {
   }
 
   /** Counts one more request. `conversation` is any object that stands for the one it belongs to. */
-  add(
-    { lost, escalates }: Draft,
-    conversation: object,
-    time: number | undefined,
-    usd: number,
-    price: Price | undefined,
-  ): void {
+  count(conversation: object, time: number | undefined, escalates: boolean): void {
     const { finding } = this;
     const isDaily = time !== undefined && this.lastTime !== undefined && time - this.lastTime > NEARLY_A_DAY_MS;
     if (escalates && finding.count && !isDaily) finding.severity = 'error';
     this.lastTime = time;
     finding.count = (finding.count ?? 0) + 1;
-    if (!this.conversations.has(conversation)) finding.conversations = (finding.conversations ?? 0) + 1;
+    if (this.conversations.has(conversation)) return;
     this.conversations.add(conversation);
-    if (lost)
-      finding.lost = { tokens: (finding.lost?.tokens ?? 0) + lost.tokens, share: finding.lost?.share ?? lost.share };
+    finding.conversations = (finding.conversations ?? 0) + 1;
+    this.updateCost();
+  }
+
+  addLoss({ tokens, share }: NonNullable<Finding['lost']>, usd: number, price: Price | undefined): void {
+    const { finding } = this;
+    finding.lost = { tokens: (finding.lost?.tokens ?? 0) + tokens, share: finding.lost?.share ?? share };
     this.usd += usd;
-    if (price && this.usd) finding.cost = costOf(this.usd, finding.conversations ?? 1, price);
+    this.price = price ?? this.price;
+    this.updateCost();
+  }
+
+  private updateCost(): void {
+    if (this.price && this.usd) this.finding.cost = costOf(this.usd, this.finding.conversations ?? 1, this.price);
   }
 }
 
@@ -42,6 +47,8 @@ export function costOf(usd: number, conversations: number, { source, priced_as }
   return { usd: roundedDollars(usd), usd_per_1000_conversations, source, priced_as };
 }
 
+const NO_FAULTS: ReadonlyMap<string, undefined> = new Map();
+
 /**
  * The faults that a conversation has shown so far. A request starts from those of the one it continues, and must not
  * change them: a stranger who also said "hi" may go on from the same request.
@@ -49,10 +56,10 @@ export function costOf(usd: number, conversations: number, { source, priced_as }
 export class KnownFaults {
   private own: Map<string, FoldedFinding | undefined> | undefined;
 
-  private constructor(private faults: ReadonlyMap<string, FoldedFinding | undefined>) {}
+  private faults: ReadonlyMap<string, FoldedFinding | undefined> = NO_FAULTS;
 
-  static after(earlier: KnownFaults | undefined): KnownFaults {
-    return new KnownFaults(earlier?.faults ?? NO_FAULTS);
+  inherit(earlier: KnownFaults | undefined): void {
+    this.faults = earlier?.faults ?? NO_FAULTS;
   }
 
   get(identity: string): FoldedFinding | undefined {
@@ -67,5 +74,3 @@ export class KnownFaults {
     return true;
   }
 }
-
-const NO_FAULTS: ReadonlyMap<string, undefined> = new Map();

@@ -9,7 +9,10 @@ const NOTHING_IGNORED: Ignored[] = [];
 /** One string for all the rows of a model, of which a long log has very many. */
 const labelOf = remembering((provider) => remembering((model) => `${provider}:${model}`));
 
-export function requestRow({ request, pair, use }: Examined, agent: number, { line, script }: Capture): RequestRow {
+export function requestRow(
+  { request, pair, placement, outcome: { use } }: Examined,
+  { line, script }: Capture,
+): RequestRow {
   const { number, step, time, conversation, prompt, answer } = request;
   const earlier = pair?.earlier;
   const bytes = prompt.body.size;
@@ -32,7 +35,7 @@ export function requestRow({ request, pair, use }: Examined, agent: number, { li
     tokens: { input: use.input, read: use.read, written: use.written },
     avoidable: undefined,
     time,
-    agent,
+    agent: placement.agent.number,
     conversation,
     script,
     usage: answer?.usage,

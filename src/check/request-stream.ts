@@ -6,32 +6,31 @@ import { AgentLedger } from './agent-ledger';
 import { chargeOf } from './cache/bill';
 import { ProviderCache } from './cache/cache';
 import { withHeldHistory } from './cache/held-history';
-import { countTokens } from './cache/tokens';
+import { countTokens, type TokenCounts } from './cache/tokens';
 import { compare } from './compare/compare';
 import { KnownFaults } from './findings';
 import type { Agent } from './link/agents';
 import { Linker, type Placement } from './link/linker';
 import type { MemoryBudget } from './link/memory';
-import { type CheckedRequest, hasExpired } from './request';
+import { type CheckedRequest, hasExpired, type Outcome } from './request';
 import type { Pair } from './rules/lost-tokens';
-import type { RequestContext } from './rules/rule';
 import { ToolTracker } from './tools/tool-tracker';
 
-/** What the other requests of the stream say about one. */
-export type Examined = Pick<
-  RequestContext,
-  | 'request'
-  | 'pair'
-  | 'peer'
-  | 'isLabelledFork'
-  | 'tokens'
-  | 'use'
-  | 'charge'
-  | 'view'
-  | 'repeated'
-  | 'firstNew'
-  | 'offerChanged'
->;
+/** A request beside the one that it goes on from. */
+export interface Linked {
+  request: CheckedRequest;
+  placement: Placement;
+  pair: Pair | undefined;
+}
+
+/** What the other requests of the stream say about one. `RequestContext` explains the fields. */
+export interface Examined extends Linked {
+  ledger: AgentLedger;
+  outcome: Outcome;
+  peer: CheckedRequest | undefined;
+  tokens: TokenCounts;
+  repeated: number;
+}
 
 function repeatedBlocks({ earlier, relation, history, ignored }: Pair): number {
   const { length } = earlier.prompt.history.blocks;
@@ -42,6 +41,13 @@ function repeatedBlocks({ earlier, relation, history, ignored }: Pair): number {
 /** A provider's compaction item stands for the messages before it, which the client is told to drop. */
 function bringsCompaction({ prompt }: CheckedRequest, { broken, history }: Pair): boolean {
   return broken?.at.section === 'history' && prompt.history.blocks[history.later]?.type === 'compaction';
+}
+
+/** An unexpired request whose start this one should be able to read, though it does not go on from it. */
+function peerOf({ request, pair, placement }: Linked, ledger: AgentLedger): CheckedRequest | undefined {
+  const relative = pair?.relation === 'fork' ? pair.earlier : placement.parent;
+  if (relative && !hasExpired(relative, request)) return relative;
+  return pair || request.prompt.held ? undefined : ledger.peerOf(request);
 }
 
 export class RequestStream {
@@ -62,54 +68,35 @@ export class RequestStream {
     return this.ticks++;
   }
 
-  ledgerOf(agent: Agent): AgentLedger {
-    return ensure(this.ledgers, agent, () => new AgentLedger());
-  }
-
-  /** Links the request, compares it, and looks it up in the cache. */
-  examine(request: CheckedRequest, scenario: Scenario | undefined): [Examined, Placement] {
+  link(request: CheckedRequest): Linked {
     const placement = this.linker.place(request);
-    const { link, agent, parent, opensConversation } = placement;
+    const { link } = placement;
     const pair: Pair | undefined = link && Object.assign(compare(link, request), link);
     if (pair) this.noteDirection(request, pair);
     if (pair && bringsCompaction(request, pair)) request.restart ??= 'compact';
+    return { request, placement, pair };
+  }
 
+  /** Looks the request up in the cache, and follows its tools. */
+  examine(linked: Linked, scenario: Scenario | undefined): Examined {
+    const { request, placement, pair } = linked;
     const tokens = countTokens(request);
     const own = this.cache.serve(request, tokens);
     const use = pair?.relation === 'held' ? withHeldHistory(own, request, pair.earlier, !pair.broken) : own;
-    const charge = chargeOf(request, use);
+    const headTokens = tokens.before[request.tools.blocks.length + request.system.blocks.length] as number;
 
-    const before = link?.earlier.outcome;
-    const earlier = request.restart ? undefined : before;
-    const repeated = earlier && pair ? repeatedBlocks(pair) : 0;
+    const before = pair?.earlier.outcome;
+    const repeated = pair && !request.restart ? repeatedBlocks(pair) : 0;
     const loader = scenario?.capabilities.length ? scenario.loader : undefined;
     const tracker = ensure(this.trackers, scenario, () => new ToolTracker(loader));
-    const view = tracker.track(request, link, request.restart === 'compact' ? undefined : before?.view, repeated);
-    const headTokens = tokens.before[request.tools.blocks.length + request.system.blocks.length] as number;
-    request.outcome = { use, charge, headTokens, view, faults: KnownFaults.after(earlier?.faults) };
+    const view = tracker.track(request, pair, request.restart === 'compact' ? undefined : before?.view, repeated);
 
-    const relative = pair?.relation === 'fork' ? pair.earlier : parent;
-    const startsAnew = opensConversation && !link && !request.prompt.held;
-    const peer =
-      relative && !hasExpired(relative, request)
-        ? relative
-        : startsAnew
-          ? this.ledgerOf(agent).peerOf(request)
-          : undefined;
-    const examined: Examined = {
-      request,
-      pair,
-      peer,
-      isLabelledFork: parent !== undefined && peer === parent,
-      tokens,
-      use,
-      charge,
-      view,
-      repeated,
-      firstNew: earlier && pair?.earlier.prompt.model === request.prompt.model ? pair.history.later : 0,
-      offerChanged: view.access !== earlier?.view.access || view.loaded.size !== earlier.view.loaded.size,
-    };
-    return [examined, placement];
+    const outcome = { use, charge: chargeOf(request, use), headTokens, view, faults: new KnownFaults() };
+    request.outcome = outcome;
+    const ledger = ensure(this.ledgers, placement.agent, () => new AgentLedger());
+    const peer = peerOf(linked, ledger);
+    ledger.remember(request, placement.opensConversation);
+    return { request, placement, pair, ledger, outcome, peer, tokens, repeated };
   }
 
   private noteDirection({ prompt, time }: CheckedRequest, { relation, history, prefix }: Pair): void {

@@ -1,7 +1,6 @@
 // The bill of a run and of each agent in it, and what the run could not judge.
 import { ensure } from '../support/collections';
 import { BillTotal } from './cache/bill';
-import type { Placement } from './link/linker';
 import type { AgentRow, Coverage, RequestRow, Run } from './report';
 import { isFirstRequest } from './request';
 import type { Examined } from './request-stream';
@@ -13,12 +12,11 @@ export class RunTotals {
   private readonly agents = new Map<number, Omit<AgentRow, 'bill'> & { bill: BillTotal }>();
   private readonly coverage: Coverage = { shared_starts: 0, unlinked: 0, reads_at_most: false };
 
-  add(
-    { request, peer, charge }: Examined,
-    { agent, link, opensConversation }: Placement,
-    row: RequestRow,
-    usd: number | undefined,
-  ): void {
+  /** `live` says that `run` started the agent. There a request with no step is a side call, which goes on from nothing. */
+  constructor(private readonly live: boolean) {}
+
+  add({ request, peer, placement, outcome: { charge } }: Examined, row: RequestRow, usd: number | undefined): void {
+    const { agent, link, opensConversation } = placement;
     const totals = ensure(this.agents, agent.number, () => ({
       agent: agent.number,
       model: row.model,
@@ -33,7 +31,8 @@ export class RunTotals {
     this.bill.add(charge, usd);
     const { coverage } = this;
     if (peer && !link) coverage.shared_starts++;
-    if (!link && !isFirstRequest(request)) coverage.unlinked++;
+    const isSideCall = this.live && request.step === undefined;
+    if (!link && !isSideCall && !isFirstRequest(request)) coverage.unlinked++;
     if (charge.basis !== 'reported' && charge.read && request.prompt.cache.oftenMisses) coverage.reads_at_most = true;
   }
 

@@ -1,4 +1,5 @@
 // Checks the files of one stream, in time order.
+
 import type { Run, Unreadable } from '../check/report';
 import { RequestStream } from '../check/request-stream';
 import { outOfOrder } from '../check/rules/nothing-compared';
@@ -6,6 +7,7 @@ import type { RequestContext } from '../check/rules/rule';
 import { RunChecker } from '../check/run-checker';
 import { JsonError } from '../json/spans';
 import type { Scenario } from '../scenario/scenario';
+import { MIB } from '../support/limits';
 import type { Capture } from '../wire/capture';
 import { PieceStore, release } from '../wire/pieces';
 import { LogReader, type PendingRequest } from './log-reader';
@@ -30,6 +32,27 @@ export interface CheckedRecording {
 
 const NO_BODIES =
   'the body of each request is cut off, left out, or in a file that is not there; try "wirecheck record"';
+
+const BATCH = { requests: 128, bytes: 4 * MIB };
+
+/** Gathers requests, to have them judged together. */
+class Batch {
+  private requests: PendingRequest[] = [];
+  private bytes = 0;
+
+  constructor(private readonly judge: (requests: PendingRequest[]) => void) {}
+
+  add(request: PendingRequest): void {
+    this.bytes += request.size;
+    if (this.requests.push(request) >= BATCH.requests || this.bytes >= BATCH.bytes) this.flush();
+  }
+
+  flush(): void {
+    this.judge(this.requests);
+    this.requests = [];
+    this.bytes = 0;
+  }
+}
 
 /** A file, at the time of the last request that was taken from it. */
 interface Cursor {
@@ -85,18 +108,24 @@ async function checkOnce(
   }));
   const readers = cursors.map(({ reader }) => reader);
 
-  function judge({ capture, number, checker, reader, fresh }: PendingRequest): void {
-    try {
-      const context = checker.add(capture, number);
-      if (context) onRequest?.(checker, context, capture);
-    } catch (error) {
-      if (!(error instanceof JsonError)) throw error;
-      reader.rejectBody(capture, error);
-    }
-    release(fresh);
-  }
-
-  const order = onDisk ? new SpooledOrder(judge) : new TimeOrder(judge);
+  const batch = new Batch((requests) => {
+    const read = requests.flatMap(({ capture, number, checker, reader }) => {
+      try {
+        return checker.read(capture, number) ?? [];
+      } catch (error) {
+        if (!(error instanceof JsonError)) throw error;
+        reader.rejectBody(capture, error);
+        return [];
+      }
+    });
+    const contexts = RunChecker.judgeAll(read);
+    for (const [index, { checker, capture }] of read.entries())
+      onRequest?.(checker, contexts[index] as RequestContext, capture);
+    for (const { fresh } of requests) release(fresh);
+    store.advance(Math.max(stream.linker.size, read[0]?.checker.stream.linker.size ?? 0));
+  });
+  const handOn = (pending: PendingRequest): void => batch.add(pending);
+  const order = onDisk ? new SpooledOrder(handOn) : new TimeOrder(handOn);
   const mustStartOver = (): boolean => order.late > 0 && readers.every(({ rereadable }) => rereadable);
   try {
     const take = (pending: PendingRequest): boolean => {
@@ -107,6 +136,7 @@ async function checkOnce(
     await merge(cursors, take, ({ bytesRead, size, file }) => onProgress?.(bytesRead, size, file.name));
     if (mustStartOver()) return undefined;
     order.flush();
+    batch.flush();
   } finally {
     for (const reader of readers) reader.close();
     if (order instanceof SpooledOrder) order.close();

@@ -42,7 +42,7 @@ export class SpooledOrder {
         body: record.subarray(responseEnd),
       };
       if (responseEnd > fieldsEnd) capture.response = () => record.subarray(fieldsEnd, responseEnd);
-      this.handOn({ capture, number, time, checker, reader, fresh: [], size: 0 });
+      this.handOn({ capture, number, time, checker, reader, fresh: [], size: record.length });
     }
   }
 

@@ -72,7 +72,7 @@ function standsAt({ bytes: known }: Piece, bytes: Buffer, start: number): boolea
   return (first === OPEN_OBJECT || first === QUOTE || first === OPEN_ARRAY) && holds(bytes, start, known);
 }
 
-/** Agents that take turns in a log each have their own first tool and system text. */
+/** Agents that take turns in a log each have their own first tool, system text and model. */
 const MOST_OPENERS = 8;
 const MOST_FIELDS = 256;
 const LARGEST_FIELD = 2 ** 16;
@@ -101,7 +101,7 @@ export class PieceStore {
   private generationSize = 0;
   /** The pieces that still hold their parsed value. */
   private fresh: Piece[] = [];
-  private readonly fields = new Map<string, { bytes: Buffer; value: Json }>();
+  private readonly fields = new Map<string, { bytes: Buffer; value: Json }[]>();
   private readonly openers = new Map<string, Piece[]>();
 
   /** The piece at `start`, which opens the value of `key`. */
@@ -125,14 +125,15 @@ export class PieceStore {
     return { pieces, end };
   }
 
-  /** A member outside the prompt, such as `model`, which mostly has the value that it had last time. */
+  /** A member outside the prompt, such as `model`, which mostly has one of the values that it had lately. */
   readField(bytes: Buffer, start: number, end: number, key: string): Json {
-    const last = this.fields.get(key);
-    if (last?.bytes.length === end - start && holds(bytes, start, last.bytes)) return last.value;
-    checkValueCount(bytes, start, end);
-    const value = parseJsonSpan(bytes, start, end);
     if (this.fields.size >= MOST_FIELDS) this.fields.clear();
-    if (end - start <= LARGEST_FIELD) this.fields.set(key, { bytes: copyOf(bytes, start, end), value });
+    const recent = ensure(this.fields, key, () => []);
+    for (const known of recent)
+      if (known.bytes.length === end - start && holds(bytes, start, known.bytes)) return known.value;
+    const value = parseJsonSpan(bytes, start, end);
+    if (end - start <= LARGEST_FIELD && recent.unshift({ bytes: copyOf(bytes, start, end), value }) > MOST_OPENERS)
+      recent.pop();
     return value;
   }
 

@@ -48,6 +48,8 @@ export interface Destination extends Service {
   url?: string;
   /** Empty if the model is named in the URL. */
   modelPointer: string;
+  /** Each host and model has a cache of its own. So has each region and resource, which the host's name shows. */
+  cacheName: string;
 }
 
 export interface Prompt extends Destination, Record<SectionName, Section> {

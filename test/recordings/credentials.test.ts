@@ -18,7 +18,7 @@ import {
 import { CASSETTES, har } from '../support/traffic-containers';
 
 const SECRET = 'planted0credential0value';
-const history = turns('Hi', 'Hello', 'Bye', 'See you', 'Wait');
+const history = turns('Hi', 'Hello', 'Where is my order 1042?', 'On its way', 'Wait');
 const server = (version: number, label = 'shop') => ({
   type: 'mcp',
   server_label: label,

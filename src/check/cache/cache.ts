@@ -6,7 +6,7 @@ import { type Block, partOf } from '../../wire/block';
 import type { CacheRules } from '../../wire/prompt';
 import { firstDifference } from '../compare/culprits';
 import { type CheckedRequest, isFirstRequest } from '../request';
-import { cacheName, type PrefixPath, pathOf } from './prefix-path';
+import { type PrefixPath, pathOf } from './prefix-path';
 import { nodeSize, PrefixNode, prune } from './prefix-tree';
 import type { TokenCounts } from './tokens';
 
@@ -106,7 +106,7 @@ export class ProviderCache {
   serve(request: CheckedRequest, counts: TokenCounts, path: PrefixPath = pathOf(request, counts)): CacheUse {
     const rules = request.prompt.cache;
     const moment = this.momentOf(request);
-    const nodes = this.knownNodes(cacheName(request.prompt), path);
+    const nodes = this.knownNodes(request.prompt.cacheName, path);
     const lengthAt = (at: Moment): number => longestEntry(path, nodes, rules, at);
     const length = lengthAt(moment);
     const partly = rules.writes === 'everywhere' ? sharedStart(path, length, nodes[length] as PrefixNode, moment) : 0;

@@ -1,5 +1,3 @@
-// A request as the cache sees it: one list of keys in cache order, and the places in it where entries are left.
-import { hostNameIn } from '../../providers';
 import type { Block } from '../../wire/block';
 import { secondsOf } from '../../wire/lifetime';
 import type { Prompt, SectionName } from '../../wire/prompt';
@@ -24,11 +22,6 @@ export interface PrefixPath {
   entryPoints: EntryPoint[];
   /** How many keys there are up to the end of each section. */
   ends: Record<SectionName, number>;
-}
-
-/** Each host and model has a cache of its own. So has each region and resource, which the host's name shows. */
-export function cacheName({ host, url = '', model, format }: Prompt): string {
-  return `${hostNameIn(url) || host.name} ${model} ${format}`;
 }
 
 /** The settings whose change loses `section` and all after it. */

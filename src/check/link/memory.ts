@@ -4,7 +4,7 @@ import { MIB } from '../../support/limits';
 import { remembering } from '../../support/remember';
 import type { Block } from '../../wire/block';
 import { mixHash } from '../../wire/section';
-import { cacheName, settingsKey } from '../cache/prefix-path';
+import { settingsKey } from '../cache/prefix-path';
 import type { CheckedRequest } from '../request';
 import type { Agent } from './agents';
 
@@ -68,7 +68,7 @@ const hashOf = remembering((text) => {
 });
 
 export function headHashOf({ tools, system, prompt, conversation = '' }: CheckedRequest): number {
-  const envelope = hashOf(cacheName(prompt) + settingsKey(prompt) + conversation);
+  const envelope = mixHash(mixHash(hashOf(prompt.cacheName), hashOf(settingsKey(prompt))), hashOf(conversation));
   return mixHash(mixHash(envelope, tools.signature), system.signature);
 }
 
@@ -147,7 +147,9 @@ export class RequestMemory {
       const replaced = this.withPrompt(headHash, history.signature);
       if (replaced) unlist(this.byHistory, history.signature, replaced);
       this.byPrompt.set(mixHash(headHash, history.signature), remembered);
-      if (history.turnAgo >= 0) this.byLastTurn.set(mixHash(headHash, history.signatureAfterTurn), remembered);
+      // Where the head stayed, a rewritten message extends the request before this one, which is found first.
+      if (hasNewHead && history.turnAgo >= 0)
+        this.byLastTurn.set(mixHash(headHash, history.signatureAfterTurn), remembered);
       list(this.byHistory, history.signature, remembered);
     }
     for (const block of fresh) this.hold(branch, block);

@@ -29,6 +29,8 @@ function appearanceOf({ number, step }: CheckedRequest, spot: Spot): Appearance 
 
 export class Timeline {
   readonly tools = new Map<string, ToolHistory>();
+  /** How often the offer differed from the one before. Where agents take turns, only new offers are then looked at. */
+  private switches = 0;
   private latest: ToolAccess = new Map();
   /** Conversations that take turns mostly offer the same tools. Each offer is kept with one that it was found to equal. */
   private readonly alike = new WeakMap<ToolAccess, ToolAccess>();
@@ -37,6 +39,7 @@ export class Timeline {
   record(request: CheckedRequest, access: ToolAccess, earlier: ToolAccess | undefined): void {
     const { latest } = this;
     if (access === latest || this.alike.get(access) === latest) return;
+    if (this.switches >= MOST_STATE_CHANGES && access === earlier) return;
     let changed = false;
     const setState = ({ states }: ToolHistory, state: ToolState | 'absent'): void => {
       changed = true;
@@ -53,6 +56,7 @@ export class Timeline {
     latest.forEach((_, name) => {
       if (!access.has(name)) setState(this.tools.get(name) as ToolHistory, 'absent');
     });
+    this.switches += Number(changed);
     if (changed) this.latest = access;
     else this.alike.set(access, latest);
   }

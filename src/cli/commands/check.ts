@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { check } from '../../api/check';
-import { tuneForLargeLogs } from '../engine';
 import { bodyOption, checkingOptions, deliver, type ReportFlags, withReportOptions } from '../reporting';
 import { exitPromptly, withProgress } from '../terminal';
 
@@ -14,7 +13,6 @@ export function addCheck(program: Command): void {
     .option('--separately', 'keep every file apart, instead of joining logs in time order');
   withReportOptions(command).action(
     async (inputs: string[], flags: ReportFlags & { scenario?: string; separately?: boolean; body?: string }) => {
-      tuneForLargeLogs(inputs);
       const { scenario, separately, body } = flags;
       const options = { ...checkingOptions(flags), scenario, separately, body };
       deliver(await withProgress((onProgress) => check(inputs, { ...options, onProgress })), flags);

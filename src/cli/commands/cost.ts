@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { type CostOptions, cost } from '../../api/cost';
 import { COST_FORMATS } from '../../report/cost';
-import { tuneForLargeLogs } from '../engine';
 import { bodyOption, checkingOptions, collect, deliver, type ReportFlags } from '../reporting';
 import { exitPromptly, withProgress } from '../terminal';
 
@@ -20,7 +19,6 @@ export function addCost(program: Command): void {
     .option('--output <file>', 'write the report to a file instead of standard output')
     .option('--verbose', 'list every agent, and how to get every layout')
     .action(async (inputs: string[], flags: CostFlags) => {
-      tuneForLargeLogs(inputs);
       const { target: targets, scenario, body, separately } = flags;
       const options = { ...checkingOptions(flags), targets, scenario, body, separately };
       deliver(await withProgress((onProgress) => cost(inputs, { ...options, onProgress })), flags);

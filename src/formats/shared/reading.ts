@@ -1,7 +1,7 @@
 // Steps that every format's reader takes.
 
 import { asObject, asString, type Json, type JsonObject, type MaybeJson } from '../../json/value';
-import { homeOf, hostAt, serviceOf } from '../../providers';
+import { homeOf, hostAt, hostNameIn, serviceOf } from '../../providers';
 import type { FormatName } from '../../providers/format-names';
 import { remembering } from '../../support/remember';
 import type { Item, Part, Reading } from '../../wire/block';
@@ -76,9 +76,11 @@ export function orWhole(reading: Reading, value: Json, role: Part['role']): Read
 /** A log names few URLs and models, and repeats them on every line. */
 const serviceAt = remembering((url) =>
   remembering((model) =>
-    remembering((format) =>
-      serviceOf(url.includes('//') ? hostAt(url) : homeOf(format as FormatName, model), format as FormatName, model),
-    ),
+    remembering((name) => {
+      const format = name as FormatName;
+      const host = url.includes('//') ? hostAt(url) : homeOf(format, model);
+      return { cacheName: `${hostNameIn(url) || host.name} ${model} ${format}`, ...serviceOf(host, format, model) };
+    }),
   ),
 );
 
