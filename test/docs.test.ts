@@ -1,63 +1,41 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderWith, LAUNCHER, ROOT } from './support/cli';
+import { ROOT } from './support/cli';
+import { emptyProject, examplesIn, follow, repositoryWithFixtures } from './support/doc-examples';
 
 const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const TUTORIAL = 'docs/tutorial.md';
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');
 const proseOf = (page: string) => read(page).replace(/```.*?```/gs, '');
-
-interface Example {
-  command: string;
-  status: number;
-  output?: string;
-}
-
-/** A `text` block right after an `sh` block is the output of its last command. What npm does is left out. */
-function examplesOf(page: string): Example[] {
-  const blocks = [...read(page).matchAll(/^```sh\n(.*?)\n```\n(?:\n```text\n(.*?)```)?/gms)];
-  return blocks.flatMap(([, script, output]) =>
-    script
-      .split('\n')
-      .map((line, index, lines) => ({
-        command: line.replace(/^npm ci && /, ''),
-        status: Number(/# exits (\d)$/.exec(line)?.[1] ?? 0),
-        output: index === lines.length - 1 ? output : undefined,
-      }))
-      .filter(({ command }) => !command.startsWith('npm ')),
-  );
-}
-
-function repositoryWithFixtures() {
-  const cwd = folderWith();
-  cpSync(join(ROOT, 'fixtures'), join(cwd, 'fixtures'), { recursive: true });
-  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
-  for (const args of [['init'], ['add', '.'], [...identity, 'commit', '-m', 'Add fixtures']])
-    execFileSync('git', args, { cwd, env: { PATH: process.env.PATH }, stdio: 'pipe' });
-  return cwd;
-}
+const examplesOf = (page: string) => examplesIn(read(page));
 
 function anchorsOf(page: string) {
   const headings = [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) => heading.toLowerCase());
   return headings.map((heading) => heading.replace(/[^\w -]/g, '').replaceAll(' ', '-'));
 }
 
-test.each(PAGES.filter((page) => examplesOf(page).length))('the commands in %s do what it says', (page) => {
-  const cwd = repositoryWithFixtures();
-  const env = { PATH: process.env.PATH, NODE: process.execPath, LAUNCHER };
-  for (const { command, status, output } of examplesOf(page)) {
-    expect(command).toMatch(/^npx wirecheck /);
-    const script = command.replace('npx wirecheck', () => '"$NODE" "$LAUNCHER"');
-    const result = spawnSync('sh', ['-c', script], { cwd, env, encoding: 'utf8' });
-    expect(result.status, `${command}\n${result.stdout}${result.stderr}`).toBe(status);
-    if (output) expect(result.stdout, command).toBe(output);
-  }
+test.each(PAGES.filter((page) => examplesOf(page).length))('the examples in %s do what it says', (page) => {
+  const cwd = page === TUTORIAL ? emptyProject() : repositoryWithFixtures();
+  for (const example of examplesOf(page)) follow(example, cwd);
 });
 
 test('the examples are found', () => {
   expect(PAGES.flatMap(examplesOf).length).toBeGreaterThanOrEqual(20);
-  expect(examplesOf('README.md').filter(({ output }) => output).length).toBeGreaterThanOrEqual(5);
+  expect(examplesOf('README.md').filter((it) => it.kind === 'command' && it.output).length).toBeGreaterThanOrEqual(3);
+  expect(new Set(examplesOf(TUTORIAL).map(({ kind }) => kind))).toEqual(new Set(['command', 'file', 'edit']));
+});
+
+test('the README shows its scenario whole', () => {
+  expect(read('README.md')).toContain(read('fixtures/shop/support.scenario.json'));
+});
+
+test('the README links every page', () => {
+  expect(PAGES.slice(1).filter((page) => !read('README.md').includes(`](${page})`))).toEqual([]);
+});
+
+test('the changelog opens with this version', () => {
+  expect(/^## (.*)/m.exec(read('CHANGELOG.md'))?.[1]).toBe(JSON.parse(read('package.json')).version);
 });
 
 test('relative links resolve', () => {

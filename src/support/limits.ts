@@ -1,6 +1,6 @@
 export const MIB: number = 2 ** 20;
 
-/** Set well above real use. docs/recordings.md and docs/scenarios.md state them. */
+/** Set well above real use. docs/logs.md and docs/scenarios.md state them. */
 export const LIMITS = {
   /** One request with its envelope. Providers take 32 to 100 MB. */
   entryBytes: 128 * MIB,

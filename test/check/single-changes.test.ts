@@ -55,6 +55,6 @@ test.each(Object.entries(RICH_REQUESTS))('%s', async (_, { request, history, nex
 });
 
 test('the docs list everything that may pass', () => {
-  const docs = readFileSync(new URL('../../docs/recordings.md', import.meta.url), 'utf8');
+  const docs = readFileSync(new URL('../../docs/cache.md', import.meta.url), 'utf8');
   for (const [, name] of MAY_PASS) expect(docs).toContain(`| \`${name}\` |`);
 });

@@ -86,10 +86,11 @@ describe('the gate', () => {
 const actionlint = program('actionlint');
 
 test.skipIf(!actionlint)('actionlint accepts the workflows and the recipes in the docs', () => {
-  const recipes = [...read(ROOT, 'docs/ci.md').matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) => yaml as string);
+  const pages = read(ROOT, 'docs/ci.md') + read(ROOT, 'docs/tutorial.md');
+  const recipes = [...pages.matchAll(/```yaml[^\n]*\n(.*?)```/gs)].map(([, yaml]) => yaml as string);
   for (const recipe of recipes) expect(load(recipe)).toBeTypeOf('object');
   const forGitHub = recipes.filter((it) => it.includes('runs-on'));
-  expect(forGitHub).toHaveLength(3);
+  expect(forGitHub).toHaveLength(5);
   const own = readdirSync(join(ROOT, '.github/workflows')).map((name) => read(ROOT, '.github/workflows', name));
   // As a local action, its inputs and outputs are checked too.
   const workflows = [...own, ...forGitHub.map((it) => it.replaceAll('YOUR-ORG/wirecheck@main', './'))];
