@@ -87,6 +87,11 @@ export function foldedOf([first, ...others]: [ShownFinding, ...ShownFinding[]]):
   return { first, others, usd: sumOf([first, ...others], ({ target, cost }) => (target === null ? cost?.usd : 0)) };
 }
 
+/** Less than a cent does not put a warning above an error. */
+export function notableDollars({ usd }: Folded): number {
+  return usd >= 0.01 ? usd : 0;
+}
+
 /** Those whose figures add up. Recordings are all real traffic, but a target is an alternative to the others. */
 export function summedIn({ first, others }: Folded): ShownFinding[] {
   const addsUp = (it: ShownFinding): boolean =>
@@ -105,18 +110,25 @@ export function fold(findings: ShownFinding[]): Folded[] {
   const rank = ({ first }: Folded): number => SEVERITIES.indexOf(first.severity);
   return [...kinds.values()]
     .flatMap((kind) => [...groupBy(kind, likeness).values()].map(foldedOf))
-    .sort((a, b) => b.usd - a.usd || rank(a) - rank(b));
+    .sort((a, b) => notableDollars(b) - notableDollars(a) || rank(a) - rank(b) || b.usd - a.usd);
 }
+
+const MOST_LINES_FOR_A_CAUSE = 3;
 
 /** Like `fold`, for a line each: agents go together, and allowed findings need only share their reason. */
 export function foldBriefly(findings: ShownFinding[]): Folded[] {
-  return fold(
+  const groups = fold(
     findings.map((it) => ({
       ...it,
       ofAgent: undefined,
       ...(it.allowed && { message: it.allowed, subject: undefined, fix: undefined }),
     })),
   );
+  const causes = groupBy(groups, ({ first }) => `${first.rule}\n${first.cause}\n${first.allowed}`);
+  return [...causes.values()].flatMap((own) => {
+    if (own.length <= MOST_LINES_FOR_A_CAUSE) return own;
+    return foldedOf(own.flatMap(({ first, others }) => [first, ...others]) as [ShownFinding, ...ShownFinding[]]);
+  });
 }
 
 /** At most `most` groups, in their order. An error, which fails the check, is never left out for a dearer warning. */

@@ -2,8 +2,8 @@
 import { basename } from 'node:path';
 import { groupBy, sumOf } from '../support/collections';
 import { counted, formatNumber, listed } from '../support/text';
-import { type Folded, runKey, type ShownFinding, summedIn } from './groups';
-import { describeRequest, formatDollars } from './wording';
+import { type Folded, notableDollars, runKey, type ShownFinding, summedIn } from './groups';
+import { describeRequest, formatDollars, shorten } from './wording';
 
 function conversationsOf(group: Folded): number {
   return sumOf(summedIn(group), ({ conversations }) => conversations);
@@ -88,6 +88,9 @@ export function describeImpact(group: Folded): string[] {
 }
 
 const MOST_OTHER_RUNS = 6;
+const MOST_VARIANTS = 12;
+/** In a log, the heading has counted them all, and a few serve as examples. */
+const MOST_OTHER_FILES = 2;
 
 /** What tells a finding's run from that of `first`. */
 function runBeside({ source, target }: ShownFinding, first: ShownFinding): string {
@@ -105,8 +108,10 @@ function saysOtherwise(finding: ShownFinding, first: ShownFinding): boolean {
 export function describeOthers({ first, others }: Folded): string[] {
   const runs = [...groupBy(others, runKey).values()];
   const variants = runs.filter(([own]) => saysOtherwise(own, first));
-  const shownVariants = new Set(variants.slice(0, 2 * MOST_OTHER_RUNS));
-  const alike = runs.filter(([own]) => !saysOtherwise(own, first)).slice(0, MOST_OTHER_RUNS);
+  const shownVariants = new Set(variants.slice(0, MOST_VARIANTS));
+  const alike = runs
+    .filter(([own]) => !saysOtherwise(own, first))
+    .slice(0, first.stream ? MOST_OTHER_FILES : MOST_OTHER_RUNS);
   const place = (own: [ShownFinding, ...ShownFinding[]]): string => {
     const requests = own.flatMap(({ request }) => (request === null ? [] : `#${request}`));
     const isOtherTarget = own[0].target !== null && runKey(own[0]) !== runKey(first);
@@ -122,13 +127,16 @@ export function describeOthers({ first, others }: Folded): string[] {
   ];
 }
 
+const LONGEST_LABEL = 40;
+
 /** What follows a harmless finding's title, on its one line. */
-export function describeBriefly({ first, others, usd }: Folded): string {
+export function describeBriefly(group: Folded): string {
+  const { first, others } = group;
   const times = sumOf([first, ...others], ({ count = 1 }) => count);
   const differs = others.some(({ message }) => message !== first.message);
   const parts = [
-    usd >= 0.01 && `${formatDollars(usd)} in all`,
-    differs && `first in ${first.target ?? basename(first.source)}`,
+    notableDollars(group) && `${formatDollars(group.usd)} in all`,
+    differs && `first in ${shorten(first.target ?? basename(first.source), LONGEST_LABEL)}`,
   ];
   const extent = parts.map((part) => (part ? `, ${part}` : '')).join('');
   return `${times > 1 ? ` ×${formatNumber(times)}` : ''}${extent}: ${first.message}`;

@@ -66,6 +66,23 @@ describe('a log', () => {
     expect(formatReport(report([file('a', { findings })]), format)).toContain('Refused.');
   });
 
+  test('puts an error above a warning that costs under a cent', () => {
+    const findings = [costing(1, 0.001, 1, { severity: 'warning' }), finding({ agent: 1 })];
+    expect(formatReport(report([file('a', { findings })])).match(/(error|warning) prefix/g)).toEqual([
+      'error prefix',
+      'warning prefix',
+    ]);
+  });
+
+  test('gives one line to a harmless cause with many subjects', () => {
+    const findings = [...'abcde'].map((subject) =>
+      finding({ severity: 'info', subject, message: `About ${subject}.` }),
+    );
+    expect(formatReport(report([file('a', { findings })])).match(/info .*/g)).toEqual([
+      'info prefix-break (system-changed) ×5, first in a.jsonl: About a.',
+    ]);
+  });
+
   test('says what it covered, and where reads are an upper bound', () => {
     const coverage = { shared_starts: 7, unlinked: 2, reads_at_most: true };
     const text = unwrapped(formatReport(report([file('a', { coverage }), file('b', { coverage })])));

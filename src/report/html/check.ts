@@ -2,7 +2,7 @@
 import type { Report, Run } from '../../check/report';
 import { ensure } from '../../support/collections';
 import { counted } from '../../support/text';
-import { type Folded, findingsOf, fold, runKey, worthShowing } from '../groups';
+import { type Folded, findingsOf, fold, notableDollars, runKey, worthShowing } from '../groups';
 import { logNotes } from '../log-facts';
 import { type Content, type Markup, markup } from '../markup';
 import {
@@ -87,7 +87,7 @@ function linksTo(groups: Folded[], id: string): Links {
 function findingCards(groups: Folded[], id: string): Content {
   if (!groups.length) return undefined;
   const card = (group: Folded): Markup => findingCard(group, `${id}-finding-${groups.indexOf(group)}`);
-  const serious = groups.filter(({ first, usd }) => first.severity !== 'info' || usd >= 0.01);
+  const serious = groups.filter((group) => group.first.severity !== 'info' || notableDollars(group));
   const open = serious.slice(0, OPEN_CARDS);
   const closed = groups.filter((group) => !open.includes(group));
   const isHarmless = serious.length === open.length;
@@ -123,12 +123,12 @@ function sectionOf(section: Section, id: string, shown: Set<Run>, mostCards: num
   const top =
     kind === 'log'
       ? markup`<p class="aside">${[describeTraffic(section), ...logNotes(runs)].join(' · ')}</p>${totals(runs)}`
-      : [kind === 'recordings' && totals(runs), overview(own, id)];
+      : [kind === 'recordings' && totals(runs), own.length > 0 && overview(own, id)];
   return markup`<section><h2>${title}</h2>
 ${top}
 ${findingCards(groups, id)}${leftOut(allGroups.length - groups.length)}
 ${kind === 'log' && agentTable(runs)}
-${isChartedOverTime(section) ? overTime(runs) : markup`<h3>Requests</h3>${panels}`}</section>\n`;
+${isChartedOverTime(section) ? overTime(runs) : own.length > 0 && markup`<h3>Requests</h3>${panels}`}</section>\n`;
 }
 
 export function checkSections({ runs }: Report): Content {

@@ -7,16 +7,12 @@ import { describeAppearance, runLabel } from '../wording';
 import { clip, clipStart, tableLines, WIDTH, wrap } from './layout';
 import { rightAligned } from './runs';
 
-const LONGEST_CELL = 32;
-
 function table(rows: string[][], style: ChalkInstance): string[] {
   return tableLines(rows).flatMap((line, row) => wrap(line, 4, 2).map((it) => (row ? it : style.dim(it))));
 }
 
 function runLines(run: Run, style: ChalkInstance): string[] {
-  const columns = requestColumns(run.requests).map(({ cells, isFigure }) =>
-    isFigure ? rightAligned(cells) : cells.map((cell) => clip(cell, LONGEST_CELL)),
-  );
+  const columns = requestColumns(run.requests).map(({ cells, isFigure }) => (isFigure ? rightAligned(cells) : cells));
   const requests = (columns[0] ?? []).map((_, row) => columns.map((cells) => cells[row] as string));
   const tools = run.tools.map((tool) => [
     clip(tool.name, 36),
