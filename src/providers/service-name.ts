@@ -38,7 +38,8 @@ export function findService(name: ServiceName, fail: (reason: string) => Error):
     throw fail(
       `"${name.model}" is not a target. Write provider:model, such as openai:gpt-5.6, or add "format" and "base_url".`,
     );
-  if (/[\s\p{C}]/u.test(model))
+  // The second pattern is slow to compile, and few names get that far.
+  if (/[^!-~]/.test(model) && /[\s\p{C}]/u.test(model))
     throw fail(`The model ${JSON.stringify(model)} holds a space or an unprintable character.`);
   if (provider) {
     const service = serviceNamed(provider, model, format);

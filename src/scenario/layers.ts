@@ -11,6 +11,8 @@ import type { Path } from './scenario';
 import { type ScenarioFile, scenarioSchema } from './schema';
 import { shapeError } from './shape-errors';
 
+let schema: ReturnType<typeof scenarioSchema> | undefined;
+
 /** A command is a list only in form: half of one is of no use. */
 function isJoined(key: string | number, value: unknown): value is unknown[] {
   return Array.isArray(value) && key !== 'command';
@@ -28,7 +30,8 @@ function checkStepCount(documents: JsonDocument[]): void {
 function withBases(layers: JsonDocument[], files: LinkedFiles): JsonDocument[] {
   const document = layers[0] as JsonDocument;
   checkStepCount(layers);
-  const issues = scenarioSchema().safeParse(document.value).error?.issues;
+  schema ??= scenarioSchema();
+  const issues = schema.safeParse(document.value).error?.issues;
   if (issues) throw shapeError(issues, document);
   const written = (document.value as ScenarioFile).extends;
   if (written === undefined) return layers;

@@ -16,6 +16,11 @@ test.each([
   expect([widthOf(text), stringWidth(text)]).toEqual([width, width]);
 });
 
+test('the short cut for common letters agrees with the full tables', () => {
+  const characters = Array.from({ length: 0x2800 }, (_, code) => `a${String.fromCharCode(code)}`);
+  expect(characters.filter((text) => widthOf(text) !== stringWidth(text))).toEqual([]);
+});
+
 test('clipping keeps a character whole, at either end', () => {
   expect(clip(ACCENTED.repeat(6), 4)).toBe(`${ACCENTED.repeat(3)}…`);
   expect(clipStart(`a/${ACCENTED.repeat(6)}`, 4)).toBe(`…${ACCENTED.repeat(3)}`);

@@ -3,8 +3,8 @@ import { visible, withoutCommand } from '../wording';
 
 export const WIDTH = 100;
 
-/** ASCII and the report's own marks, which take one column each. Most reports hold nothing else. */
-const ONE_COLUMN_EACH = /^[ -~…·→✓✗×○●≤]*$/;
+/** Latin, Greek and Cyrillic letters, punctuation and the report's own marks. Most reports hold nothing else. */
+const ONE_COLUMN_EACH = /^[ -~\u00a0-\u00ac\u00ae-\u024f\u0386-\u0481\u2010-\u2027€→✓✗○●≤]*$/;
 
 export function widthOf(text: string): number {
   if (ONE_COLUMN_EACH.test(text)) return text.length;
