@@ -22,6 +22,7 @@ const common = {
   target: 'node20.19',
   format: 'cjs',
   mainFields: ['module', 'main'],
+  // js-yaml's CommonJS build parses faster than the module that would be bundled.
   external: ['wirecheck/package.json', 'js-yaml'],
   supported: { 'dynamic-import': false },
   logLevel: 'warning',

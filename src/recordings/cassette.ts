@@ -26,7 +26,13 @@ function bodyOf(message: JsonObject, restore: (text: string) => string): Buffer 
   return isObject(body) || Array.isArray(body) ? Buffer.from(restore(stringify(body))) : undefined;
 }
 
-function captureOf(interaction: MaybeJson, line: number | undefined, restore: (text: string) => string): Entry {
+function responseOf(response: JsonObject, { restore, hasLifted }: YamlDocument): Capture['response'] {
+  // Writing a parsed body out only to parse it again is needed just to put lifted text back.
+  return isObject(response.parsed_body) && !hasLifted ? [response.parsed_body] : () => bodyOf(response, restore);
+}
+
+function captureOf(interaction: MaybeJson, line: number | undefined, document: YamlDocument): Entry {
+  const { restore } = document;
   const { request, response, recorded_at } = asObject(interaction);
   if (!isObject(request)) return { malformed: 'this entry has no request', line };
   const url = asString(request.uri ?? request.url ?? request.path);
@@ -36,7 +42,7 @@ function captureOf(interaction: MaybeJson, line: number | undefined, restore: (t
     method: asString(request.method),
     headers: headersOf(request.headers ?? request.header),
     time: timeOf(recorded_at),
-    response: isObject(response) ? () => bodyOf(response, restore) : undefined,
+    response: isObject(response) ? responseOf(response, document) : undefined,
     status: statusOf(response),
     line,
   };
@@ -62,10 +68,11 @@ function interactionsOf(cassette: JsonObject): MaybeJson[] {
   return listed.some((interaction) => isObject(asObject(interaction).request)) ? listed : [];
 }
 
-function* entriesOf({ value, firstLine, lines, restore }: YamlDocument, store: PieceStore): Generator<Entry> {
+function* entriesOf(document: YamlDocument, store: PieceStore): Generator<Entry> {
+  const { value, firstLine, lines } = document;
   const cassette = asObject(value);
   for (const [index, interaction] of interactionsOf(cassette).entries()) {
-    const entry = captureOf(interaction, cassette.when ? firstLine : lines[index], restore);
+    const entry = captureOf(interaction, cassette.when ? firstLine : lines[index], document);
     const { parsed_body } = asObject(asObject(interaction).request);
     if ('body' in entry && (parsed_body || cassette.when)) noteSortedKeys(entry, store);
     yield entry;
@@ -86,7 +93,7 @@ export async function* readYamlCassette(window: Window, store: PieceStore): Batc
 export async function* readJsonCassette(window: Window, store: PieceStore): Batches {
   const bytes = await window.rest('the cassette');
   try {
-    yield entriesOf({ value: parseJson(bytes), lines: [], restore: (text) => text }, store);
+    yield entriesOf({ value: parseJson(bytes), lines: [], hasLifted: false, restore: (text) => text }, store);
   } catch (error) {
     if (!(error instanceof JsonError)) throw error;
     throw new RecordingError(error.message, bytes.toString('latin1', 0, error.offset).split('\n').length);

@@ -3,6 +3,7 @@
 
 export interface Lifted {
   text: string;
+  hasLifted: boolean;
   /** Where in `text` the tag of each lifted `!!binary` block ends. */
   blockOffsets: Set<number>;
   restore(text: string): string;
@@ -18,7 +19,7 @@ const LONG_LINE = 2048;
 const BASE64_RUN = /(?<![\w+/=-])([\w+/=-]{16})([\w+/=-]{1000}[\w+/=-]*)/g;
 
 export function notLifted(bytes: Buffer): Lifted {
-  return { text: bytes.toString(), blockOffsets: new Set(), restore: (value) => value };
+  return { text: bytes.toString(), hasLifted: false, blockOffsets: new Set(), restore: (value) => value };
 }
 
 function liftBinaryBlocks(text: string, lift: (run: string) => string): string {
@@ -68,6 +69,7 @@ export function liftMedia(bytes: Buffer): Lifted {
   const text = Buffer.from(rest, 'latin1').toString();
   return {
     text,
+    hasLifted: true,
     blockOffsets: new Set(Array.from(text.matchAll(LIFTED_HEAD), ({ index }) => index + 'binary'.length)),
     restore: (value) => value.replace(TOKENS, (token, index: string) => runs[Number(index)] ?? token),
   };

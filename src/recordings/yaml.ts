@@ -130,6 +130,7 @@ export interface YamlDocument {
   value: Json;
   firstLine?: number;
   lines: number[];
+  hasLifted: boolean;
   /** Puts back what was lifted out of the strings. */
   restore(text: string): string;
 }
@@ -162,7 +163,7 @@ function loadLifted(loaded: Loader, lifted: Lifted): YamlDocument[] | undefined 
 
 function load(
   { yaml, schema }: Loader,
-  { text, restore }: Lifted,
+  { text, hasLifted, restore }: Lifted,
   parsed: Event[] = parse(yaml, text),
 ): YamlDocument[] {
   const events = splitJoined(yaml, parsed, text);
@@ -182,7 +183,7 @@ function load(
   const lines = entryLines(yaml, events, text);
   return values.map((value, index) => {
     const [firstLine, ...rest] = lines[index] ?? [];
-    return { value, firstLine, lines: rest, restore };
+    return { value, firstLine, lines: rest, hasLifted, restore };
   });
 }
 
