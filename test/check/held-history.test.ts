@@ -119,3 +119,8 @@ test.each([
   const report = await checkEntries(entries);
   expect({ links: linksOf(report), findings: findingsOf(report) }).toEqual({ links, findings });
 });
+
+test('in a log that starts midway, an unknown id may belong to no request in it', async () => {
+  const entries = ['Ada', 'Bo'].map((name) => goOn(`resp_${name}`, { instructions: `Help ${name}.` }));
+  expect(findingsOf(await checkEntries(entries))).toEqual(['2 warning prefix-break system-changed /instructions']);
+});

@@ -87,6 +87,21 @@ describe('whatever lies between', () => {
     );
   });
 
+  test.each([
+    ['no instructions', [system('You help cyclists.')], []],
+    ['instructions, where the conversation has none', [], [system('Write a title.')]],
+  ])('a side call to another model, with %s', (_, own, side) => {
+    const talk = turns('My chain slips in the third gear.', 'Since when does it slip?', 'Since Monday.');
+    return expectVerdicts(
+      [
+        chat.request([...own, talk[0]]),
+        chat.request([...side, ...talk.slice(0, 2), user('A title, please.')], { model: 'gpt-5-mini' }),
+        chat.request([...own, ...talk]),
+      ],
+      ['1 first', '2 first', '3 extends 1'],
+    );
+  });
+
   test('a rewind', () =>
     expectVerdicts(
       [a2, a3, a2].map((it) => ask(it)),
@@ -105,6 +120,24 @@ describe('whatever lies between', () => {
 });
 
 describe('the link survives the fault', () => {
+  test('a short first message that comes back trimmed', () =>
+    expectVerdicts(
+      [ask(turns('Where is my new bike?\n')), ask(turns('Where is my new bike?', 'In Oslo.', 'Why?'))],
+      ['1 first', '2 breaks 1'],
+      ['2 error prefix-break history-edited /messages/1/content'],
+    ));
+
+  test('a newest message that comes back in other words is a guess', () => {
+    const start = ['My chain slips in the third gear.', 'Since when does it slip like that?'];
+    return expectVerdicts(
+      [start.slice(0, 1), [...start, 'Since Monday.'], [...start, 'A week, he says.', 'Oil it.', 'Thanks.']].map((it) =>
+        ask(turns(...it)),
+      ),
+      ['1 first', '2 extends 1', '3 breaks 2'],
+      ['3 warning prefix-break history-edited /messages/3/content'],
+    );
+  });
+
   const talk = turns('Hi', 'Hello.', 'My chain slips.', 'Which gear?', 'The third.', 'Adjust the cable.', 'How?');
 
   test('a sliding window', () =>
@@ -301,7 +334,7 @@ describe('with little memory', () => {
   });
 
   test('by default, a conversation outlasts 48 MB of others', async () => {
-    const large = Array.from({ length: 48 }, (_, i) => ask([user(`${i} ${'abcdefgh '.repeat(2 ** 17)}`)]));
+    const large = Array.from({ length: 48 }, (_, i) => ask([user(`${i} `.padStart(4, 'x').repeat(250_000))]));
     const report = await checkEntries([ask(a1), ask(a2), ...large, ask(a3, 'You help riders.')]);
     expect([linksOf(report).at(-1), findingsOf(report)]).toEqual(['51 breaks 2', [`51 error ${SYSTEM_CHANGED}`]]);
   });

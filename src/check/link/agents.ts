@@ -2,6 +2,7 @@
 import { ensure } from '../../support/collections';
 import type { Head } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
+import type { CheckedRequest } from '../request';
 import { sharedSystemText } from './similarity';
 
 /** Stock openings, such as "You are a helpful assistant.", are shorter than this. */
@@ -28,6 +29,16 @@ export function isOtherAgent(earlier: Head, later: Head): boolean {
   if (!earlier.system.blocks.length) return hadTools;
   const { ofShorter, passage } = sharedSystemText(earlier.system, later.system);
   return ofShorter <= 0.5 && passage < SHORTEST_TEMPLATE;
+}
+
+/**
+ * Where only one of the two has a system text, the heads cannot tell a side call from a prompt that gained or lost its
+ * instructions. Another model and none of the tools can.
+ */
+export function isSideCall(earlier: CheckedRequest, later: CheckedRequest): boolean {
+  if (earlier.prompt.model === later.prompt.model) return false;
+  const sharesTools = earlier.tools.blocks.length > 0 && sharedTools(earlier.tools, later.tools) > 0;
+  return !sharesTools && !earlier.system.blocks.length !== !later.system.blocks.length;
 }
 
 export class Agent {

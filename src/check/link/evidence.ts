@@ -9,7 +9,7 @@
 // earlier one's newest message.
 import type { Block } from '../../wire/block';
 import { type CheckedRequest, isFirstRequest, writtenHistory } from '../request';
-import type { Agent } from './agents';
+import { type Agent, isSideCall } from './agents';
 import { type Remembered, type RequestMemory, traceOf, uniqueCallId } from './memory';
 import type { LinkReason } from './reasons';
 import { compareMessages } from './similarity';
@@ -35,8 +35,11 @@ export function sharedPrefixLength(a: Block[], b: Block[]): number {
 const isModel = ({ role }: Block): boolean => role === 'model';
 const isLong = ({ kind, tally }: Block): boolean => kind !== 'text' || tally.text >= LONG_MESSAGE;
 
+/** Whether `fresh` is the same message, changed. Two strangers' short messages may well differ by a word. */
 function isRetouched(old: Block | undefined, fresh: Block | undefined): boolean {
-  return old !== undefined && fresh?.role === old.role && isLong(old) && compareMessages(old, fresh) === 'retouched';
+  if (!old || fresh?.role !== old.role) return false;
+  const likeness = compareMessages(old, fresh);
+  return likeness === 'trimmed' ? traceOf(old) !== undefined : likeness === 'retouched' && isLong(old);
 }
 
 export class Evidence {
@@ -55,6 +58,7 @@ export class Evidence {
   }
 
   weigh(candidate: Remembered): Verdict | undefined {
+    if (isSideCall(candidate.request, this.request)) return undefined;
     const before = writtenHistory(candidate.request).blocks;
     const shared = sharedPrefixLength(before, this.blocks);
     const kept = before.filter((block) => this.placeOf(block) >= 0);
@@ -132,8 +136,11 @@ export class Evidence {
       if (wasCalled || grown.some(uniqueCallId)) return 'shared-calls';
       if (grown.length > 1) return 'shared-text';
       const isNextTurn = modelTurns === candidate.request.prompt.history.modelTurns + 1 && candidate.waiting > 0;
-      const edit = isNextTurn && shared >= newestStart ? this.newestMessageEdit(before, shared, own) : undefined;
-      if (edit) return edit;
+      if (isNextTurn && shared >= newestStart) {
+        const edit = this.newestMessageEdit(before, shared, own);
+        // With no likeness, the message was either rewritten or sent in a request that the log lacks.
+        if (edit || grown.length) return edit ?? 'similar-message';
+      }
     }
     const isResent = turnAgo >= 0 && before.at(-1)?.key === this.blocks.at(-1)?.key;
     // Examples end with the user's question, so a result at the very end is the conversation's own.
@@ -151,6 +158,7 @@ export class Evidence {
     if (isDropped || isStub) return 'retouched';
     const likeness = compareMessages(old, fresh);
     if (likeness === 'different') return undefined;
-    return likeness === 'retouched' && (isLong(old) || shared > 0 || own.length > 0) ? 'retouched' : 'similar-message';
+    const isBackedUp = likeness !== 'alike' && (shared > 0 || own.length > 0);
+    return isBackedUp || isRetouched(old, fresh) ? 'retouched' : 'similar-message';
   }
 }

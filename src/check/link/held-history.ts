@@ -8,13 +8,16 @@ export class HeldHistories {
   /** By the id of a response or of a server-side conversation. */
   private readonly links = new Map<string, Link>();
   private readonly idsOf = new Map<CheckedRequest, string[]>();
+  /** Some conversation began before the log did, so an unknown id need not belong to any request in it. */
+  private startsMidway = false;
 
   /** Gives `request` the tools and system text that it inherits. `open` are recent requests, the latest first. */
   follow(request: CheckedRequest, held: HeldHistory, open: CheckedRequest[]): Link | undefined {
     const { previousResponse, conversation } = held;
     const link =
       this.links.get(previousResponse ?? conversation ?? '') ??
-      (previousResponse ? byOrder(request, held, open) : undefined);
+      (previousResponse ? byOrder(request, held, open, this.startsMidway) : undefined);
+    if (!link && previousResponse) this.startsMidway = true;
     if (!link) return undefined;
     if (previousResponse) this.name(previousResponse, link);
     Object.assign(request, held.head(request, link.earlier), { continues: link.earlier });
@@ -38,7 +41,12 @@ export class HeldHistories {
 }
 
 /** Where responses were not recorded, only order and likeness say whose response an id names. */
-function byOrder(request: CheckedRequest, held: HeldHistory, open: CheckedRequest[]): Link | undefined {
+function byOrder(
+  request: CheckedRequest,
+  held: HeldHistory,
+  open: CheckedRequest[],
+  mayBeAbsent: boolean,
+): Link | undefined {
   const candidates = open.filter(
     ({ prompt, answer }) => prompt.format === request.prompt.format && prompt.storesAnswer && !answer?.id,
   );
@@ -47,5 +55,5 @@ function byOrder(request: CheckedRequest, held: HeldHistory, open: CheckedReques
     return earlier.tools.key === tools.key && earlier.system.key === system.key;
   };
   const earlier = candidates.find(hasSameHead) ?? candidates.find((it) => !isOtherAgent(it, held.head(request, it)));
-  return earlier && linkTo(earlier, candidates.length > 1 ? 'order' : 'server-held');
+  return earlier && linkTo(earlier, candidates.length > 1 || mayBeAbsent ? 'order' : 'server-held');
 }

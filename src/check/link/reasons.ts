@@ -13,9 +13,9 @@ export const LINK_REASONS = {
   retouched: { guess: false, meaning: 'The newest message came back stamped anew, trimmed, or as a stub.' },
   'same-label': { guess: false, meaning: 'The evidence is thin, and the two have one conversation label.' },
   'stock-words': { guess: true, meaning: 'Only words that many conversations have are the same.' },
-  'similar-message': { guess: true, meaning: 'The newest message came back in similar words.' },
+  'similar-message': { guess: true, meaning: 'The newest message came back in other words.' },
   'head-dropped': { guess: true, meaning: 'The history goes on with no tools and no system text.' },
-  order: { guess: true, meaning: 'It names a response that was not recorded, and several are open.' },
+  order: { guess: true, meaning: "It names a response that was not recorded, and that may be another request's." },
 } as const;
 
 export type LinkReason = keyof typeof LINK_REASONS;

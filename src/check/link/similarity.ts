@@ -26,17 +26,21 @@ function countShared<T>(a: Set<T>, b: Set<T>): number {
 
 const ALIKE = 0.6;
 
-/** `retouched`: one is the other with something added, cut or stamped anew. Two fillings of a template are `alike`. */
-export function compareMessages(a: Block, b: Block): 'retouched' | 'alike' | 'different' {
+/**
+ * `trimmed`: only the space around them differs. `retouched`: one is the other with something added, cut or stamped anew.
+ * Two fillings of a template are `alike`.
+ */
+export function compareMessages(a: Block, b: Block): 'trimmed' | 'retouched' | 'alike' | 'different' {
   const [before, after] = [textIn(a), textIn(b)];
+  if (before && before.trim() === after.trim()) return 'trimmed';
   const [one, other] = [new Set(wordsOf(before)), new Set(wordsOf(after))];
   const share = countShared(one, other) / Math.min(one.size, other.size);
   if (!(share >= ALIKE)) return 'different';
   return share === 1 || findCulprit(before, after) === 'timestamp' ? 'retouched' : 'alike';
 }
 
-/** A system text, with its words found only if someone asks. */
-class SystemText {
+/** A text, with its words found only if someone asks. */
+class Passage {
   private found: { words: Set<string>; phrases: Set<string> } | undefined;
 
   constructor(readonly text: string) {}
@@ -51,11 +55,11 @@ class SystemText {
   }
 }
 
-const systemTexts = new WeakMap<Section, SystemText>();
+const systemTexts = new WeakMap<Section, Passage>();
 
-function systemTextOf(system: Section): SystemText {
+function systemTextOf(system: Section): Passage {
   const read = (): string[] => system.blocks.filter(({ unread }) => !unread).map(textIn);
-  return ensure(systemTexts, system, () => new SystemText(read().join('\n')));
+  return ensure(systemTexts, system, () => new Passage(read().join('\n')));
 }
 
 function sharedEnd(a: string, b: string, most: number): number {
@@ -75,18 +79,42 @@ export interface SharedText {
 /** Texts of fewer words than this are compared word by word, since one change leaves them hardly a phrase in common. */
 const FEWEST_WORDS_FOR_PHRASES = 8;
 
-export function sharedSystemText(one: Section, other: Section): SharedText {
-  const [a, b] = [systemTextOf(one), systemTextOf(other)];
-  const [shorter, longer] = [Math.min(a.text.length, b.text.length), Math.max(a.text.length, b.text.length)];
-  const start = firstDifference(a.text, b.text);
-  const end = sharedEnd(a.text, b.text, shorter - start);
+const PROBES = { count: 16, length: 32 };
+
+/** Estimates how many characters of `text` are also in `other`, by looking for evenly spaced pieces of it. */
+function probedLength(text: string, other: string): number {
+  if (text.length < PROBES.length) return 0;
+  let found = 0;
+  for (let probe = 0.5; probe < PROBES.count; probe++) {
+    const at = Math.floor((probe * (text.length - PROBES.length)) / PROBES.count);
+    if (other.includes(text.slice(at, at + PROBES.length))) found++;
+  }
+  return (text.length * found) / PROBES.count;
+}
+
+function sharedText(one: Passage, other: Passage): SharedText {
+  const [shorter, longer] = one.text.length < other.text.length ? [one.text, other.text] : [other.text, one.text];
+  const start = firstDifference(shorter, longer);
+  const end = sharedEnd(shorter, longer, shorter.length - start);
   const passage = Math.max(start, end);
   if (!shorter) return { ofShorter: Number(!longer), ofLonger: Number(!longer), passage };
-  // Most texts that vary do so in one place, and then need no splitting into words.
-  if (start + end > 0.9 * longer)
-    return { ofShorter: (start + end) / shorter, ofLonger: (start + end) / longer, passage };
-  const unit = Math.max(a.parts.words.size, b.parts.words.size) < FEWEST_WORDS_FOR_PHRASES ? 'words' : 'phrases';
-  const sizes = [a.parts[unit].size || 1, b.parts[unit].size || 1];
-  const shared = countShared(a.parts[unit], b.parts[unit]);
+  // Most texts that vary do so in one place, and a long one takes too long to split into words.
+  if (start + end > 0.9 * longer.length || longer.length > 2 * SAMPLE) {
+    const middleOf = (text: string): string => text.slice(start, text.length - end);
+    const shared = start + end + probedLength(middleOf(shorter), middleOf(longer));
+    return { ofShorter: shared / shorter.length, ofLonger: shared / longer.length, passage };
+  }
+  const [a, b] = [one.parts, other.parts];
+  const unit = Math.max(a.words.size, b.words.size) < FEWEST_WORDS_FOR_PHRASES ? 'words' : 'phrases';
+  const sizes = [a[unit].size || 1, b[unit].size || 1];
+  const shared = countShared(a[unit], b[unit]);
   return { ofShorter: shared / Math.min(...sizes), ofLonger: shared / Math.max(...sizes), passage };
+}
+
+export function sharedSystemText(one: Section, other: Section): SharedText {
+  return sharedText(systemTextOf(one), systemTextOf(other));
+}
+
+export function sharedMessageText(one: Block, other: Block): SharedText {
+  return sharedText(new Passage(textIn(one)), new Passage(textIn(other)));
 }
