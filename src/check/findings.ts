@@ -1,7 +1,7 @@
 // Makes one finding of a fault that many requests have, and keeps its count and its cost.
 import type { Price } from '../providers/prices';
 import { roundedDollars } from './cache/bill';
-import type { Finding } from './rules/finding';
+import type { Draft, Finding } from './rules/finding';
 
 /** The time between two midnights, less a margin. */
 const NEARLY_A_DAY_MS = 20 * 3600 * 1000;
@@ -11,16 +11,19 @@ export class FoldedFinding {
   private price: Price | undefined;
   private readonly conversations = new WeakSet<object>();
   private lastTime: number | undefined;
+  private lastText: string | undefined;
 
   constructor(readonly finding: Finding) {
     Object.assign(finding, { count: 0, conversations: 0, lost: undefined });
   }
 
   /** Counts one more request. `conversation` is any object that stands for the one it belongs to. */
-  count(conversation: object, time: number | undefined, escalates: boolean): void {
+  count(conversation: object, time: number | undefined, { escalates, after }: Draft): void {
     const { finding } = this;
     const isDaily = time !== undefined && this.lastTime !== undefined && time - this.lastTime > NEARLY_A_DAY_MS;
-    if (escalates && finding.count && !isDaily) finding.severity = 'error';
+    // One midnight or deploy brings the same text to the cache of each model.
+    if (escalates && finding.count && !isDaily && after !== this.lastText) finding.severity = 'error';
+    this.lastText = after;
     this.lastTime = time;
     finding.count = (finding.count ?? 0) + 1;
     if (this.conversations.has(conversation)) return;

@@ -47,7 +47,7 @@ function bringsCompaction({ prompt }: CheckedRequest, { broken, history }: Pair)
 function peerOf({ request, pair, placement }: Linked, ledger: AgentLedger): CheckedRequest | undefined {
   const relative = pair?.relation === 'fork' ? pair.earlier : placement.parent;
   if (relative && !hasExpired(relative, request)) return relative;
-  return pair || request.prompt.held ? undefined : ledger.peerOf(request);
+  return pair || request.prompt.held?.previousResponse ? undefined : ledger.peerOf(request);
 }
 
 export class RequestStream {

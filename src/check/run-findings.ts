@@ -108,8 +108,8 @@ export class RunFindings {
   /** Every avoidable token belongs to one finding: the first that claims the request's. */
   private count(rule: RuleId, draft: Draft, folded: FoldedFinding, { context, placement, ledger }: Judgement): void {
     const { request, charge, row, price } = context;
-    const { cause, lost, escalates = false, needsWrites = false } = draft;
-    folded.count(placement.branch, request.time, escalates);
+    const { cause, lost, needsWrites = false } = draft;
+    folded.count(placement.branch, request.time, draft);
     if (!lost || row.avoidable) return;
     const mended = readingMore(charge, lost.tokens, needsWrites);
     const saved = price ? dollarsFor(charge, price) - dollarsFor(mended, price) : 0;

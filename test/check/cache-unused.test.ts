@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import {
   anthropic,
   assistant,
+  chat,
   checkEntries,
   type Fields,
   findingsOf,
@@ -9,6 +10,7 @@ import {
   MARKER,
   type Request,
   responses,
+  system,
   text,
   turns,
   user,
@@ -24,6 +26,19 @@ const at = (requests: Request[], ...times: unknown[]) => times.map((time, index)
 const reporting = (requests: Request[], ...usages: Fields[]) =>
   usages.map((usage, index) => ({ ...requests[index], response: { usage } }));
 const read = (cached_tokens: number) => ({ input_tokens: 5000, input_tokens_details: { cached_tokens } });
+
+const onHost =
+  (base: string, model: string) =>
+  (history: unknown[], more: Fields = {}) => ({
+    ...chat.request([system(LONG_TEXT), ...history], { model, ...more }),
+    url: `https://${base}/chat/completions`,
+  });
+const onMistral = onHost('api.mistral.ai/v1', 'mistral-large-latest');
+const onRouter = onHost('openrouter.ai/api/v1', 'openai/gpt-5');
+const answering = (requests: Request[], ...answers: Fields[]) =>
+  answers.map((response, index) => ({ ...requests[index], response }));
+const chatMiss = { usage: { prompt_tokens: 5000, prompt_tokens_details: { cached_tokens: 0 } } };
+const claudeMiss = { usage: { input_tokens: 3, cache_read_input_tokens: 0, cache_creation_input_tokens: 6000 } };
 
 const texts = (count: number) => Array.from({ length: count }, (_, i) => text(`Part ${i}.`));
 const ids = Array.from({ length: 30 }, (_, i) => `toolu_000${i}`);
@@ -101,8 +116,57 @@ test.each([
     reporting(growing(onOpenAi), read(0), read(4992), read(0)),
     ['3 info cache-unused provider-miss'],
   ],
+  [
+    'a miss after a pause, where no lifetime is promised',
+    at(answering(growing(onHost('api.openai.com/v1', 'gpt-4o')), chatMiss, chatMiss), TEN, TEN_PAST),
+    ['2 info cache-unused expired'],
+  ],
+  [
+    'a pause longer than any lifetime',
+    at(growing(onClaude, MARKER), TEN, '2027-01-02T12:00:00Z'),
+    ['2 info cache-unused expired'],
+  ],
+  ['no key where the host needs one', growing(onMistral), ['2 warning cache-unused no-cache-key']],
+  [
+    'the same in a batch of single requests',
+    ['Brakes?', 'Tyres?'].map((it) => onMistral([user(it)])),
+    ['2 warning cache-unused no-cache-key'],
+  ],
+  ['that key', growing(onMistral, { prompt_cache_key: 'shop' }), []],
+  ['no session id on a router, with no miss to show', growing(onRouter), []],
+  ['the same with a miss', answering(growing(onRouter), chatMiss, chatMiss), ['2 warning cache-unused no-cache-key']],
+  [
+    'a router that changes its upstream',
+    answering(growing(onRouter), { ...chatMiss, provider: 'OpenAI' }, { ...chatMiss, provider: 'Azure' }),
+    ['2 warning cache-unused upstream-changed /provider'],
+  ],
+  [
+    'an edit by the server',
+    answering(growing(onClaude, MARKER), claudeMiss, {
+      ...claudeMiss,
+      context_management: { applied_edits: [{ type: 'clear_tool_uses_20250919' }] },
+    }),
+    ['2 info cache-unused server-edit /context_management'],
+  ],
+  [
+    'a change that only the provider saw',
+    answering(growing(onClaude, MARKER), claudeMiss, {
+      ...claudeMiss,
+      diagnostics: { cache_miss_reason: { type: 'tools_changed' } },
+    }),
+    ['2 warning cache-unused changed-on-the-way'],
+  ],
 ])('%s', async (_, entries, findings) => {
   expect(findingsOf(await checkEntries(entries), { withMinimum: true })).toEqual(findings);
+});
+
+test.each([
+  [growing(onClaude, MARKER), '"ttl": "1h" in each cache_control'],
+  [growing(onOpenAi), '"ttl": "12h" in prompt_cache_options'],
+  [growing(onHost('api.openai.com/v1', 'gpt-5.6')), 'repeat the request'],
+])('the fix for an expiry suits the host (%#)', async (requests, words) => {
+  const { runs } = await checkEntries(at(requests, TEN, '2027-01-02T10:40:00Z'));
+  expect(runs[0].findings).toMatchObject([{ cause: 'expired', fix: expect.stringContaining(words) }]);
 });
 
 test('what a break loses is counted from reported tokens where there are any', async () => {

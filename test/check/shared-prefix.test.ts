@@ -8,6 +8,7 @@ import {
   findingsOf,
   LONG_TEXT,
   MARKER,
+  responses,
   system,
   text,
   turns,
@@ -26,6 +27,8 @@ const onClaude = (systemBlocks: (index: number) => unknown[], count = 3) =>
   );
 const stamped = (count: number) => Array.from({ length: count }, (_, index) => `It is 10:0${index}. ${LONG_TEXT}`);
 const tools = (...names: string[]) => ({ tools: names.map((name) => chat.tool(name)) });
+const retrieved = (seed: number, words: number) =>
+  Array.from({ length: words }, (_, index) => `${'xyz'[seed]}${index.toString(26).replace(/\d/g, 'q')}`).join(' ');
 const same = [LONG_TEXT, LONG_TEXT, LONG_TEXT];
 
 test.each([
@@ -45,6 +48,47 @@ test.each([
     timed(onGpt([2, 3, 4].map((day) => `Today is 2027-01-0${day}. ${LONG_TEXT}`)), 86_400),
     ['2 warning shared-prefix system-changed /messages/0/content'],
   ],
+  [
+    'one midnight, on two models',
+    timed(
+      onGpt(
+        [2, 2, 3, 3].map((day) => `Today is 2027-01-0${day}. ${LONG_TEXT}`),
+        (index) => ({ model: index % 2 ? 'gpt-5' : 'gpt-5-mini' }),
+      ),
+    ),
+    ['3 warning shared-prefix system-changed /messages/0/content'],
+  ],
+  [
+    'a clock at the head, where the server holds each conversation',
+    timed(stamped(3).map((instructions, it) => responses.request('Hi', { instructions, conversation: `conv_${it}` }))),
+    ['2 error shared-prefix system-changed /instructions'],
+  ],
+  [
+    'retrieved text before the shared text',
+    timed(onGpt([0, 1, 2].map((it) => `${retrieved(it, 1500)} ${LONG_TEXT}`))),
+    ['2 warning shared-prefix system-changed /messages/0/content'],
+  ],
+  [
+    'retrieved text after it, and then a short close',
+    timed(onGpt([0, 1, 2].map((it) => `${LONG_TEXT} ${retrieved(it, 1500)} Be brief.`))),
+    [],
+  ],
+  [
+    'a clock before a document in the first message',
+    timed(stamped(3).map((it) => chat.request([user(it)]))),
+    ['2 error shared-prefix history-edited /messages/0/content'],
+  ],
+  [
+    'a question after that document, where every prefix is cached',
+    timed([0, 1, 2].map((it) => chat.request([user(`${LONG_TEXT} ${question(it)}`)]))),
+    [],
+  ],
+  [
+    'the same in one marked block',
+    timed([0, 1, 2].map((it) => anthropic.request([user([text(`${LONG_TEXT} ${question(it)}`, MARKER)])]))),
+    ['2 warning shared-prefix history-edited /messages/0/content/0/text'],
+  ],
+  ['a document of its own for each', timed([0, 1, 2].map((it) => chat.request([user(retrieved(it, 3000))]))), []],
   [
     'a name at the head',
     timed(onGpt(['Ada', 'Bo', 'Cy'].map((name) => `You help ${name}. ${LONG_TEXT}`))),

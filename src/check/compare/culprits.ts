@@ -27,7 +27,10 @@ const TIMESTAMP = new RegExp(
   ].join('|'),
   'gi',
 );
-const RANDOM_ID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{6,}/gi;
+const UUID = String.raw`\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b`;
+const LONG_WORD = new RegExp(String.raw`${UUID}|[a-z\d]{6,}`, 'gi');
+/** A long word with a digit in it, unless it is the fraction of a number. */
+const RANDOM_ID = new RegExp(String.raw`${UUID}|(?<![a-z\d]|\d\.)(?=[a-z]*\d)[a-z\d]{6,}`, 'gi');
 /** The query parameters with which S3, Google Cloud Storage, CloudFront and Azure sign a link. */
 const SIGNED_URL = /^https?:[^?\s]*\?\S*?\b(?:x-amz-signature|x-goog-signature|signature|sig)=/i;
 const BILLING_LINE = 'x-anthropic-billing-header:';
@@ -73,8 +76,10 @@ export function findCulprit(before: string, after: string): Culprit | undefined 
   if ((isObject(a) || Array.isArray(a)) && b !== undefined && sameValue(a, b)) return 'reserialised-json';
   if (before.length === after.length && before.trim() !== after.trim() && sortedItems(before) === sortedItems(after))
     return 'line-order';
-  if (liesIn(TIMESTAMP, before, at) && liesIn(TIMESTAMP, after, at)) return 'timestamp';
-  if (liesIn(RANDOM_ID, before, at) && liesIn(RANDOM_ID, after, at)) return 'random-id';
+  const partsIn = (pattern: RegExp): boolean[] => [before, after].map((text) => liesIn(pattern, text, at));
+  if (partsIn(TIMESTAMP).every(Boolean)) return 'timestamp';
+  // Now and then a random id has no digit, so one side is enough.
+  if (partsIn(LONG_WORD).every(Boolean) && partsIn(RANDOM_ID).some(Boolean)) return 'random-id';
   if (before.replaceAll('\r', '') === after.replaceAll('\r', '')) return 'line-endings';
   return before.replace(/\s+/g, '') === after.replace(/\s+/g, '') ? 'whitespace' : undefined;
 }

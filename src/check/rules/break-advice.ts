@@ -56,7 +56,7 @@ export const CULPRIT_ADVICE: Record<Culprit, { observation: string; fix: string 
 };
 
 export const FORK_FIX =
-  "Send a fork with its parent's tools, system text and settings, unchanged, and say what differs in its newest message.";
+  "Send a fork with its parent's tools, system text, model and settings, unchanged, and say what differs in its newest message.";
 
 /** What a request to this host marks its prefix with. */
 export function markerName({ format, cacheTerms }: Prompt): string {
@@ -66,7 +66,7 @@ export function markerName({ format, cacheTerms }: Prompt): string {
 
 export function fixFor({ cause, culprit, beyondMarker }: Break, context: RequestContext): string {
   const { advice } = FORMATS[context.request.prompt.format];
-  if (context.pair?.relation === 'fork') return FORK_FIX;
+  if (context.pair?.relation === 'fork' && !culprit) return FORK_FIX;
   if (cause === 'tool-added') return withLibraryAdvice(advice.addTool, cause, context);
   if (cause === 'tool-removed') return advice.withholdTool;
   const fix = culprit ? CULPRIT_ADVICE[culprit].fix : FIXES[cause];

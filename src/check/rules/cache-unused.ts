@@ -1,10 +1,11 @@
+import { markerOffer } from '../../providers/marker-offer';
 import { formatNumber } from '../../support/text';
 import type { Prompt } from '../../wire/prompt';
 import { breakpointsOf } from '../positions';
-import { hasExpired, isFirstRequest, type Outcome } from '../request';
+import { type CheckedRequest, hasExpired, isFirstRequest, type Outcome } from '../request';
 import { markerName } from './break-advice';
 import type { Draft } from './finding';
-import { asCharged, lostOf, type Pair, reusableTokens } from './lost-tokens';
+import { asCharged, lostOf, minimumOf, type Pair, reusableTokens } from './lost-tokens';
 import { markerFault, noMarker } from './marker-faults';
 import type { RequestContext, Rule } from './rule';
 
@@ -25,6 +26,9 @@ const CAUSES = {
 };
 type Cause = keyof typeof CAUSES;
 type Finder = (context: RequestContext, pair: Pair) => Draft<Cause> | false | undefined;
+
+/** OpenAI's page on prompt caching lets an idle entry go after 5 to 10 minutes, unless the request asks for more. */
+const SHORTEST_LIFETIME = 300;
 
 const outcomeOf = ({ earlier }: Pair): Outcome => earlier.outcome as Outcome;
 
@@ -50,17 +54,30 @@ const serverEdit: Finder = ({ request: { answer } }) =>
 const markers: Finder = (context, pair) =>
   context.request.prompt.cache.writes === 'at-markers' && markerFault(context, pair);
 
+/** Seconds since the earlier request. Zero if either has no time. */
+function idleSeconds({ time }: CheckedRequest, { earlier }: Pair): number {
+  return time === undefined || earlier.time === undefined ? 0 : (time - earlier.time) / 1000;
+}
+
+const minutesIn = (seconds: number): string => formatNumber(seconds / 60);
+
+function expiryFix(prompt: Prompt): string {
+  const offer = markerOffer(prompt);
+  if (!offer?.long || offer.refusesLong)
+    return 'Where such pauses are common, ask for a longer lifetime if the model has one, or repeat the request before its entry expires.';
+  const field = prompt.cache.writes === 'at-markers' ? `each ${markerName(prompt)}` : 'prompt_cache_options';
+  return `Where such pauses are common, set "ttl": "${offer.long / 3600}h" in ${field}. It may cost more to write; "wirecheck cost" compares the two.`;
+}
+
 const expiry: Finder = ({ request, use }, pair) => {
   const { earlier } = pair;
   const { kept, keptFor = 0 } = outcomeOf(pair).use;
   if (isFirstRequest(request) || !hasExpired(earlier, request) || use.read >= kept) return undefined;
-  const idle = ((request.time as number) - (earlier.time as number)) / 1000;
+  const idle = idleSeconds(request, pair);
   const { longestLifetime = Number.POSITIVE_INFINITY } = request.prompt.cache;
-  const message = `${formatNumber(idle / 60)} minutes passed since request ${earlier.number}, and its entry lasts ${formatNumber(keptFor / 60)}.`;
+  const message = `${minutesIn(idle)} minutes passed since request ${earlier.number}, and its entry lasts ${minutesIn(keptFor)}.`;
   if (idle > longestLifetime) return { cause: 'expired', severity: 'info', pointer: '', message };
-  const fix =
-    'Ask for a longer lifetime where such pauses are common. It may cost more to write; "wirecheck cost" compares the two.';
-  return { cause: 'expired', severity: 'warning', pointer: '', message, fix };
+  return { cause: 'expired', severity: 'warning', pointer: '', message, fix: expiryFix(request.prompt) };
 };
 
 const strippedThinking: Finder = ({ request: { prompt } }, pair) => {
@@ -87,7 +104,7 @@ function lacksCacheKey({ request: { prompt }, headers }: RequestContext): boolea
 }
 
 function noCacheKey({ route: { cacheKey } }: Prompt, effect: string): Draft<Cause> {
-  const fix = `Send ${cacheKey?.name} in the ${cacheKey?.in}, with one value for a whole conversation.`;
+  const fix = `Send ${cacheKey?.name} in the ${cacheKey?.in}, with one value for ${cacheKey?.need === 'required' ? 'all requests that start alike' : 'a whole conversation'}.`;
   return {
     cause: 'no-cache-key',
     severity: 'warning',
@@ -97,11 +114,11 @@ function noCacheKey({ route: { cacheKey } }: Prompt, effect: string): Draft<Caus
   };
 }
 
-const requiredKey: Finder = (context) => {
+function requiredKey(context: RequestContext): Draft<Cause> | false {
   const { prompt, answer } = context.request;
   const isRequired = prompt.route.cacheKey?.need === 'required' && !answer?.usage?.cached_tokens;
   return isRequired && lacksCacheKey(context) && noCacheKey(prompt, 'which turns the cache on for this host');
-};
+}
 
 /** The provider read much less than the requests allow. What the responses say may tell why. */
 const reportedMiss: Finder = (context, pair) => {
@@ -109,8 +126,7 @@ const reportedMiss: Finder = (context, pair) => {
   const { prompt, answer } = request;
   const cached = answer?.usage?.cached_tokens;
   const expected = asCharged(use.read, context);
-  if (cached === undefined || cached >= expected / 2 || expected < (prompt.cache.minimumTokens ?? 1024))
-    return undefined;
+  if (cached === undefined || cached >= expected / 2 || expected < minimumOf(prompt)) return undefined;
   const before = pair.earlier.answer?.upstream;
   if (before && answer?.upstream && before !== answer.upstream)
     return {
@@ -129,6 +145,11 @@ const reportedMiss: Finder = (context, pair) => {
       fix: 'Look for a proxy or a client library that edits requests after this log was written.',
     };
   if (prompt.cache.mayNeedMarkers && !breakpointsOf(request).length) return noMarker(context);
+  const idle = idleSeconds(request, pair);
+  if (outcomeOf(pair).use.keptFor === undefined && idle > SHORTEST_LIFETIME && !isFirstRequest(request)) {
+    const message = `${minutesIn(idle)} minutes passed since request ${pair.earlier.number}, and this host promises no lifetime.`;
+    return { cause: 'expired', severity: 'info', pointer: '', message };
+  }
   if (lacksCacheKey(context)) return noCacheKey(prompt, 'so it may have reached a server that lacks the entry');
   const message = `The prefix is stable, yet the provider read only ${formatNumber(cached)} of about ${formatNumber(expected)} tokens from the cache.`;
   return { cause: 'provider-miss', severity: 'info', pointer: '', message };
@@ -153,7 +174,7 @@ function withinConversation(context: RequestContext, pair: Pair): Draft<Cause> |
 function simultaneousWrite(context: RequestContext): Draft<Cause> | undefined {
   const { use, charge } = context;
   const reusable = asCharged(use.read + use.inFlight, context);
-  if (charge.read >= reusable / 2 || reusable < (context.request.prompt.cache.minimumTokens ?? 1024)) return undefined;
+  if (charge.read >= reusable / 2 || reusable < minimumOf(context.request.prompt)) return undefined;
   return {
     cause: 'simultaneous-writes',
     severity: 'warning',
@@ -164,11 +185,22 @@ function simultaneousWrite(context: RequestContext): Draft<Cause> | undefined {
   };
 }
 
+/** A start that the request shares with another conversation, on a host that caches nothing without a key. */
+function unkeyedStart(context: RequestContext): Draft<Cause> | undefined {
+  const draft = context.use.read >= minimumOf(context.request.prompt) && requiredKey(context);
+  return draft ? { ...draft, lost: lostOf(asCharged(context.use.read, context), context) } : undefined;
+}
+
+function findCause(context: RequestContext): Draft<Cause> | undefined {
+  const { pair, use } = context;
+  if (use.inFlight) return simultaneousWrite(context);
+  return pair && pair.relation !== 'fork' ? withinConversation(context, pair) : unkeyedStart(context);
+}
+
 function judge(context: RequestContext): Draft<Cause>[] {
-  const { pair, use, request } = context;
+  const { pair, request } = context;
   if (pair?.broken || request.answer?.failure) return [];
-  const goesOn = pair && pair.relation !== 'fork';
-  const draft = use.inFlight ? simultaneousWrite(context) : goesOn ? withinConversation(context, pair) : undefined;
+  const draft = findCause(context);
   return draft ? [{ ...draft, subject: request.prompt.model, foldsFor: 'agent' }] : [];
 }
 

@@ -1,9 +1,15 @@
+import type { Prompt } from '../../wire/prompt';
 import { servedOf } from '../cache/cache';
 import type { Outcome } from '../request';
 import type { Finding } from './finding';
 import type { RequestContext } from './rule';
 
 export type Pair = NonNullable<RequestContext['pair']>;
+
+/** Where a host states no minimum, the usual one keeps small prompts out of the report. */
+export function minimumOf({ cache }: Prompt): number {
+  return cache.minimumTokens ?? 1024;
+}
 
 /** Predicted tokens of the request, in the provider's own count where that is known. */
 export function asCharged(tokens: number, { use, charge }: RequestContext): number {

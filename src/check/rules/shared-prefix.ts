@@ -3,38 +3,28 @@
 //
 //   conversation 1   "Session 81f2. You are the support agent…"   cold, as the first must be
 //   conversation 2   "Session c07d. You are the support agent…"   cold again, for 2,400 tokens that both have
+import { FORMATS } from '../../formats';
 import { formatNumber } from '../../support/text';
-import type { SectionName } from '../../wire/prompt';
 import { servedOf } from '../cache/cache';
 import { BREAK_CAUSES } from '../compare/causes';
 import { type Break, compare } from '../compare/compare';
 import type { Culprit } from '../compare/culprits';
 import { sharedPrefixLength } from '../link/evidence';
-import { sharedSystemText } from '../link/similarity';
-import { sectionOf } from '../positions';
 import type { CheckedRequest } from '../request';
 import { CULPRIT_ADVICE, FORK_FIX, markerName } from './break-advice';
+import { commonStart } from './common-start';
 import type { Draft } from './finding';
-import { asCharged, lostOf, tokensBefore } from './lost-tokens';
+import { asCharged, lostOf, minimumOf } from './lost-tokens';
 import type { RequestContext, Rule } from './rule';
 
-const HEAD_CAUSES = [
-  'tool-added',
-  'tool-removed',
-  'tools-reordered',
-  'tool-changed',
-  'key-order',
-  'number-spelling',
-  'system-changed',
-  'model-changed',
-  'setting-changed',
-] as const;
-type Cause = keyof typeof BREAK_CAUSES | 'marker-position';
+const CAUSES = {
+  ...BREAK_CAUSES,
+  'marker-position': 'The host caches only at markers or message ends, and none ends the shared part.',
+};
+type Cause = keyof typeof CAUSES;
 
 /** A smaller loss is within the error of the estimate, or is the part that varies itself. */
 const SMALLEST_LOSS = { tokens: 200, share: 0.1 };
-/** Where a host states no minimum, the usual one keeps small prompts out of the report. */
-const USUAL_MINIMUM = 1024;
 
 /** What differs by accident, and so in every conversation. A deploy or midnight changes a prompt once. */
 const ACCIDENTS = new Set<Cause | Culprit>([
@@ -48,59 +38,43 @@ const ACCIDENTS = new Set<Cause | Culprit>([
 
 const CULPRIT_WORDS: Partial<Record<Culprit, string>> = { timestamp: 'A timestamp', 'random-id': 'A random id' };
 
-/** The predicted tokens that both requests hold, wherever they stand. */
-function commonTokens(peer: CheckedRequest, context: RequestContext): number {
-  const { request, tokens } = context;
-  const peerTools = peer.tools === request.tools ? undefined : new Set(peer.tools.blocks.map(({ name }) => name));
-  const shareOf = (name: SectionName, index: number): number => {
-    if (name === 'tools') return Number(peerTools?.has(request.tools.blocks[index]?.name) ?? true);
-    if (peer.system.key === request.system.key) return 1;
-    const { ofShorter, ofLonger } = sharedSystemText(peer.system, request.system);
-    return request.system.size > peer.system.size ? ofLonger : ofShorter;
-  };
-  let common = 0;
-  let counted = 0;
-  for (const name of request.prompt.cache.order.filter((it) => it !== 'history')) {
-    const systemShare = name === 'system' ? shareOf(name, 0) : undefined;
-    for (let index = 0; index < sectionOf(request, name).blocks.length; index++, counted++) {
-      const size = (tokens.before[counted + 1] as number) - (tokens.before[counted] as number);
-      common += size * (systemShare ?? shareOf(name, index));
-    }
-  }
-  const shared = sharedPrefixLength(peer.prompt.history.blocks, request.prompt.history.blocks);
-  return Math.round(common + tokensBefore(shared, context) - tokensBefore(0, context));
-}
-
-function fixFor({ cause, culprit, subject }: Break, { request: { prompt }, isLabelledFork }: RequestContext): string {
-  if (isLabelledFork) return FORK_FIX;
+function fixFor(
+  { cause, culprit, subject, at }: Break,
+  { request: { prompt }, isLabelledFork }: RequestContext,
+): string {
+  if (isLabelledFork && !culprit) return FORK_FIX;
   if (culprit && !CULPRIT_WORDS[culprit]) return CULPRIT_ADVICE[culprit].fix;
   if (cause === 'tools-reordered')
     return 'Sort the tools once, by name. A set or a map gives each process its own order.';
-  if (cause === 'key-order') return 'Serialise schemas with sorted keys, so that every process sends the same.';
+  if (cause === 'key-order' || cause === 'number-spelling')
+    return 'Serialise JSON in one way, with sorted keys, so that every process sends the same.';
   if (cause === 'setting-changed')
     return `Give ${subject} one value for all of this agent's conversations, if they can share one.`;
-  if (cause !== 'system-changed') return 'Send every conversation the same tools, or put those that differ last.';
-  const marks = prompt.cache.writes !== 'everywhere';
-  return `Move what varies behind the shared text${marks ? `, into a block of its own, and put ${markerName(prompt)} on the last shared block` : ', or into the first message'}.`;
+  if (cause === 'tool-changed') return 'Give every conversation the same definition, and put what varies in a message.';
+  if (at.section === 'tools')
+    return `Send every conversation the same tools. For one that a user may not call: ${FORMATS[prompt.format].advice.withholdTool}`;
+  if (prompt.cache.writes !== 'everywhere')
+    return `Move what varies behind the shared text, into a block of its own, and put ${markerName(prompt)} on the last shared block.`;
+  return `Move what varies behind the shared text${at.section === 'system' ? ', or into the newest message' : ''}.`;
 }
 
 function changedStart(broken: Break, shared: string, context: RequestContext): Draft<Cause> {
   const { cause, subject, pointer, before, after, culprit } = broken;
-  const { route, cache } = context.request.prompt;
+  const { route } = context.request.prompt;
   // A key for each conversation is what the hosts advise at high rates.
   const isCacheKey = cause === 'setting-changed' && subject === route.cacheKey?.name;
   const isAccident = ACCIDENTS.has(culprit ?? cause) || ACCIDENTS.has(cause);
   const opening = culprit && CULPRIT_WORDS[culprit];
-  const where = cache.writes === 'everywhere' ? 'comes before' : 'comes before the marker that would end';
+  const sentences = opening
+    ? [`${opening} keeps each conversation from reading ${shared}.`]
+    : [broken.message, culprit && CULPRIT_ADVICE[culprit].observation, `So this conversation cannot read ${shared}.`];
   return {
     cause,
     subject,
     severity: isCacheKey ? 'info' : isAccident && context.live ? 'error' : 'warning',
     escalates: isAccident && !isCacheKey,
     pointer,
-    message: opening
-      ? `${opening} ${where} ${shared}.`
-      : `${broken.message} ${culprit ? `${CULPRIT_ADVICE[culprit].observation} ` : ''}So this conversation cannot read ${shared}.`,
+    message: sentences.filter(Boolean).join(' '),
     before,
     after,
     culprit,
@@ -117,9 +91,8 @@ function unmarkedStart(peer: CheckedRequest, shared: string, { request }: Reques
     subject: 'marker',
     severity: 'warning',
     pointer: length ? prompt.history.pointer(length - 1) : head.pointer(head.blocks.length - 1),
-    message: `No marker ends ${shared}, so no conversation can read them from another.`,
+    message: `There are ${shared}, but no marker at their end, so none can read them from another.`,
     fix: `Put ${markerName(prompt)} on the last block that conversations share, as well as on the newest message.`,
-    needsWrites: false,
   };
 }
 
@@ -127,13 +100,14 @@ function judge(context: RequestContext): Draft<Cause>[] {
   const { request, peer, pair, use, charge } = context;
   if (!peer || pair?.broken || use.inFlight) return [];
   const { cache } = request.prompt;
-  const common = servedOf(commonTokens(peer, context), cache);
+  const { tokens, spansMessages } = commonStart(peer, context);
+  const common = servedOf(tokens, cache);
   const reusable = asCharged(common, context);
   const smallest = Math.max(SMALLEST_LOSS.tokens, SMALLEST_LOSS.share * common);
   // The model of the cache must explain the miss, and the provider's own figure must not deny it.
   const isCold = common - use.read >= smallest && reusable - charge.read >= smallest;
-  if (!isCold || common < (cache.minimumTokens ?? USUAL_MINIMUM)) return [];
-  const { broken } = compare({ earlier: peer, relation: 'fork' }, request);
+  if (!isCold || common < minimumOf(request.prompt)) return [];
+  const { broken } = compare({ earlier: peer, relation: spansMessages ? 'next' : 'fork' }, request);
   if (!broken && cache.writes === 'everywhere') return [];
   const shared = `about ${formatNumber(Number(reusable.toPrecision(2)))} tokens that conversations share`;
   const draft = broken ? changedStart(broken, shared, context) : unmarkedStart(peer, shared, context);
@@ -141,15 +115,12 @@ function judge(context: RequestContext): Draft<Cause>[] {
   return [{ ...draft, against: peer.number, against_source, lost: lostOf(reusable, context), foldsFor: 'agent' }];
 }
 
-export const sharedPrefix: Rule<string> = {
+export const sharedPrefix: Rule<Cause> = {
   summary: 'A conversation starts cold, though another of its agent has cached the same opening.',
   explanation: [
     "A provider keeps one cache for all of a customer's requests, so tools and system text are paid for once, not once for each conversation. This fires when a first request, or a fork under its own label, cannot read what it has in common with an unexpired request of the same agent, and that part reaches the model's minimum.",
     "It is an error for an order, a timestamp or a random id that starts two conversations cold, or one under run. Otherwise it is a warning, since a deploy or midnight does it once. A cache key for each conversation is info. One finding stands for all of an agent's conversations.",
   ],
-  causes: {
-    ...Object.fromEntries(HEAD_CAUSES.map((cause) => [cause, BREAK_CAUSES[cause]])),
-    'marker-position': 'The host caches only at markers or message ends, and none ends the shared part.',
-  },
+  causes: CAUSES,
   judge,
 };
