@@ -21,11 +21,12 @@ export interface DiffOptions extends CheckOptions {
   bodies?: boolean;
 }
 
-function settingsFor({ targets, scenario, body, bytes, onProgress }: DiffOptions): SideSettings {
+function settingsFor({ targets, scenario, body, separately, bytes, onProgress }: DiffOptions): SideSettings {
   return {
     files: disk,
     targets: targets?.length ? targets : undefined,
     body,
+    separately,
     exactBytes: bytes,
     onProgress,
     scenario: scenario === undefined ? undefined : loadScenario(scenario),

@@ -48,6 +48,10 @@ export function withReportOptions(command: Command, failsOn = 'error'): Command 
     );
 }
 
+export function separatelyOption(): Option {
+  return new Option('--separately', 'keep every file apart, instead of joining logs in time order');
+}
+
 export function bodyOption(): Option {
   return new Option(
     '--body <pointer>',

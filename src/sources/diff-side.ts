@@ -31,6 +31,7 @@ export interface SideSettings {
   /** For recordings. */
   scenario?: Scenario;
   body?: string;
+  separately?: boolean;
   exactBytes?: boolean;
   /** List a scenario that cannot be read as `unreadable`, instead of throwing. */
   goesOn?: boolean;
@@ -64,11 +65,11 @@ type Recorded = SideFile & NamedScenario;
 
 /** The recordings of one scenario. Files that `check` would join are judged together here too. */
 async function traceRecordings(recordings: Recorded[], settings: SideSettings, side: DiffSide): Promise<void> {
-  const { exactBytes, targets, onProgress } = settings;
+  const { exactBytes, targets, separately = false, onProgress } = settings;
   const scenario = recordings[0]?.scenario;
   const traces = new WeakMap<RunChecker, Trace>();
   const results = new Map<RecordingFile, CheckedRecording>();
-  for (const stream of await streamsOf(withoutBodyFiles(recordings.map(({ file }) => file)), false)) {
+  for (const stream of await streamsOf(withoutBodyFiles(recordings.map(({ file }) => file)), separately)) {
     const checked = await checkStream(stream, {
       scenario,
       exactBytes,

@@ -95,10 +95,11 @@ test('a longer log with the same fault introduces nothing', async () => {
   expect(introduced).toEqual([]);
 });
 
-test('files of one request each are judged together, as check does', async () => {
+test('files of one request each are judged together, as check does, unless they are to stay apart', async () => {
   const dump = (folder: string, isBroken: boolean) =>
     talk('bikes', isBroken).map(({ body }, i) => [`${folder}/${i}.json`, body]);
   const folder = folderWith(Object.fromEntries([...dump('a', false), ...dump('b', true)]));
   const { introduced } = await diff(join(folder, 'a'), join(folder, 'b'));
   expect(introduced.map(({ cause }) => cause)).toEqual(['system-changed']);
+  expect((await diff(join(folder, 'a'), join(folder, 'b'), { separately: true })).introduced).toEqual([]);
 });

@@ -1,6 +1,13 @@
 import type { Command } from 'commander';
 import { check } from '../../api/check';
-import { bodyOption, checkingOptions, deliver, type ReportFlags, withReportOptions } from '../reporting';
+import {
+  bodyOption,
+  checkingOptions,
+  deliver,
+  type ReportFlags,
+  separatelyOption,
+  withReportOptions,
+} from '../reporting';
 import { exitPromptly, withProgress } from '../terminal';
 
 export function addCheck(program: Command): void {
@@ -10,7 +17,7 @@ export function addCheck(program: Command): void {
     .argument('<recording...>', 'files, folders, or - for standard input')
     .option('--scenario <file>', 'take capabilities, loader, expect and allow from a scenario')
     .addOption(bodyOption())
-    .option('--separately', 'keep every file apart, instead of joining logs in time order');
+    .addOption(separatelyOption());
   withReportOptions(command).action(
     async (inputs: string[], flags: ReportFlags & { scenario?: string; separately?: boolean; body?: string }) => {
       const { scenario, separately, body } = flags;

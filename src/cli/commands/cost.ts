@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type CostOptions, cost } from '../../api/cost';
 import { COST_FORMATS } from '../../report/cost';
-import { bodyOption, checkingOptions, collect, deliver, type ReportFlags } from '../reporting';
+import { bodyOption, checkingOptions, collect, deliver, type ReportFlags, separatelyOption } from '../reporting';
 import { exitPromptly, withProgress } from '../terminal';
 
 type CostFlags = ReportFlags & Pick<CostOptions, 'scenario' | 'body' | 'separately'> & { target?: string[] };
@@ -14,7 +14,7 @@ export function addCost(program: Command): void {
     .option('--target <target>', 'scenarios: pick a listed target, or add one as provider:model (repeatable)', collect)
     .option('--scenario <file>', 'recordings: take prices from a scenario')
     .addOption(bodyOption())
-    .option('--separately', 'keep every file apart, instead of joining logs in time order')
+    .addOption(separatelyOption())
     .addOption(new Option('--format <format>', 'format of the report').choices(COST_FORMATS).default('text'))
     .option('--output <file>', 'write the report to a file instead of standard output')
     .option('--verbose', 'list every agent, and how to get every layout')

@@ -2,8 +2,19 @@ import type { Command } from 'commander';
 import { type DiffOptions, diff, diffAgainst, diffTargets } from '../../api/diff';
 import type { DiffReport } from '../../diff/report';
 import { InputError } from '../../support/input-error';
-import { bodyOption, checkingOptions, collect, deliver, type ReportFlags, withReportOptions } from '../reporting';
+import {
+  bodyOption,
+  checkingOptions,
+  collect,
+  deliver,
+  type ReportFlags,
+  separatelyOption,
+  withReportOptions,
+} from '../reporting';
 import { withProgress } from '../terminal';
+
+type DiffFlags = ReportFlags &
+  Pick<DiffOptions, 'body' | 'separately' | 'bodies'> & { base?: string; target?: string[]; scenario?: string };
 
 const FORMS = `diff takes one of three forms:
   wirecheck diff <before> <after>
@@ -28,21 +39,18 @@ export function addDiff(program: Command): void {
     .option('--target <target>', 'the two targets to compare; with two sides, the targets to keep', collect)
     .option('--scenario <file>', 'for recordings: take capabilities, loader, expect and allow from a scenario')
     .addOption(bodyOption())
+    .addOption(separatelyOption())
     .option('--bodies', 'also show a unified diff of the bodies')
     .addHelpText('after', `\n${FORMS}`);
-  withReportOptions(command, 'any change').action(
-    async (
-      paths: string[],
-      flags: ReportFlags & { base?: string; target?: string[]; scenario?: string; body?: string; bodies?: boolean },
-    ) => {
-      const options = {
-        ...checkingOptions(flags),
-        targets: flags.target,
-        scenario: flags.scenario,
-        body: flags.body,
-        bodies: flags.bodies,
-      };
-      deliver(await withProgress((onProgress) => compare(paths, flags.base, { ...options, onProgress })), flags);
-    },
-  );
+  withReportOptions(command, 'any change').action(async (paths: string[], flags: DiffFlags) => {
+    const options = {
+      ...checkingOptions(flags),
+      targets: flags.target,
+      scenario: flags.scenario,
+      body: flags.body,
+      separately: flags.separately,
+      bodies: flags.bodies,
+    };
+    deliver(await withProgress((onProgress) => compare(paths, flags.base, { ...options, onProgress })), flags);
+  });
 }
