@@ -1,34 +1,11 @@
-// Seeded inputs. `scale` 10 makes ten times the bytes of `scale` 1.
+// Seeded scenarios, logs of long conversations, and cassettes.
 import { closeSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
-
-const WORDS =
-  'the parcel left "Tromsø" on\n time, {but} its label C:\\tmp was wet and nobody could read which depot'.split(' ');
-
-export function randomSource(seed) {
-  let state = seed * 2654435761 + 1;
-  const next = () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return state >>> 0;
-  };
-  return {
-    text: (length) => Array.from({ length: Math.ceil(length / 5.6) }, () => WORDS[next() % WORDS.length]).join(' '),
-    base64: (length) => Buffer.from(Uint32Array.from({ length: length >> 2 }, next).buffer).toString('base64'),
-  };
-}
-
-const schema = ({ text }) => ({
-  type: 'object',
-  properties: { id: { type: 'string', description: text(160) } },
-  required: ['id'],
-});
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+import { times, toolSchema } from './random.mjs';
 
 export function scenario(random, { tools, turns, targets }) {
-  const define = (name, extra) => ({ name, description: random.text(400), parameters: schema(random), ...extra });
+  const define = (name, extra) => ({ name, description: random.text(400), parameters: toolSchema(random), ...extra });
   const areas = Math.ceil(turns / 10);
   return {
     targets,
@@ -51,6 +28,11 @@ export function scenario(random, { tools, turns, targets }) {
       { say: 'Finished.' },
     ],
   };
+}
+
+/** What agent.mjs plays. */
+export function script(turns) {
+  return { steps: [{ user: 'Start.' }, ...times(turns, () => ({ call: 'look_up' })), { say: 'Finished.' }] };
 }
 
 /** The requests of one conversation with Claude, whose cache marker moves on every turn. */
@@ -80,7 +62,7 @@ function agent(random, tools, result = 1500) {
   const definitions = times(tools, (i) => ({
     name: `tool_${i}`,
     description: random.text(800),
-    input_schema: schema(random),
+    input_schema: toolSchema(random),
   }));
   return { tools: definitions, system: random.text(250 * tools), result };
 }

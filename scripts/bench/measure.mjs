@@ -1,56 +1,48 @@
 // Times whole processes, each run beside its baseline so that the machine's mood cancels out.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 
 const BARE = { PATH: process.env.PATH };
 const PEAK_PROBE = "data:text/javascript,process.on('exit',()=>console.error('\\n'+process.resourceUsage().maxRSS))";
-
-export const node = (...args) => [process.execPath, ...args];
+/** A command and its baseline are repeated until they have had this long. */
+const BUDGET_MS = 1500;
+const MOST_RUNS = 15;
 
 /** Removed before each run, for a command that never overwrites. */
 export const FRESH_OUTPUT = 'fresh.json';
+/** A command that measures something itself writes the milliseconds to this file. They stand for its time. */
+export const OWN_FIGURE = 'own-figure';
 
-const AGENT_TIME = 'agent-time';
-const AGENT_PROBE = `data:text/javascript,import fs from 'fs';process.on('exit',()=>fs.writeFileSync('${AGENT_TIME}',''+process.uptime()*1000))`;
+export const node = (...args) => [process.execPath, ...args];
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** An agent that notes how long it ran. That time is taken off the command which wraps it. */
-export const timedAgent = (script) => node('--import', AGENT_PROBE, script);
-
-function milliseconds([program, ...args], cwd) {
-  const agentTime = join(cwd, AGENT_TIME);
-  rmSync(agentTime, { force: true });
-  rmSync(join(cwd, FRESH_OUTPUT), { force: true });
+function run([program, ...args]) {
+  for (const file of [FRESH_OUTPUT, OWN_FIGURE]) rmSync(file, { force: true });
   const start = performance.now();
-  const { status, error } = spawnSync(program, args, { cwd, env: BARE, stdio: 'ignore' });
-  if (status !== 0 && status !== 1)
-    throw new Error(`${[program, ...args].join(' ')} failed: ${error?.message ?? `exit ${status}`}`);
-  return performance.now() - start - (existsSync(agentTime) ? Number(readFileSync(agentTime, 'utf8')) : 0);
+  const options = { env: BARE, stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' };
+  const { status, error, stderr } = spawnSync(program, args, options);
+  const elapsed = performance.now() - start;
+  // Node also exits with 1 for an uncaught error, and then signs its message.
+  if ((status !== 0 && status !== 1) || stderr.includes('\nNode.js v'))
+    throw new Error(`${[program, ...args].join(' ')} failed: ${error?.message ?? stderr}`);
+  return { time: existsSync(OWN_FIGURE) ? Number(readFileSync(OWN_FIGURE, 'utf8')) : elapsed, stderr };
 }
 
-function peakMiB([program, ...args], cwd) {
-  rmSync(join(cwd, FRESH_OUTPUT), { force: true });
-  const { stderr } = spawnSync(program, ['--import', PEAK_PROBE, ...args], {
-    cwd,
-    env: BARE,
-    stdio: ['ignore', 'ignore', 'pipe'],
-    encoding: 'utf8',
-  });
-  return Math.round(Number(stderr.trim().split('\n').at(-1)) / 1024);
+function sample(command, baseline) {
+  const { time, stderr } = run(command);
+  return { time, stderr, ratio: baseline && time / run(baseline).time };
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-export function measure({ command, baseline }, cwd) {
-  const first = milliseconds(command, cwd) + milliseconds(baseline, cwd);
-  const runs = first > 1500 ? 3 : first > 300 ? 7 : 15;
-  const samples = Array.from({ length: runs }, () => {
-    const time = milliseconds(command, cwd);
-    return { time, ratio: time / milliseconds(baseline, cwd) };
-  });
+export function measure(command, baseline) {
+  const deadline = performance.now() + BUDGET_MS;
+  const probed = sample(node('--import', PEAK_PROBE, ...command.slice(1)), baseline);
+  const samples = [];
+  while (samples.length < MOST_RUNS && performance.now() < deadline) samples.push(sample(command, baseline));
+  // The probe takes a few milliseconds, which matters only where there was time for further runs.
+  if (!samples.length) samples.push(probed);
   return {
     time: median(samples.map(({ time }) => time)),
     ratio: median(samples.map(({ ratio }) => ratio)),
-    peak: peakMiB(command, cwd),
+    peak: Number(probed.stderr.trim().split('\n').at(-1)) / 1024,
   };
 }
