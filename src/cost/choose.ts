@@ -32,6 +32,12 @@ function isUsable({ problems }: Layout, written: Layout): boolean {
   );
 }
 
+/** Real traffic is partly warm, so a change must not lose more there than it saves cold. */
+function holdsWhenWarm(layout: Layout, written: Layout): boolean {
+  const coldAndWarm = ({ bill, warm_usd = 0 }: Layout): number => (bill.usd ?? 0) + warm_usd;
+  return coldAndWarm(layout) < coldAndWarm(written);
+}
+
 /** Marks one of the layouts of a target or an agent. `sureDollars` replaces a bill that is only a best case. */
 export function recommend(written: Layout, others: Layout[], sureDollars: Map<Layout, number> = new Map()): void {
   const { usd } = written.bill;
@@ -40,7 +46,7 @@ export function recommend(written: Layout, others: Layout[], sureDollars: Map<La
   const [cheapest] = others
     .filter((layout) => layout.change && isUsable(layout, written))
     .sort((a, b) => dollarsOf(a) - dollarsOf(b));
-  const isWorthIt = cheapest && savesEnough(dollarsOf(cheapest), usd);
+  const isWorthIt = cheapest && savesEnough(dollarsOf(cheapest), usd) && holdsWhenWarm(cheapest, written);
   const chosen = isWorthIt || !isUsable(written, written) ? cheapest : written;
   if (chosen) chosen.recommended = true;
 }

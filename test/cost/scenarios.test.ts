@@ -120,7 +120,7 @@ test('the advice says when a warm cache reverses it', async () => {
   const report = await cost(
     withTools(0, { targets: ['openai-chat:gpt-5'], instructions: 'Help. '.repeat(300), tools, steps }),
   );
-  expect(formatReport(report)).toMatch(/less than as written; warm, as-written costs \d+% less/);
+  expect(formatReport(report)).toMatch(/Keep it as written\.\n.*; only cold, searchable costs \d+% less/);
 });
 
 test('every layout of a random scenario can be played, and none leaks or is refused anew', async () => {
@@ -134,4 +134,13 @@ test('every layout of a random scenario can be played, and none leaks or is refu
     }
   });
   await fc.assert(property, { numRuns: 25 });
+});
+
+test('a small cold saving is not advised against a larger warm loss, and a break is pointed out', async () => {
+  const report = await cost('fixtures/shop/support.scenario.json');
+  const chat = report.layouts.filter(({ target }) => target.startsWith('openai-chat'));
+  expect(chat[0].layout).toBe('searchable');
+  expect(chat.find(({ recommended }) => recommended)?.layout).toBe('as-written');
+  expect(formatReport(report)).toMatch(/less than as written; warm, as-written costs \d+% less/);
+  expect(formatReport(report)).toMatch(/findings cost \$[\d.]+ on openai-chat/);
 });

@@ -1,6 +1,6 @@
 // A table for each scenario, over all of its targets.
 import type { ChalkInstance } from 'chalk';
-import { writtenIn } from '../../cost/choose';
+import { savesEnough, writtenIn } from '../../cost/choose';
 import type { Layout } from '../../cost/report';
 import { groupBy } from '../../support/collections';
 import { listed } from '../../support/text';
@@ -22,11 +22,13 @@ function cellsOf(layout: Layout): string[] {
 }
 
 /** Where traffic keeps the cache warm, a long list of tools is cheap to carry, and another layout may win. */
-function warmCaveat(chosen: Layout, layouts: Layout[]): string {
-  const [rival] = layouts
-    .filter(({ problems, warm_usd = 0 }) => !problems.length && warm_usd < 0.9 * (chosen.warm_usd ?? 0))
-    .sort((a, b) => (a.warm_usd ?? 0) - (b.warm_usd ?? 0));
-  return rival ? `; warm, ${rival.layout} costs ${difference(rival.warm_usd, chosen.warm_usd)}` : '';
+function caveat(chosen: Layout, layouts: Layout[]): string {
+  const usable = layouts.filter(({ problems }) => !problems.length);
+  const rivalWhen = (state: string, usdOf: (layout: Layout) => number): string => {
+    const [rival] = usable.filter((it) => savesEnough(usdOf(it), usdOf(chosen))).sort((a, b) => usdOf(a) - usdOf(b));
+    return rival ? `; ${state}, ${rival.layout} costs ${difference(usdOf(rival), usdOf(chosen))}` : '';
+  };
+  return rivalWhen('warm', ({ warm_usd }) => warm_usd ?? 0) || rivalWhen('only cold', ({ bill }) => bill.usd ?? 0);
 }
 
 /** One paragraph for each change, with the targets that it suits. */
@@ -45,11 +47,19 @@ function adviceLines(layouts: Layout[], style: ChalkInstance): string[] {
       const ruledOut =
         written.problems.map(({ kind }) => `, which ${kind === 'refused' ? 'is refused' : PROBLEM_WORDS[kind]}`)[0] ??
         '';
-      return `${it.target}${change ? `: ${saving}${ruledOut}` : ''}${warmCaveat(it, own)}`;
+      return `${it.target}${change ? `: ${saving}${ruledOut}` : ''}${caveat(it, own)}`;
     });
     const title = change ? `Use ${layout}. ${change}` : 'Keep it as written.';
     return [...wrap(title, 0, 2).map((line) => style.bold(line)), ...effects.flatMap((it) => wrap(it, 2, 2))];
   });
+}
+
+function avoidableLines(layouts: Layout[]): string[] {
+  const losing = layouts.filter(({ layout, bill }) => layout === 'as-written' && bill.avoidable_usd);
+  const amounts = losing.map(({ target, bill }) => `${perThousand(bill.avoidable_usd)} on ${target}`);
+  return amounts.length
+    ? wrap(`As written, findings cost ${listed(amounts)}. "wirecheck simulate" shows them.`, 0, 2)
+    : [];
 }
 
 function problemLines(layouts: Layout[]): string[] {
@@ -68,7 +78,7 @@ export function scenarioLines(everyLayout: Layout[], style: ChalkInstance, verbo
     const alike = new Set(layouts.filter((it) => !shown.includes(it)).map(({ layout }) => layout));
     const title = alike.size === 1 ? `${source}  (as written, it is ${[...alike][0]})` : source;
     const rows = shown.map((layout): [Layout, string[]] => [layout, cellsOf(layout)]);
-    const sentences = [...adviceLines(layouts, style), ...problemLines(shown)];
+    const sentences = [...adviceLines(layouts, style), ...avoidableLines(layouts), ...problemLines(shown)];
     return [
       ...wrap(title, 0, 2).map((line) => style.bold(line)),
       ...layoutTable(HEADING, rows, 2, style),
