@@ -10,6 +10,7 @@ import { countTokens, type TokenCounts } from './cache/tokens';
 import { compare } from './compare/compare';
 import { KnownFaults } from './findings';
 import type { Agent } from './link/agents';
+import { Direction } from './link/direction';
 import { Linker, type Placement } from './link/linker';
 import type { MemoryBudget } from './link/memory';
 import { type CheckedRequest, hasExpired, type Outcome } from './request';
@@ -53,9 +54,7 @@ function peerOf({ request, pair, placement }: Linked, ledger: AgentLedger): Chec
 export class RequestStream {
   readonly linker: Linker;
   readonly ledgers = new Map<Agent, AgentLedger>();
-  /** Requests that extend an earlier one, and requests that an earlier one extends. */
-  forwards = 0;
-  backwards = 0;
+  readonly direction = new Direction();
   private readonly cache = new ProviderCache();
   private readonly trackers = new Map<Scenario | undefined, ToolTracker>();
   private ticks = 0;
@@ -72,7 +71,7 @@ export class RequestStream {
     const placement = this.linker.place(request);
     const { link } = placement;
     const pair: Pair | undefined = link && Object.assign(compare(link, request), link);
-    if (pair) this.noteDirection(request, pair);
+    this.direction.note(request, link);
     if (pair && bringsCompaction(request, pair)) request.restart ??= 'compact';
     return { request, placement, pair };
   }
@@ -97,10 +96,5 @@ export class RequestStream {
     const peer = peerOf(linked, ledger);
     ledger.remember(request, placement.opensConversation);
     return { request, placement, pair, ledger, outcome, peer, tokens, repeated };
-  }
-
-  private noteDirection({ prompt, time }: CheckedRequest, { relation, history, prefix }: Pair): void {
-    if (relation === 'fork' && time === undefined && history.later === prompt.history.blocks.length) this.backwards++;
-    else if (relation !== 'fork' && prefix !== 'identical') this.forwards++;
   }
 }

@@ -192,7 +192,7 @@ export class RunChecker {
 
   private judgeWhole(checkers: RunChecker[]): void {
     const { scenario, target = null } = this.options;
-    const { linker, forwards, backwards, ledgers } = this.stream;
+    const { linker, direction, ledgers } = this.stream;
     for (const [{ number: agent }, ledger] of ledgers) {
       if (!ledger.wastesWrites || !ledger.firstWrite) continue;
       const { source, number, prompt, price } = ledger.firstWrite;
@@ -210,8 +210,7 @@ export class RunChecker {
       owner.totals.addAvoidable(agent, surcharge);
     }
     if (linker.missed) this.report('nothing-compared', tooFarApart(linker.missed));
-    // One step back is a rewind. A log that mostly steps back is sorted newest first.
-    if (backwards > forwards + 1) this.report('nothing-compared', outOfOrder(backwards, false));
+    if (direction.isReversed) this.report('nothing-compared', outOfOrder(direction.backwards, false));
     if (!scenario) return;
     const facts = {
       label: labelOf({ target, requests: this.requests }),

@@ -302,6 +302,17 @@ describe('nothing-compared', () => {
       ['error nothing-compared out-of-order'],
     ));
 
+  test.each([
+    ['no time', undefined],
+    ['a date for a time', '2027-01-02'],
+  ])('fails such a log when its breaks keep its requests apart, with %s', async (_, time) => {
+    const entries = [a3, a2, a1].map((it, index) => ({
+      time,
+      ...ask(it, `You help cyclists. It is 10:0${3 - index}.`),
+    }));
+    expect(findingsOf(await checkEntries(entries))).toContain('error nothing-compared out-of-order');
+  });
+
   test('is silent once any source has a pair', async () => {
     const report = await checkEntries([
       { target: 'a', ...ask(b1) },
@@ -334,7 +345,9 @@ describe('with little memory', () => {
   });
 
   test('by default, a conversation outlasts 48 MB of others', async () => {
-    const large = Array.from({ length: 48 }, (_, i) => ask([user(`${i} `.padStart(4, 'x').repeat(250_000))]));
+    const large = Array.from({ length: 48 }, (_, i) =>
+      ask([user(`${i} ${`${'bcdefgh'[i % 7]}ain${'aeioubc'[i % 6]}ble `.repeat(2 ** 17)}`)]),
+    );
     const report = await checkEntries([ask(a1), ask(a2), ...large, ask(a3, 'You help riders.')]);
     expect([linksOf(report).at(-1), findingsOf(report)]).toEqual(['51 breaks 2', [`51 error ${SYSTEM_CHANGED}`]]);
   });
