@@ -166,11 +166,28 @@ function addedMasks(before: Scenario, after: Scenario): Finding[] {
   );
 }
 
+const RATES = ['input', 'cache_read', 'cache_write'] as const;
+
+/** A budget in dollars is met as easily by lowering a price as by raising the budget. */
+function loweredPrices(before: Scenario, after: Scenario): Finding[] {
+  const hasBudget = ({ expect }: Scenario): boolean => expect.some((it) => it.max_usd_per_1000 !== undefined);
+  if (!hasBudget(before) || !hasBudget(after)) return [];
+  return Object.entries(after.prices).flatMap(([model, price]) => {
+    const old = before.prices[model];
+    const isKept = old && RATES.every((rate) => (price[rate] ?? price.input) >= (old[rate] ?? old.input));
+    const message = `The price of ${model} is new or lower, and a budget in dollars rests on it.`;
+    return isKept
+      ? []
+      : weakening('expectation-removed', `price of ${model}`, message, after.locate(['prices', model]));
+  });
+}
+
 export function weakenings(before: Gate, after: Gate): Finding[] {
   return [
     ...ungatedTools(before, after),
     ...removedExpectations(before, after),
     ...removedResults(before.scenario, after.scenario),
+    ...loweredPrices(before.scenario, after.scenario),
     ...addedAllows(before.scenario, after.scenario),
     ...addedMasks(before.scenario, after.scenario),
   ];

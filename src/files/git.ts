@@ -22,7 +22,7 @@ function git(folder: string, args: string[], input?: string): Buffer {
 /** The path may be gone from the work tree, and some of its folders too. */
 function realLocation(path: string): { folder: string; real: string } {
   const absolute = resolve(path);
-  let folder = disk.kind(absolute) === 'folder' ? absolute : dirname(absolute);
+  let folder = existsSync(absolute) && disk.kind(absolute) === 'folder' ? absolute : dirname(absolute);
   while (!existsSync(folder)) folder = dirname(folder);
   return { folder, real: join(realpathSync(folder), relative(folder, absolute)) };
 }

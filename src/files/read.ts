@@ -1,15 +1,5 @@
 // Where inputs come from: the disk here, a git ref in git.ts.
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  type Stats,
-  statSync,
-} from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { ByteSource } from '../recordings/window';
 import { InputError } from '../support/input-error';
@@ -103,11 +93,23 @@ export const disk: FileTree = {
 
   list: (folder) => listFiles(folder).sort(),
 
-  read: (path) =>
-    onFile(path, () => {
-      if (statSync(path).size <= LIMITS.scenarioBytes) return readFileSync(path);
+  read(path) {
+    const descriptor = onFile(path, () => openSync(path, 'r'));
+    try {
+      // A pipe or a device has no size to ask for, and may never end.
+      const chunks: Buffer[] = [];
+      for (let size = 0; size <= LIMITS.scenarioBytes; ) {
+        const chunk = Buffer.allocUnsafe(GLIMPSE_BYTES);
+        const count = onFile(path, () => readSync(descriptor, chunk));
+        if (!count) return Buffer.concat(chunks);
+        chunks.push(chunk.subarray(0, count));
+        size += count;
+      }
       throw new InputError(`The file is larger than the limit of ${LIMITS.scenarioBytes / MIB} MiB.`, { file: path });
-    }),
+    } finally {
+      closeSync(descriptor);
+    }
+  },
 
   open(path) {
     const descriptor = onFile(path, () => openSync(path, 'r'));

@@ -8,7 +8,7 @@ import type { Answer } from '../wire/prompt';
 const INVALID_STATUSES = new Set([400, 413, 422]);
 
 /** Types and codes that blame the request, for an error with no status, as in a stream. */
-const BLAMES_REQUEST = /invalid_?(request|argument)|validation|bad_?request|request_too_large|context_length/i;
+const BLAMES_REQUEST = /invalid[_ ]?(request|argument)|validation|bad_?request|request_too_large|context_length/i;
 
 /** Codes that blame the account, the region, a content filter or the model's own output. */
 const CODE_BLAMES_OTHER =
@@ -21,6 +21,8 @@ function errorIn(event: JsonObject): JsonObject | undefined {
   const error = event.error ?? asObject(event.response).error;
   if (isObject(error)) return error;
   if (error) return { code: event.code, message: error };
+  // AWS names the exception in `__type`.
+  if (event.__type) return { type: event.__type, message: event.message ?? event.Message };
   return event.type === 'error' || event.object === 'error' ? event : undefined;
 }
 

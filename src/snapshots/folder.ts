@@ -42,7 +42,9 @@ export class SnapshotFolder {
     this.files = names
       .filter((name) => name.endsWith(EXTENSION))
       .sort()
-      .map((name) => join(folder, name));
+      .map((name) => join(folder, name))
+      // A link may lead to nothing, or to itself.
+      .filter((file) => existsSync(file));
   }
 
   add(capture: Capture): void {

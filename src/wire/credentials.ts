@@ -2,8 +2,17 @@
 // A body is walked before it is shown, and only what stands outside the prompt is hidden:
 //   {"azure_ad_token": "[hidden]", "tools": [{"headers": "[hidden]", "parameters": {"properties": {"headers": {}}}}]}
 
-import { parseJson } from '../json/parse';
-import { asNumber, isObject, type Json, type JsonObject, type MaybeJson, objectOf, stringify } from '../json/value';
+import { parseJson, tryParseJson } from '../json/parse';
+import {
+  asNumber,
+  asString,
+  isObject,
+  type Json,
+  type JsonObject,
+  type MaybeJson,
+  objectOf,
+  stringify,
+} from '../json/value';
 import { remembering } from '../support/remember';
 import { HIDDEN, hideSecretShapes, hideSecretSteps, isCountName, isSecretName } from './secret-signs';
 import { VERBATIM_KEYS } from './verbatim-keys';
@@ -85,15 +94,22 @@ function hideInMember(key: string, member: Json, holder: JsonObject, zone: Zone)
   // A list under `input` is a history, and anything else there is a tool's input.
   const isHistory = key === 'input' && Array.isArray(member);
   if (zone !== 'labels' && VERBATIM_KEYS.has(key) && !isHistory) return member;
-  return zone !== 'prompt' && holdsSecret(key, member) ? HIDDEN : hideIn(member, zoneOf(key, holder, zone));
+  // Headers and variables are often listed as `{"name": "API_KEY", "value": "…"}`.
+  const name = (key === 'value' && asString(holder.name ?? holder.key)) || key;
+  return zone !== 'prompt' && holdsSecret(name, member) ? HIDDEN : hideIn(member, zoneOf(key, holder, zone));
+}
+
+function hideInText(text: string, zone: Zone): string {
+  if (WHOLE_URL.test(text)) return safeUrl(text);
+  // A service account's file, or a gateway's configuration, is often passed on as a string of JSON.
+  const embedded = /^\s*\{/.test(text) ? tryParseJson(text) : undefined;
+  const safe = embedded && hideIn(embedded, zone);
+  return safe && safe !== embedded ? stringify(safe) : hideSecretShapes(text);
 }
 
 /** Returns the value itself if there is nothing to hide in it. */
 function hideIn(value: Json, zone: Zone): Json {
-  if (typeof value === 'string') {
-    if (zone === 'prompt') return value;
-    return WHOLE_URL.test(value) ? safeUrl(value) : hideSecretShapes(value);
-  }
+  if (typeof value === 'string') return zone === 'prompt' ? value : hideInText(value, zone);
   if (Array.isArray(value)) {
     const elements = value.map((element) => hideIn(element, zone));
     return elements.every((element, index) => element === value[index]) ? value : elements;

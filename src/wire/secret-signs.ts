@@ -12,10 +12,10 @@ const wordsOf = (name: string): string =>
     .toLowerCase();
 
 const SECRET_ANYWHERE =
-  /secret|passw(or)?d|passphrase|credential|authori[sz]ation|authentication|cookie|connection_?string|(api|access|private|subscription)_?key|(^|_)(pwd|creds?|auth|o?auth_?config|oauth|bearer|jwt|dsn)(_|$)/;
-/** Azure's `data_sources` keep their keys under `parameters`, which elsewhere is a schema. */
+  /secret|passw(or)?d|passphrase|credential|authori[sz]ation|authentication|cookie|connection_?string|(api|access|private|subscription)_?key|(access|refresh|session|_ad|api)_token|client_assertion|(^|_)(pwd|creds?|auth|o?auth_?config|oauth|bearer|jwt|dsn)(_|$)/;
+/** Azure's `data_sources` keep their keys under `parameters`, which elsewhere is a schema. A query is as a URL's. */
 const SECRET_AT_END =
-  /(token|(^|_)(key|pass|salt|sas|pat|headers))s?(_?(\d+|value|string|str|b64|base64))?$|^data_sources$/;
+  /(token|(^|_)(key|pass|salt|sas|pat|headers))s?(_?(v?\d+|value|string|str|b64|base64|prod|staging|dev|test))?$|^(data_sources|extra_query|default_query)$/;
 
 /** The providers' own fields, and those of chat templates. */
 const HARMLESS =
@@ -34,7 +34,10 @@ export const isCountName = (name: string): boolean => /tokens?$/i.test(name);
 const SECRET_SHAPES =
   /(?<![\w+/-])(?:(?:sk|xai|gsk|hf|gh[pousr]|github_pat|glpat|xox[abprs])[-_](?=[\w-]{0,80}\d)[\w-]{16,}|AIza[\w-]{30,}|A[KS]IA[A-Z\d]{16}|ya29\.[\w.-]{20,}|Bearer [\w.~+/=-]{8,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*/g;
 
-export const hideSecretShapes = (text: string): string => text.replace(SECRET_SHAPES, HIDDEN);
+const PASSWORD_IN_URL = /(?<=:\/\/[^\s/:@]*:)[^\s/@]+(?=@)/g;
+
+export const hideSecretShapes = (text: string): string =>
+  text.replace(SECRET_SHAPES, HIDDEN).replace(PASSWORD_IN_URL, HIDDEN);
 
 /** A word, a name such as `AzureOpenAI`, a version such as `v1beta1` or `qwen3`, a date, or a few characters. */
 const PLAIN_WORD =

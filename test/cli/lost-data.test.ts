@@ -18,6 +18,8 @@ test.each([
   ['--output', '1.response.json', '{"usage": {}}', 'a recording'],
   ['--emit', 'a.jsonl', LOG, 'a recording'],
   ['--emit', 'b.scenario.json', '{', 'a scenario'],
+  ['--emit', 'tools.mjs', 'export const TOOLS = [];', 'part of a program'],
+  ['--output', 'package.json', '{"name": "shop"}', 'part of a program'],
   ['--output', 'b.json', '// Mine\n{"steps": []}', 'a scenario'],
 ])('%s does not replace %s', (flag, name, content, what) => {
   const cwd = folderWith({ 's.json': mixed(), [name]: content });
@@ -31,6 +33,20 @@ test('every output replaces an earlier one of its own, whatever it is called', (
   const reports = REPORT_FORMATS.flatMap((format) => ['--report', `${format}=${format}.jsonl`]);
   const simulate = () => wirecheck(['simulate', 's.json', '--emit', 'out.jsonl', ...reports], { cwd }).status;
   expect([simulate(), simulate()]).toEqual([0, 0]);
+});
+
+test.each(['text', 'markdown'])('a %s report of cost replaces an earlier one that is named like a log', (format) => {
+  const cwd = folderWith({ 's.json': mixed() });
+  const cost = () => wirecheck(['cost', 's.json', '--format', format, '--output', 'cost.log'], { cwd }).status;
+  expect([cost(), cost()]).toEqual([0, 0]);
+});
+
+test('a text that never ends is refused', () => {
+  const cwd = folderWith({ 's.json': { ...mixed(), instructions: { from: '/dev/zero' } } });
+  expect(wirecheck(['simulate', 's.json'], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('limit of 16 MiB'),
+  });
 });
 
 test('a report does not replace the file on standard input', () => {

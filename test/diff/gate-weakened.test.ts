@@ -90,3 +90,13 @@ test.each([
   }, failing);
   expect([resolved, introduced.map(({ rule }) => rule)]).toEqual([[], ['gate-weakened']]);
 });
+
+test('a lower price weakens a budget in dollars, and resolves nothing', async () => {
+  const priced = (input: number) => ({ '*': { input, cache_read: input / 10 } });
+  const before = { ...guarded(), expect: [{ max_usd_per_1000: 0.01 }], prices: priced(2) };
+  expect(await compare((s) => (s.prices = priced(0)), before)).toMatchObject({
+    weakened: ['expectation-removed'],
+    resolved: [],
+  });
+  expect((await compare((s) => (s.prices = priced(3)), before)).weakened).toEqual([]);
+});

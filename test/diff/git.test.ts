@@ -150,3 +150,11 @@ test('a folder whose scenarios send nothing can be found weakened, but does not 
   save([]);
   expect(status()).toBe(1);
 });
+
+test('a link to itself stops neither gate', () => {
+  const { cwd, commit, json } = repository();
+  symlinkSync('loop.wire', join(cwd, 'wire/loop.wire'));
+  commit();
+  expect(json(['diff', '--base', 'main', '.'])).toMatchObject({ status: 0, changes: [] });
+  expect(json(['simulate', SCENARIO, '--snapshot', 'wire'])).toMatchObject({ status: 0 });
+});

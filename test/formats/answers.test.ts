@@ -83,6 +83,8 @@ test("the last count of Gemini's stream stands, even if it is lower", () => {
 
 const message = 'tools.1: no such field';
 test.each([
+  ["xAI's words for a code", { code: 'Client specified an invalid argument', error: message }, undefined],
+  ["the name of AWS's exception", { __type: 'ValidationException', message }, undefined],
   ['a type alone', { type: 'error', error: { type: 'invalid_request_error', message } }, undefined],
   ['a status alone', { message }, 400],
   ['a status in the envelope', { status_code: 422, body: JSON.stringify({ detail: message }) }, undefined],
@@ -104,4 +106,12 @@ test.each([
   ['a content filter', { error: { code: 'content_filter', message } }, 400],
 ])('%s is a failure, and no fault of the request', (_, response, status) => {
   expect(read('chat', response, status).failure).toEqual({ invalid: false });
+});
+
+test.each([
+  ["Kimi's last choice", { choices: [{ delta: {}, usage: { prompt_tokens: 100, cached_tokens: 70 } }] }],
+  ["llama.cpp's timings", { choices: [], timings: { cache_n: 70, prompt_n: 30 } }],
+  ['timings beside usage', { usage: { prompt_tokens: 100 }, timings: { cache_n: 70, prompt_n: 30 } }],
+])('usage in %s', (_, event) => {
+  expect(read('chat', serverSentEvents([event])).usage).toEqual({ input_tokens: 100, cached_tokens: 70 });
 });

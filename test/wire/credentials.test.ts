@@ -9,6 +9,7 @@ test.each([
   ...['azure_ad_token', 'client_secret', 'vertex_credentials', 'aws_access_key_id', 'langfuse_secret_key'],
   ...['apiKey', 'X-API-KEY', 'accessToken', 'db_password', 'Authorization', 'extra_headers', 'cookie', 'key'],
   ...['litellm_key', 'watsonx_token', 'token', 'api_keys', 'private_key_pem', 'connectionString', 'basic_auth'],
+  ...['access_token_v2', 'OPENAI_KEY_PROD', 'github_token_prod', 'client_assertion', 'extra_query'],
 ])('%s is hidden wherever it stands outside the prompt', (name) => {
   const field = { [name]: SECRET };
   const bodies = [
@@ -26,6 +27,25 @@ test.each([
 test('a key is hidden by its shape under any name, and an address loses its secrets', () => {
   const body = { note: `use sk-proj-${KEY} today`, api_base: `https://me:${SECRET}@llm.example/${KEY}/v1?k=${SECRET}` };
   expect(hideCredentials(body)).toEqual({ note: 'use [hidden] today', api_base: 'https://llm.example/[hidden]/v1' });
+});
+
+test('a secret is hidden in a string of JSON, in a list of names and values, and in an address amid words', () => {
+  const body = {
+    config: `{"api_key": "${SECRET}", "region": "eu"}`,
+    env: [
+      { name: 'OPENAI_API_KEY', value: SECRET },
+      { name: 'REGION', value: 'eu' },
+    ],
+    note: `see postgres://me:${SECRET}@db.example/shop now`,
+  };
+  expect(hideCredentials(body)).toEqual({
+    config: '{"api_key":"[hidden]","region":"eu"}',
+    env: [
+      { name: 'OPENAI_API_KEY', value: '[hidden]' },
+      { name: 'REGION', value: 'eu' },
+    ],
+    note: 'see postgres://me:[hidden]@db.example/shop now',
+  });
 });
 
 test("the prompt and the providers' harmless fields stay as they are", () => {

@@ -5,11 +5,11 @@ import { asArray, isObject, type MaybeJson, objectOf } from '../../json/value';
 import { hostNameIn } from '../../providers';
 import { type Body, memberValue } from '../../wire/body';
 import { hideCredentials, safeUrl } from '../../wire/credentials';
+import { HIDDEN, hideSecretShapes } from '../../wire/secret-signs';
 import type { Draft } from './finding';
 
 const EXCERPT_LENGTH = 400;
 const SHORTEST_CREDENTIAL = 6;
-const HIDDEN = '[hidden]';
 const URLS = /\bhttps?:\/\/[^\s"']+/g;
 
 /** A provider may quote any part of the request, so whatever might be a key goes, at the cost of some long ids. */
@@ -36,7 +36,7 @@ function excerptOf(words: string, body: Body): string {
   let safe = words;
   for (const credential of credentialsIn(body)) safe = safe.replaceAll(credential, HIDDEN);
   // Twice the length is read, so that a key across the cut is still seen whole.
-  safe = safe.slice(0, 2 * EXCERPT_LENGTH).replace(URLS, (url) => hostNameIn(safeUrl(url)));
+  safe = hideSecretShapes(safe.slice(0, 2 * EXCERPT_LENGTH).replace(URLS, (url) => hostNameIn(safeUrl(url))));
   for (const secret of SECRETS) safe = safe.replace(secret, HIDDEN);
   return safe.length > EXCERPT_LENGTH ? `${safe.slice(0, EXCERPT_LENGTH)}…` : safe;
 }

@@ -1,5 +1,6 @@
+import { asArray, asObject } from '../../json/value';
 import type { AnswerReader } from '../format';
-import { latestCount, membersOf, usageOf } from '../shared/usage';
+import { latestCount, membersOf, summedUsage, usageOf } from '../shared/usage';
 
 /** Where hosts report the tokens read. All of them count these within `prompt_tokens`. */
 const READ = [
@@ -18,14 +19,17 @@ const WRITTEN = [
 
 export const answer: AnswerReader = {
   cacheReport(events) {
-    // Groq's streams have their usage under `x_groq`.
-    const usages = membersOf([...membersOf(events, 'x_groq'), ...events], 'usage');
+    // Groq's streams have their usage under `x_groq`, and Kimi's in the last choice.
+    const choices = events.map(({ choices }) => asObject(asArray(choices)[0]));
+    const usages = membersOf([...membersOf(events, 'x_groq'), ...choices, ...events], 'usage');
+    // llama.cpp's server reports its cache under `timings`, even in a stream that has no usage.
+    const timings = membersOf(events, 'timings');
+    const reused = latestCount(timings, ['cache_n']);
+    const input = latestCount(usages, ['prompt_tokens']);
     return {
-      usage: usageOf(
-        latestCount(usages, ['prompt_tokens']),
-        latestCount(usages, ...READ),
-        latestCount(usages, ...WRITTEN),
-      ),
+      usage: input
+        ? usageOf(input, latestCount(usages, ...READ) ?? reused, latestCount(usages, ...WRITTEN))
+        : summedUsage(latestCount(timings, ['prompt_n']), reused),
     };
   },
 };
