@@ -61,7 +61,15 @@ export interface Quirks {
   reasoningContent?: 'replayed' | 'required';
   /** Takes a system message after the start of a Chat Completions history. Many chat templates refuse one. */
   laterSystemMessages?: boolean;
-  /** Takes a file in a Chat Completions result, and no user message after one: mistralai/mistral-common#169. */
+  /** Refuses a user message directly after a Chat Completions result: mistralai/mistral-common#169. */
+  refusesUserAfterResult?: boolean;
+  /** Refuses an assistant message with no text and no calls. Source: refusals quoted in public issues. */
+  refusesEmptyTurns?: boolean;
+  /** Refuses the `developer` role on Chat Completions: github.com/theopenco/llmgateway/pull/3462. */
+  refusesDeveloperRole?: boolean;
+  /** Refuses a tool's schema that is not of type object: github.com/farion1231/cc-switch/issues/5490. */
+  demandsObjectSchemas?: boolean;
+  /** Takes a file in a Chat Completions result. */
   filesInResults?: boolean;
   /** Takes a PDF as a `document_url` part, where others take a `file`. */
   documentUrls?: boolean;

@@ -1,11 +1,12 @@
 // Settings that Anthropic's Messages API refuses. Sources: its pages on defining tools and on API versions, and
 // @anthropic-ai/sdk 1.25.0.
 
-import { asObject, asString, valueAt } from '../../json/value';
+import { asArray, asObject, asString, valueAt } from '../../json/value';
 import type { Prompt } from '../../wire/prompt';
 import type { Check, Hit } from '../shared/checks';
 import { claudeSettingChecks, onClaude } from '../shared/claude-checks';
-import { undeclaredChoice } from '../shared/common-checks';
+import { isBlank, undeclaredChoice } from '../shared/common-checks';
+import { emptyHistory, foreignFields, refusedEffort } from '../shared/field-checks';
 import { typeOf } from '../shared/reading';
 import { onNewerVersion } from './validate-messages';
 
@@ -49,6 +50,40 @@ export const settingChecks: Check<Prompt>[] = [
       };
     },
   }),
+  emptyHistory('messages'),
+  foreignFields({
+    max_completion_tokens: 'max_tokens',
+    stop: 'stop_sequences',
+    response_format: 'output_config.format',
+    reasoning_effort: 'output_config.effort',
+    parallel_tool_calls: 'tool_choice.disable_parallel_tool_use',
+    prompt_cache_key: 'cache_control',
+    user: 'metadata.user_id',
+    stream_options: null,
+    frequency_penalty: null,
+    presence_penalty: null,
+    seed: null,
+    store: null,
+    n: null,
+  }),
+  refusedEffort('/output_config/effort', ({ body }) => valueAt(body.fields.output_config, 'effort')),
+  {
+    cause: 'setting-value',
+    fix: 'Send an object, such as {"type": "auto"}.',
+    applies: onClaude,
+    find: ({ body }) =>
+      typeof body.fields.tool_choice === 'string' && { pointer: '/tool_choice', message: 'tool_choice is a string.' },
+  },
+  {
+    cause: 'setting-value',
+    fix: 'Leave it out.',
+    applies: onClaude,
+    find: ({ body }) =>
+      asArray(body.fields.stop_sequences).some(isBlank) && {
+        pointer: '/stop_sequences',
+        message: 'A stop sequence is only white space.',
+      },
+  },
   { cause: 'api-version', fix: 'Leave temperature, top_p and top_k out.', find: samplingOnNewerVersion },
   {
     cause: 'unsupported-on-model',

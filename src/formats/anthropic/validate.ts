@@ -7,8 +7,8 @@ import { type Block, partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { adjacentPairing, callAt, callIdShape, repeatedCallId } from '../shared/call-checks';
 import { BlockHits, type Checks, type Hit, never } from '../shared/checks';
-import { onClaude, prefill } from '../shared/claude-checks';
-import { hitsIn, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
+import { markerLifetimes, onClaude, prefill } from '../shared/claude-checks';
+import { emptySystemText, hitsIn, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
 import { typeOf } from '../shared/reading';
 import { definesTool, featureChecks } from './validate-features';
 import { isBlankMessage, messageChecks } from './validate-messages';
@@ -18,20 +18,6 @@ import { definitionChecks, markedDeferredTool, strictOutput, toolListChecks } fr
 
 /** A larger message has content, and need not be parsed to tell. */
 const EMPTY_MESSAGE_BYTES = 40;
-
-function markerLifetimes({ tools, system, history, cache }: Prompt): Hit | undefined {
-  const markers = tools.markers.concat(system.markers, history.markers);
-  if (!cache.automaticMarker?.ttl && markers.every(({ ttl }) => !ttl)) return undefined;
-  const automatic = cache.automaticMarker && { ...cache.automaticMarker, path: '/cache_control' };
-  const last = history.markers.at(-1);
-  if (automatic && last?.covers === history.blocks.length && (last.ttl ?? '5m') !== (automatic.ttl ?? '5m')) {
-    return { pointer: last.path, message: 'The top-level cache_control and the last block have different lifetimes.' };
-  }
-  const ordered = automatic ? [...markers, automatic] : markers;
-  const firstShort = ordered.findIndex(({ ttl }) => ttl !== '1h');
-  const late = ordered.find(({ ttl }, index) => ttl === '1h' && firstShort >= 0 && index > firstShort);
-  return late && { pointer: late.path, message: 'A 1h cache marker follows a 5m one.' };
-}
 
 function misplacedContent({ history, held }: Prompt, from: number): Hit[] {
   const { blocks } = history;
@@ -130,7 +116,15 @@ function faultyDefinitions({ tools, history }: Prompt, from: number): Hit[] {
 }
 
 export const checks: Checks = {
-  tool: [markedDeferredTool],
+  tool: [
+    markedDeferredTool,
+    {
+      cause: 'tool-schema',
+      fix: 'Send its name, description and input_schema, with no type.',
+      applies: onClaude,
+      find: ({ type }) => type === 'function' && { pointer: '/type', message: "A tool is written in OpenAI's format." },
+    },
+  ],
   definition: definitionChecks,
   toolList: toolListChecks,
   message: messageChecks,
@@ -143,6 +137,7 @@ export const checks: Checks = {
     callIdShape,
     repeatedCallId,
     prefill,
+    { ...emptySystemText, applies: onClaude },
     ...settingChecks,
     {
       cause: 'empty-content',
@@ -155,11 +150,7 @@ export const checks: Checks = {
     unknownToolReference,
     tooManyMarkers,
     strictOutput,
-    {
-      cause: 'marker-lifetime-order',
-      fix: 'Put longer lifetimes first, in the order tools, system, messages.',
-      find: markerLifetimes,
-    },
+    markerLifetimes,
     {
       cause: 'system-message-position',
       fix: 'Put a system message after a user turn.',

@@ -31,7 +31,8 @@ function contentOf(text: string, attachments: Attachment[], request: PlannedRequ
 }
 
 function modelMessage({ parts, foreign }: ModelTurn, request: PlannedRequest): JsonObject {
-  const { reasoningContent, signsChatCalls } = request.resolution.target.host.quirks;
+  const { host, facts } = request.resolution.target;
+  const { reasoningContent, signsChatCalls } = host.quirks;
   const textOfKind = (kind: string): string | undefined =>
     parts.flatMap((part) => (part.kind === kind && 'text' in part ? part.text : []))[0];
   const calls = parts
@@ -45,7 +46,9 @@ function modelMessage({ parts, foreign }: ModelTurn, request: PlannedRequest): J
         extra_content: thought_signature ? { google: { thought_signature } } : undefined,
       };
     });
-  const withoutThinking = reasoningContent === 'required' && calls.length ? '' : undefined;
+  // Kimi takes an empty one for a missing one.
+  const standIn = facts.demandsReasoning ? 'A tool is needed.' : reasoningContent === 'required' ? '' : undefined;
+  const withoutThinking = calls.length ? standIn : undefined;
   return {
     role: 'assistant',
     reasoning_content: reasoningContent && (textOfKind('thinking') ?? withoutThinking),

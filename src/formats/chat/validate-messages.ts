@@ -3,11 +3,59 @@
 
 import { asArray, asObject, isObject, type JsonObject, textOf } from '../../json/value';
 import type { Prompt } from '../../wire/prompt';
-import { atVendor, type Check, eachElement } from '../shared/checks';
+import { always, atVendor, type Check, eachElement } from '../shared/checks';
+import { invalidName } from '../shared/common-checks';
+import { sentToVendor } from '../shared/field-checks';
 
 export const takesMessageTools = ({ host }: Prompt): boolean => host.quirks.messageTools === true;
 
 export const messageChecks: Check<JsonObject>[] = [
+  {
+    cause: 'empty-content',
+    fix: 'Leave the message out.',
+    applies: ({ host }) => host.quirks.refusesEmptyTurns === true,
+    certain: always,
+    find: ({ role, content, tool_calls, reasoning_content, prefix, partial }) =>
+      role === 'assistant' &&
+      !content &&
+      !asArray(tool_calls).length &&
+      !reasoning_content &&
+      !prefix &&
+      !partial && {
+        pointer: '',
+        subject: 'content',
+        message: 'An assistant message has neither text nor calls.',
+      },
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Send the image in a user message after the results.',
+    applies: sentToVendor,
+    find: eachElement(
+      'content',
+      ({ type }, { role }) => type === 'image_url' && role !== 'user' && 'Only a user message may hold an image.',
+    ),
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Replace spaces and the characters < > | / \\ in it.',
+    applies: sentToVendor,
+    find: ({ name }) =>
+      typeof name === 'string' &&
+      !/^[^\s<>|/\\]+$/.test(name) && {
+        pointer: '/name',
+        message: "A message's name has characters that are refused.",
+      },
+  },
+  {
+    cause: 'tool-name',
+    fix: 'Replay a call under the name of its tool: letters, digits, _ or -.',
+    applies: sentToVendor,
+    find: eachElement('tool_calls', (call) => {
+      const { name } = asObject(call.function);
+      return typeof name === 'string' && !/^[\w-]+$/.test(name) && invalidName(name);
+    }),
+  },
   {
     cause: 'empty-content',
     fix: 'Leave tool_calls out, and the message too if it has no content.',

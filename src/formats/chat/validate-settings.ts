@@ -1,11 +1,12 @@
 // Settings that Chat Completions refuses. Sources: openai 7.83.0, github.com/openai/openai-openapi/issues/541, and
 // the refusals quoted in public issues.
 
-import { asString, valueAt } from '../../json/value';
+import { asArray, asString, valueAt } from '../../json/value';
 import type { Enforced } from '../../providers/models/facts';
 import type { Prompt } from '../../wire/prompt';
 import { always, atVendor, type Check, type Hit, never } from '../shared/checks';
 import { undeclaredChoice } from '../shared/common-checks';
+import { foreignFields, sentToVendor } from '../shared/field-checks';
 import { gptSettingChecks, onGpt } from '../shared/openai-checks';
 
 /** For the hosts that switch thinking with a `thinking` field. */
@@ -75,6 +76,29 @@ export const settingChecks: Check<Prompt>[] = [
     find: ({ body, facts, model }) =>
       body.fields.max_tokens != null &&
       facts.reasons && { pointer: '/max_tokens', message: `${model} does not take max_tokens.` },
+  },
+  foreignFields({
+    max_output_tokens: 'max_completion_tokens',
+    reasoning: 'reasoning_effort',
+    thinking: 'reasoning_effort',
+    stop_sequences: 'stop',
+    top_k: null,
+  }),
+  {
+    cause: 'conflicting-state',
+    fix: 'Leave max_tokens out.',
+    applies: sentToVendor,
+    find: ({ body: { fields }, facts }) =>
+      fields.max_tokens != null &&
+      fields.max_completion_tokens != null &&
+      !facts.reasons && { pointer: '/max_tokens', message: 'max_tokens cannot go with max_completion_tokens.' },
+  },
+  {
+    cause: 'setting-value',
+    fix: 'Send four at most.',
+    applies: sentToVendor,
+    find: ({ body }) =>
+      asArray(body.fields.stop).length > 4 && { pointer: '/stop', message: 'There are more than four stop sequences.' },
   },
   onlyBeside('tool_choice', 'tools', hasTools),
   { ...onlyBeside('parallel_tool_calls', 'tools', hasTools), certain: never },

@@ -6,16 +6,19 @@ import { type Block, partOf } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { adjacentPairing, callAt, callIdShape } from '../shared/call-checks';
 import { always, type Checks, type Hit, never } from '../shared/checks';
-import { onClaude } from '../shared/claude-checks';
-import { duplicateTool, toolName, tooManyTools } from '../shared/common-checks';
+import { onClaude, prefill } from '../shared/claude-checks';
+import { duplicateTool, hitsIn, toolName, tooManyMarkers, tooManyTools } from '../shared/common-checks';
+import { emptyHistory, sentToVendor } from '../shared/field-checks';
 import { demandsPairing, gptDefinitionChecks, strictOutput } from '../shared/openai-checks';
-import { CLAUDE_SCHEMA, schemaCheck } from '../shared/schema-checks';
+import { CLAUDE_SCHEMA, OBJECT_ROOT, schemaCheck } from '../shared/schema-checks';
 import { messageChecks, takesMessageTools } from './validate-messages';
 import { settingChecks, thinks } from './validate-settings';
 
 function callsWithoutReasoning(prompt: Prompt, from: number): Hit[] {
-  const { host, history } = prompt;
-  if (host.quirks.reasoningContent !== 'required' || thinks(prompt) === 'no') return [];
+  const { host, facts, history } = prompt;
+  const { reasoningContent } = host.quirks;
+  const isDemanded = reasoningContent === 'required' || (reasoningContent && facts.demandsReasoning);
+  if (!isDemanded || thinks(prompt) === 'no') return [];
   const { blocks } = history;
   const hits: Hit[] = [];
   // Some DeepSeek models want it only for the turn under way.
@@ -49,16 +52,65 @@ function unsignedCalls({ host, facts, history }: Prompt, from: number): Hit[] {
   return hits;
 }
 
+function userAfterResult({ host, history }: Prompt, from: number): Hit[] | undefined {
+  if (!host.quirks.refusesUserAfterResult) return undefined;
+  const describe = ({ role, kind, item }: Block, index: number): string | false => {
+    const previous = history.blocks[index - 1];
+    const follows = previous?.kind === 'result' && previous.item !== item && role === 'user' && kind !== 'result';
+    return follows && 'A user message directly follows a tool result.';
+  };
+  return hitsIn(history, describe, from);
+}
+
+function developerMessages({ host, system, history }: Prompt, from: number): Hit[] | undefined {
+  if (!host.quirks.refusesDeveloperRole) return undefined;
+  const describe = ({ role, item }: Block): string | false =>
+    role === 'system' && valueAt(item.piece.value, 'role') === 'developer' && 'This host has no developer role.';
+  return [...hitsIn(system, describe), ...hitsIn(history, describe, from)];
+}
+
+const objectRoot = schemaCheck(
+  [{ ...OBJECT_ROOT, certain: always }],
+  ({ host }) => host.quirks.demandsObjectSchemas === true,
+);
+
 export const checks: Checks = {
-  tool: [],
+  tool: [
+    {
+      cause: 'tool-schema',
+      fix: 'Put the name, description and parameters under "function".',
+      applies: sentToVendor,
+      find: (entry) =>
+        entry.type === 'function' &&
+        entry.function == null && { pointer: '', message: 'A function tool has no "function".' },
+    },
+  ],
   // A gateway in front of Claude may mend a schema, or pass it on.
-  definition: [...gptDefinitionChecks, schemaCheck(CLAUDE_SCHEMA, onClaude)],
+  definition: [
+    ...gptDefinitionChecks,
+    schemaCheck(CLAUDE_SCHEMA, onClaude),
+    {
+      ...objectRoot,
+      find: (tool) => tool.schema != null && objectRoot.find(tool, 0),
+    },
+  ],
   toolList: [toolName(/^[\w-]{1,64}$/, '1 to 64 letters, digits, _ or -'), { ...duplicateTool, certain: never }],
   message: messageChecks,
   request: [
     { ...adjacentPairing({ mergesModelTurns: false, resultsComeFirst: true }), certain: demandsPairing },
     callIdShape,
     tooManyTools,
+    emptyHistory('messages'),
+    { cause: 'message-shape', fix: 'Use the role system.', certain: always, find: developerMessages },
+    // A gateway passes these on to Claude, unless it mends them.
+    { ...tooManyMarkers, applies: onClaude, certain: never },
+    { ...prefill, certain: never },
+    {
+      cause: 'message-order',
+      fix: 'Put an assistant message between them, or add the text to the result.',
+      certain: always,
+      find: userAfterResult,
+    },
     strictOutput('response_format', 'json_schema'),
     ...settingChecks,
     {

@@ -4,8 +4,15 @@
 import { asArray, asObject, isObject, type JsonObject, textOf, valueAt } from '../../json/value';
 import { adjacentPairing, callIdShape, repeatedCallId } from '../shared/call-checks';
 import { always, type Check, type Checks, eachElement, type Hit, never } from '../shared/checks';
-import { type ClaudeSettings, claudeSettingChecks, onClaude, prefill } from '../shared/claude-checks';
-import { duplicateTool, isBlank, toolName, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
+import { type ClaudeSettings, claudeSettingChecks, markerLifetimes, onClaude, prefill } from '../shared/claude-checks';
+import {
+  duplicateTool,
+  emptySystemText,
+  isBlank,
+  toolName,
+  tooManyMarkers,
+  unknownToolReference,
+} from '../shared/common-checks';
 import { CLAUDE_SCHEMA, OBJECT_ROOT, schemaCheck } from '../shared/schema-checks';
 
 const blocksIn = (message: JsonObject): JsonObject[] => asArray(message.content).map(asObject);
@@ -96,6 +103,15 @@ export const checks: Checks = {
       }),
     },
     {
+      cause: 'message-shape',
+      fix: 'Drop the extension, and keep to letters, digits, single spaces, hyphens and brackets.',
+      find: eachElement(
+        'content',
+        ({ document }) =>
+          /[./]|\s\s/.test(textOf(valueAt(document, 'name'))) && "A document's name has characters that are refused.",
+      ),
+    },
+    {
       cause: 'marker-position',
       fix: 'Put one cachePoint after the content that it should cover.',
       // Only a client is known to enforce this.
@@ -146,6 +162,19 @@ export const checks: Checks = {
     repeatedCallId,
     ...claudeSettingChecks(CLAUDE_SETTINGS),
     prefill,
+    emptySystemText,
+    { ...markerLifetimes, applies: onClaude },
+    {
+      cause: 'marker-position',
+      fix: 'Leave that cachePoint out.',
+      find({ tools, system, history, model, facts: { cachePoints } }) {
+        if (cachePoints === 'anywhere') return undefined;
+        const sections = cachePoints === 'nowhere' ? [tools, system, history] : [tools];
+        const [marker] = sections.flatMap(({ markers }) => markers);
+        const where = cachePoints === 'nowhere' ? '' : ' among its tools';
+        return marker && { pointer: marker.path, message: `${model} takes no cachePoint${where}.` };
+      },
+    },
     unknownToolReference,
     { ...tooManyMarkers, certain: onClaude },
     {

@@ -1,18 +1,59 @@
 // Settings that generateContent refuses together. Sources: Google's pages on thinking, structured output and context
 // caching (2026-08-22), and pydantic-ai's Google model.
 
-import { asObject, type MaybeJson } from '../../json/value';
+import { asNumber, asObject, isObject, type JsonObject, type MaybeJson } from '../../json/value';
 import { memberValue } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
-import { type Check, never } from '../shared/checks';
+import { type Check, type Hit, never } from '../shared/checks';
 import { undeclaredChoice } from '../shared/common-checks';
+import { emptyHistory } from '../shared/field-checks';
 import { spelling } from './read';
+import { responseSchemaFaults } from './validate-tools';
 
 export const usesCache = ({ body }: Prompt): boolean => Boolean(body.fields[spelling(body, 'cachedContent')]);
 
 const generationConfig = ({ body: { fields } }: Prompt): MaybeJson =>
   fields.generationConfig ?? fields.generation_config;
 const hasFunctions = ({ tools }: Prompt): boolean => tools.blocks.some(({ type }) => type === 'function');
+
+function thinkingFault(prompt: Prompt): Hit | undefined {
+  const { thinkingConfig, thinking_config } = asObject(generationConfig(prompt));
+  const config = asObject(thinkingConfig ?? thinking_config);
+  const [budget, level] = [
+    config.thinkingBudget ?? config.thinking_budget,
+    config.thinkingLevel ?? config.thinking_level,
+  ];
+  const { model, facts, body } = prompt;
+  const hit = (message: string, fix?: string): Hit => ({
+    pointer: `/${spelling(body, 'generationConfig')}`,
+    subject: 'thinkingConfig',
+    message,
+    terms: fix ? { cause: 'unsupported-on-model', fix } : undefined,
+  });
+  if (budget != null && level != null) return hit('thinkingBudget cannot go with thinkingLevel.');
+  if (level != null && !facts.thinkingLevels) return hit(`${model} takes no thinkingLevel.`, 'Use thinkingBudget.');
+  if (asNumber(budget) === 0 && facts.thinkingOff === 'never')
+    return hit(`${model} cannot turn thinking off.`, 'Raise thinkingBudget to 128.');
+  return undefined;
+}
+
+/** Requests share the value of a field that they repeat, so a long schema is walked once. */
+const responseSchemaHits = new WeakMap<JsonObject, Hit[]>();
+
+const responseSchemaCheck: Check<Prompt> = {
+  cause: 'tool-schema',
+  fix: 'Send the schema as responseJsonSchema.',
+  find(prompt) {
+    const config = asObject(generationConfig(prompt));
+    const key = config.responseSchema ? 'responseSchema' : 'response_schema';
+    const schema = config[key];
+    if (!isObject(schema)) return undefined;
+    const hits = responseSchemaHits.get(schema) ?? responseSchemaFaults(schema);
+    responseSchemaHits.set(schema, hits);
+    const pointer = `/${spelling(prompt.body, 'generationConfig')}/${key}`;
+    return hits.map((hit) => ({ ...hit, pointer: pointer + hit.pointer, subject: 'responseSchema' }));
+  },
+};
 
 export const settingChecks: Check<Prompt>[] = [
   {
@@ -30,24 +71,9 @@ export const settingChecks: Check<Prompt>[] = [
       );
     },
   },
-  {
-    cause: 'conflicting-state',
-    fix: 'Leave thinkingLevel out.',
-    find(prompt) {
-      const { thinkingConfig, thinking_config } = asObject(generationConfig(prompt));
-      const { thinkingBudget, thinking_budget, thinkingLevel, thinking_level } = asObject(
-        thinkingConfig ?? thinking_config,
-      );
-      return (
-        (thinkingBudget ?? thinking_budget) != null &&
-        (thinkingLevel ?? thinking_level) != null && {
-          pointer: `/${spelling(prompt.body, 'generationConfig')}`,
-          subject: 'thinkingConfig',
-          message: 'thinkingBudget cannot go with thinkingLevel.',
-        }
-      );
-    },
-  },
+  { cause: 'conflicting-state', fix: 'Leave thinkingLevel out.', find: thinkingFault },
+  responseSchemaCheck,
+  emptyHistory('contents'),
   {
     cause: 'conflicting-state',
     fix: 'Ask for the JSON in a request with no tools, or use Gemini 3 or later.',

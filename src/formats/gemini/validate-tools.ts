@@ -4,9 +4,9 @@
 import { asArray, asObject, asString, type JsonObject, textOf } from '../../json/value';
 import type { ToolDefinition } from '../../wire/block';
 import type { Section } from '../../wire/section';
-import { always, type Check, never } from '../shared/checks';
+import { always, type Check, type Hit, never } from '../shared/checks';
 import { duplicateTool, toolName } from '../shared/common-checks';
-import { OBJECT_ROOT_IF_TYPED, type SchemaRule, schemaCheck } from '../shared/schema-checks';
+import { OBJECT_ROOT_IF_TYPED, type SchemaRule, schemaCheck, schemaFaults } from '../shared/schema-checks';
 
 /** The API takes each field in camelCase or in snake_case. */
 const camelCase = (key: string): string => key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
@@ -29,12 +29,13 @@ function keywordRule(isRefused: (keyword: string) => boolean): SchemaRule {
     fix,
     fault(schema) {
       const keyword = Object.keys(schema).find((key) => schema[key] !== null && isRefused(camelCase(key)));
-      return keyword && `uses ${keyword}, which parameters does not take`;
+      return keyword && `uses ${keyword}, which Gemini's own schema type lacks`;
     },
   };
 }
 
-const PARAMETERS: SchemaRule[] = [
+/** What fails already when the request is parsed, wherever a schema stands. */
+const UNREADABLE: SchemaRule[] = [
   // github.com/zed-industries/zed/issues/44875
   keywordRule((keyword) => !LISTED_KEYWORDS.has(keyword)),
   // github.com/promptfoo/promptfoo/issues/6902
@@ -45,6 +46,14 @@ const PARAMETERS: SchemaRule[] = [
     fix,
     fault: (schema) =>
       asArray(schema.enum).some((value) => typeof value !== 'string') && 'has an enum value that is no string',
+  },
+];
+
+const PARAMETERS: SchemaRule[] = [
+  ...UNREADABLE,
+  {
+    fix: 'Leave the empty value out.',
+    fault: (schema) => asArray(schema.enum).includes('') && 'has an empty enum value',
   },
   {
     fix: 'Use one of object, array, string, number, integer and boolean, and give an array its items.',
@@ -78,6 +87,14 @@ const PARAMETERS: SchemaRule[] = [
     fault: (schema) => (typeIn(schema) ?? 'object') !== 'object' && 'is not of type object',
   },
 ];
+
+export const responseSchemaFaults = (schema: JsonObject): Hit[] =>
+  schemaFaults(
+    UNREADABLE.map((rule) => ({ ...rule, cause: 'tool-schema', fix: 'Send the schema as responseJsonSchema.' })),
+    schema,
+    '',
+    'the response',
+  );
 
 const parametersCheck = schemaCheck(PARAMETERS, always);
 /** The SDK's types ask for an object here too. What else this field lacks is not stated. */

@@ -11,7 +11,7 @@ import {
   textOf,
   valueAt,
 } from '../../json/value';
-import { atVendor, type Check, eachElement } from '../shared/checks';
+import { atVendor, type Check, eachElement, never } from '../shared/checks';
 import { tidy } from '../shared/tidy';
 
 export const itemChecks: Check<JsonObject>[] = [
@@ -62,6 +62,40 @@ export const itemChecks: Check<JsonObject>[] = [
     applies: atVendor,
     find: ({ id }) =>
       (asString(id)?.length ?? 0) > 64 && { pointer: '/id', message: "An item's id has more than 64 characters." },
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Send calls and results as function_call and function_call_output items.',
+    applies: atVendor,
+    find: ({ role, tool_calls }) =>
+      (role === 'tool' || tool_calls != null) && {
+        pointer: '',
+        subject: 'role',
+        message: 'A call or a result is written as in Chat Completions.',
+      },
+  },
+  {
+    cause: 'message-shape',
+    fix: 'Replay the item whole, with "summary": [] if it has none.',
+    applies: atVendor,
+    find: ({ type, summary }) =>
+      type === 'reasoning' &&
+      summary == null && { pointer: '', subject: 'reasoning', message: 'A reasoning item has no summary.' },
+  },
+  // An item that an earlier request did store is still found, so this only warns.
+  {
+    cause: 'orphan-reasoning',
+    fix: 'Add "reasoning.encrypted_content" to include, and replay it with the item.',
+    applies: ({ firstParty, body, held }) => firstParty && body.fields.store === false && !held,
+    certain: never,
+    find: ({ type, id, encrypted_content }) =>
+      type === 'reasoning' &&
+      id != null &&
+      !encrypted_content && {
+        pointer: '',
+        subject: 'reasoning',
+        message: 'With store off, a reasoning item has an id but no encrypted_content.',
+      },
   },
   {
     cause: 'additional-tools-role',

@@ -5,10 +5,21 @@ import { asNumber, asString, valueAt } from '../../json/value';
 import type { Prompt } from '../../wire/prompt';
 import { type Check, never } from '../shared/checks';
 import { undeclaredChoice } from '../shared/common-checks';
+import { foreignFields } from '../shared/field-checks';
 import { gptSettingChecks, onGpt } from '../shared/openai-checks';
 
 export const settingChecks: Check<Prompt>[] = [
   ...gptSettingChecks({ effort: ['reasoning', 'effort'], format: ['text', 'format'] }),
+  foreignFields({
+    max_tokens: 'max_output_tokens',
+    max_completion_tokens: 'max_output_tokens',
+    response_format: 'text.format',
+    reasoning_effort: 'reasoning.effort',
+    verbosity: 'text.verbosity',
+    stop: null,
+    seed: null,
+    top_k: null,
+  }),
   undeclaredChoice(({ body }) => [asString(valueAt(body.fields.tool_choice, 'name'))], '/tool_choice'),
   {
     cause: 'setting-value',

@@ -5,7 +5,7 @@ import type { ToolDefinition } from '../../wire/block';
 import type { Section } from '../../wire/section';
 import { type Check, never } from '../shared/checks';
 import { duplicateTool, hitsIn, invalidName, toolName } from '../shared/common-checks';
-import { gptDefinitionChecks } from '../shared/openai-checks';
+import { gptDefinitionChecks, onGpt } from '../shared/openai-checks';
 
 const NAME_CHARACTERS = /^[\w-]+$/;
 
@@ -24,6 +24,14 @@ export const definitionChecks: Check<ToolDefinition>[] = [
 ];
 
 export const toolChecks: Check<JsonObject>[] = [
+  // A deployment on Azure may be named after an older model than the one that it serves.
+  {
+    cause: 'unsupported-on-model',
+    fix: 'Use GPT-5.4 or later, or send a search function of your own.',
+    applies: (prompt) => onGpt(prompt) && !prompt.facts.toolSearch,
+    certain: never,
+    find: ({ type }) => type === 'tool_search' && { pointer: '', message: 'This model has no tool search.' },
+  },
   {
     cause: 'search-description-missing',
     fix: 'Give the tool_search entry a description.',

@@ -127,3 +127,26 @@ export const prefill: Check<Prompt> = {
   fix: 'End with a user message, and ask there for what the prefill was to force.',
   find: (prompt) => onClaude(prompt) && prefillFault(prompt),
 };
+
+function lifetimeFault({ tools, system, history, cache }: Prompt): Hit | undefined {
+  const markers = tools.markers.concat(system.markers, history.markers);
+  if (!cache.automaticMarker?.ttl && markers.every(({ ttl }) => !ttl)) return undefined;
+  const automatic = cache.automaticMarker && { ...cache.automaticMarker, path: '/cache_control' };
+  const unknown = [...markers, automatic].find((it) => it?.ttl && it.ttl !== '5m' && it.ttl !== '1h');
+  if (unknown)
+    return hitAt(unknown.path, 'setting-value', "A cache marker's ttl is neither 5m nor 1h.", 'Use one of the two.');
+  const last = history.markers.at(-1);
+  if (automatic && last?.covers === history.blocks.length && (last.ttl ?? '5m') !== (automatic.ttl ?? '5m')) {
+    return { pointer: last.path, message: 'The top-level cache_control and the last block have different lifetimes.' };
+  }
+  const ordered = automatic ? [...markers, automatic] : markers;
+  const firstShort = ordered.findIndex(({ ttl }) => ttl !== '1h');
+  const late = ordered.find(({ ttl }, index) => ttl === '1h' && firstShort >= 0 && index > firstShort);
+  return late && { pointer: late.path, message: 'A 1h cache marker follows a 5m one.' };
+}
+
+export const markerLifetimes: Check<Prompt> = {
+  cause: 'marker-lifetime-order',
+  fix: 'Put longer lifetimes first, in the order tools, system, messages.',
+  find: lifetimeFault,
+};

@@ -1,9 +1,10 @@
 // 400 rules that several formats share.
 
-import type { MaybeJson } from '../../json/value';
+import { type MaybeJson, valueAt } from '../../json/value';
 import { addIfNew } from '../../support/collections';
 import { formatNumber } from '../../support/text';
 import type { Block } from '../../wire/block';
+import { piecesOf } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import { BlockHits, type Check, type Hit, type Terms } from './checks';
@@ -114,6 +115,20 @@ export const unknownToolReference: Check<Prompt> = {
       }
     }
     return hits;
+  },
+};
+
+/** A larger block has text, and need not be parsed to tell. */
+const EMPTY_BLOCK_BYTES = 100;
+
+export const emptySystemText: Check<Prompt> = {
+  cause: 'empty-content',
+  fix: 'Leave the block out.',
+  find({ body }) {
+    const index = piecesOf(body, 'system').findIndex(
+      (piece) => piece.bytes.length < EMPTY_BLOCK_BYTES && valueAt(piece.value, 'text') === '',
+    );
+    return index >= 0 && { pointer: `/system/${index}`, message: 'A system block is empty.' };
   },
 };
 

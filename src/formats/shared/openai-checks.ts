@@ -5,6 +5,7 @@ import { asArray, asNumber, asObject, asString, type MaybeJson, valueAt } from '
 import type { ToolDefinition } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Check, Hit } from './checks';
+import { refusedEffort } from './field-checks';
 import { GPT_SCHEMA, schemaCheck } from './schema-checks';
 import { isOpenObject, optionalProperties, subschemas } from './schema-walk';
 
@@ -85,6 +86,7 @@ function mentionsJson({ system, history }: Prompt): boolean {
 export function gptSettingChecks(paths: { effort: string[]; format: string[] }): Check<Prompt>[] {
   const effortOf = ({ body }: Prompt): MaybeJson => valueAt(body.fields, ...paths.effort);
   return [
+    refusedEffort(`/${paths.effort.join('/')}`, effortOf),
     {
       cause: 'unsupported-on-model',
       fix: 'Leave temperature and top_p out.',

@@ -13,25 +13,27 @@ export interface SchemaRule extends Omit<Terms, 'cause'> {
   fault(schema: JsonObject, root: JsonObject): string | false | undefined;
 }
 
-/** Finds the first place where each tool breaks each rule. A rule holds where it and `applies` both say so. */
+/** The first place where a schema breaks each rule. */
+export function schemaFaults(rules: (SchemaRule & Terms)[], root: JsonObject, pointer: string, owner: string): Hit[] {
+  const places = subschemas(root, pointer);
+  return rules.flatMap((terms): Hit | [] => {
+    for (const place of terms.rootOnly ? places.slice(0, 1) : places) {
+      const fault = terms.fault(place.schema, root);
+      if (fault) return { terms, pointer: place.pointer, message: `The schema of ${owner} ${fault}.` };
+    }
+    return [];
+  });
+}
+
+/** Checks each function tool. A rule holds where it and `applies` both say so. */
 export function schemaCheck(rules: SchemaRule[], applies: (prompt: Prompt) => boolean): Check<ToolDefinition> {
   const table = rules.map((rule): SchemaRule & Terms => ({
     ...rule,
     cause: 'tool-schema',
     applies: (prompt) => applies(prompt) && (rule.applies?.(prompt) ?? true),
   }));
-  const find = ({ kind, name, schema, schemaPath }: ToolDefinition): Hit[] => {
-    if (kind !== 'function') return [];
-    const root = asObject(schema);
-    const places = subschemas(root, schemaPath);
-    return table.flatMap((terms): Hit | [] => {
-      for (const place of terms.rootOnly ? places.slice(0, 1) : places) {
-        const fault = terms.fault(place.schema, root);
-        if (fault) return { terms, pointer: place.pointer, message: `The schema of ${name} ${fault}.` };
-      }
-      return [];
-    });
-  };
+  const find = ({ kind, name, schema, schemaPath }: ToolDefinition): Hit[] =>
+    kind === 'function' ? schemaFaults(table, asObject(schema), schemaPath, name) : [];
   return { cause: 'tool-schema', fix: 'Simplify the schema.', find };
 }
 
@@ -130,6 +132,16 @@ export const GPT_SCHEMA: SchemaRule[] = [
     ...OBJECT_ROOT,
     certain: never,
     fault: ({ type, properties }) => type == null && properties != null && 'has no type',
+  },
+  // github.com/karakeep-app/karakeep/issues/1696. Many clients send this for a tool with no arguments all the same.
+  {
+    rootOnly: true,
+    certain: never,
+    fix: 'Add "properties": {}.',
+    fault: (schema) =>
+      schema.type === 'object' &&
+      ['properties', 'additionalProperties', 'anyOf', 'oneOf', 'allOf', '$ref'].every((it) => schema[it] == null) &&
+      'has no properties',
   },
   notAtRoot('anyOf', 'oneOf', 'allOf', 'enum', 'not'),
   // github.com/PrefectHQ/fastmcp/issues/2464

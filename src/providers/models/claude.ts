@@ -62,6 +62,12 @@ export const claude: Family = {
     { ids: /opus-5[-.]5|sonnet-5[-.]6/i, defaultEffort: 'medium' },
     { ids: /sonnet-5[-.]5/i, defaultEffort: 'high' },
 
+    // From Anthropic's page on effort.
+    { refusedEfforts: ['low', 'medium', 'high', 'xhigh', 'max'] },
+    { line: 'opus', since: '4.5', refusedEfforts: ['xhigh', 'max'] },
+    { since: '4.6', refusedEfforts: ['xhigh'] },
+    { since: '4.7', refusedEfforts: [] },
+
     // Limits. Windows are from @pydantic/genai-prices 0.1.13; Sonnet 4 and 4.5 have had the larger one under a beta.
     { contextWindow: 200_000 },
     { line: 'sonnet', since: '4', contextWindow: 1_000_000, outputLimit: 64_000 },

@@ -45,12 +45,20 @@ export interface ModelFacts {
   markerLifetimes: boolean;
   /** Takes `prompt_cache_retention`. */
   cacheRetention: boolean;
+  /** Where it takes a Converse `cachePoint`. */
+  cachePoints: 'anywhere' | 'not-in-tools' | 'nowhere';
+  /** At its vendor, a tool-calling turn must bring its `reasoning_content` back while the model thinks. */
+  demandsReasoning: boolean;
+  /** Takes Gemini's `thinkingLevel`. */
+  thinkingLevels: boolean;
   /** Returns reasoning items. */
   reasons: boolean;
   /** Thinks unless the request turns that off. */
   thinksByDefault: Enforced;
   /** The effort of a request that states none. Absent where that is not known. */
   defaultEffort?: string;
+  /** Efforts that other models of its family take, and it does not. */
+  refusedEfforts: string[];
   /** Which turns' reasoning it reads, where a request does not say. */
   reasoningContext?: 'current_turn' | 'all_turns';
   /** What Chat Completions needs of `reasoning_effort` beside function tools. */
@@ -67,7 +75,7 @@ export interface ModelFacts {
   outputLimit?: number;
   /** What it takes of `temperature` and `top_p`: any values, one of the two, any at effort `none`, or only defaults. */
   sampling: 'any' | 'one-of' | 'without-reasoning' | 'defaults';
-  /** When it takes thinking of type `disabled`. */
+  /** When its thinking can be turned off. */
   thinkingOff: 'always' | 'up-to-high-effort' | 'never';
   /** Takes function tools beside a JSON response or Google's own tools. */
   mixesTools: boolean;
@@ -88,8 +96,12 @@ export const UNKNOWN_MODEL: ModelFacts = {
   topLevelMarkerOnBedrock: true,
   markerLifetimes: true,
   cacheRetention: true,
+  cachePoints: 'anywhere',
+  demandsReasoning: false,
+  thinkingLevels: true,
   reasons: true,
   thinksByDefault: 'no',
+  refusedEfforts: [],
   chatTools: 'any-effort',
   signedCalls: 'no',
   refusedBesideResult: 'nothing',

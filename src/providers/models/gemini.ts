@@ -11,8 +11,9 @@ export const gemini: Family = {
     { ids: /gemini-3(\.0)?-flash-preview|gemini-3\.1-pro-preview/i, cacheOn: { vertex: { minimumTokens: 6144 } } },
 
     // Limits. Windows are from @pydantic/genai-prices 0.1.13.
-    { since: '2', contextWindow: 1_048_576, mixesTools: false },
-    { since: '3', mixesTools: true },
+    { since: '2', contextWindow: 1_048_576, mixesTools: false, thinkingLevels: false },
+    { since: '3', mixesTools: true, thinkingLevels: true },
+    { ids: /gemini-2\.5-pro/i, thinkingOff: 'never' },
     { since: '4', contextWindow: undefined },
   ],
 };

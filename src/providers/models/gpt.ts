@@ -1,5 +1,7 @@
 import type { Family } from './facts';
 
+const WITHOUT_EFFORT_NONE = /gpt-(6|6\.2|6\.3)-astra|gpt-6\.[12]-sol/i;
+
 export const gpt: Family = {
   name: 'gpt',
   ids: [/(?:^|[/.:])(?:chat)?gpt-(?<major>\d)(?:\.(?<minor>\d+))?/i, /(?:^|\/)(?<line>o)\d/i],
@@ -16,8 +18,8 @@ export const gpt: Family = {
       chatTools: 'effort-none',
     },
     { since: '6', cacheRetention: false },
-    // These have no effort "none", which Chat Completions demands beside tools.
-    { ids: /gpt-(6|6\.2|6\.3)-astra|gpt-6\.[12]-sol/i, chatTools: 'unsupported' },
+    // Chat Completions demands that effort beside tools.
+    { ids: WITHOUT_EFFORT_NONE, chatTools: 'unsupported' },
 
     // Defaults, from the notes on `reasoning` in OpenAI's types. They name no effort for the models after 5.1.
     { defaultEffort: 'medium', reasoningContext: 'current_turn' },
@@ -26,6 +28,13 @@ export const gpt: Family = {
     { ids: /-(pro|codex|chat)/i, defaultEffort: undefined },
     { ids: /gpt-5-pro/i, defaultEffort: 'high' },
     { since: '5.6', reasoningContext: 'all_turns' },
+
+    // As the models' refusals state them. From 5.6 on, only the lack of `none` is known.
+    { line: 'o', refusedEfforts: ['none', 'minimal'] },
+    { since: '5', refusedEfforts: ['none', 'xhigh'] },
+    { since: '5.1', refusedEfforts: ['minimal'] },
+    { since: '5.6', refusedEfforts: [] },
+    { ids: WITHOUT_EFFORT_NONE, refusedEfforts: ['none'] },
 
     // Limits. Windows are from @pydantic/genai-prices 0.1.13, and are the largest of each version's models.
     { contextWindow: 128_000 },

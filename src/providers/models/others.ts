@@ -10,6 +10,8 @@ export const OTHER_FAMILIES: Family[] = [
     rows: [
       { cache: { minimumTokens: 256 }, demandsResults: true },
       { since: '2', contextWindow: 262_144 },
+      // github.com/MoonshotAI/kimi-agent-sdk/issues/169
+      { ids: /kimi-k2\.[56]/i, thinksByDefault: 'yes', demandsReasoning: true },
       { since: '3', toolChanges: 'definition', contextWindow: undefined },
     ],
   },
@@ -26,7 +28,8 @@ export const OTHER_FAMILIES: Family[] = [
     name: 'nova',
     ids: [/\bnova-(?:(?<major>\d)-)?/i],
     source: "Bedrock's page on prompt caching",
-    rows: [{ cache: MARKER_TERMS }],
+    // github.com/danny-avila/LibreChat/issues/13838
+    rows: [{ cache: MARKER_TERMS, cachePoints: 'not-in-tools' }],
   },
   {
     // Its ARN hides the model. Nearly all that stand behind one are Claude or Nova, which both need markers.
@@ -40,13 +43,13 @@ export const OTHER_FAMILIES: Family[] = [
   {
     name: 'mistral',
     ids: [/\b(?:mistral|ministral|magistral|codestral|devstral|pixtral)/i],
-    source: "pydantic-ai's Bedrock model",
-    rows: [{ refusedBesideResult: 'anything' }],
+    source: "pydantic-ai's Bedrock model, and Bedrock's page on prompt caching",
+    rows: [{ refusedBesideResult: 'anything', cachePoints: 'nowhere' }],
   },
   {
     name: 'llama',
     ids: [/llama/i],
-    source: "pydantic-ai's Bedrock model",
-    rows: [{ refusedBesideResult: 'anything' }],
+    source: "pydantic-ai's Bedrock model, and Bedrock's page on prompt caching",
+    rows: [{ refusedBesideResult: 'anything', cachePoints: 'nowhere' }],
   },
 ];
