@@ -11,7 +11,7 @@ import { eventsOf } from './response-events';
 import { latestText } from './shared/usage';
 
 /** Most events of a stream are pieces of text. Everything about the cache comes beside the usage. */
-const HAS_USAGE_OR_ERROR = /"(usage\w*|error)"(?!\s*:\s*null)/;
+const HAS_USAGE_OR_ERROR = /"(usage\w*|timings|error)"(?!\s*:\s*null)/;
 
 function statusOf({ status, response }: Capture): number | undefined {
   if (status !== undefined || typeof response === 'function') return status;

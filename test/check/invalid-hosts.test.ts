@@ -177,6 +177,15 @@ describe('Anthropic', () => {
   const ask = (fields: Fields) => anthropic.request([hi], fields);
   const effort = (model: string, effort: string) => ask({ model, output_config: { effort } });
   const tools = [anthropic.tool('a')];
+  const searched = (id: string) =>
+    anthropic.request([
+      hi,
+      assistant([
+        { type: 'server_tool_use', id, name: 'web_search' },
+        { type: 'web_search_tool_result', tool_use_id: id },
+      ]),
+      hi,
+    ]);
   const lasting = (ttl: string) => ask({ cache_control: { type: 'ephemeral', ttl } });
   testRefusals([
     ["OpenAI's field", 'error unknown-field /stop', ask({ stop: ['END'] }), ask({ stop_sequences: ['END'] })],
@@ -192,6 +201,13 @@ describe('Anthropic', () => {
       ask({ tools: [{ ...tools[0], type: 'function' }] }),
       ask({ tools }),
     ],
+    [
+      "OpenAI's image",
+      'error message-shape /messages/0/content/0',
+      anthropic.request([user([{ type: 'image_url' }])]),
+      anthropic.request([user([{ type: 'image' }])]),
+    ],
+    ["another server's call", 'error call-id /messages/1/content/0', searched('call_1'), searched('srvtoolu_1')],
     [
       'a blank stop sequence',
       'error setting-value /stop_sequences',

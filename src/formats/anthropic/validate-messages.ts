@@ -138,6 +138,24 @@ export const messageChecks: Check<JsonObject>[] = [
     ),
   },
   {
+    cause: 'message-shape',
+    fix: 'Send a block of type image, with a source.',
+    applies: onClaude,
+    find: eachElement('content', ({ type }) => type === 'image_url' && 'This format has no image_url block.'),
+  },
+  {
+    cause: 'call-id',
+    fix: "Leave out the calls that another provider's server ran, and their results.",
+    applies: onClaude,
+    find: eachElement(
+      'content',
+      ({ type, id, name }) =>
+        type === 'server_tool_use' &&
+        /^(call|toolu)_/.test(asString(id) ?? '') &&
+        `The id of the server's call to ${asString(name)} must begin with srvtoolu_.`,
+    ),
+  },
+  {
     cause: 'thinking-altered',
     fix: 'Replay a thinking block with its signature, and leave out one that another model wrote.',
     applies: onClaude,
