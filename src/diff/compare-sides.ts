@@ -1,13 +1,13 @@
 // Gathers what differs between "before" and "after", run by run, and gives the verdict.
 import { type FailOn, fails } from '../check/report';
 import { conversationsIn } from '../check/rules/budgets';
-import { groupBy } from '../support/collections';
+import { groupBy, sumOf } from '../support/collections';
 import { diffBodies } from './bodies';
 import { compareRuns, type RunDifferences } from './compare-runs';
 import { movedBetweenFiles, notableFindings } from './finding-changes';
 import { gateChanges, isSilenced } from './gate-changes';
-import type { ComparedRun, DiffReport } from './report';
-import { type DiffSide, pairRuns, type SideRun } from './side';
+import type { ComparedRun, DiffReport, RunFinding } from './report';
+import { type DiffSide, pairRuns, type RunPair, type SideRun } from './side';
 
 export interface ComparingOptions {
   bytes?: boolean;
@@ -29,8 +29,21 @@ function loneRun(side: SideRun, kind: 'run-added' | 'run-removed', why: string):
 
 function summaryOf(side: SideRun | undefined): ComparedRun | null {
   if (!side) return null;
-  const { source, target, bill } = side.run;
-  return { source, target, requests: side.requests.length, conversations: conversationsIn([side.run]), bill };
+  const { source, target, bill, stream, agents = [] } = side.run;
+  const conversations = stream === undefined ? conversationsIn([side.run]) : sumOf(agents, (it) => it.conversations);
+  return { source, target, requests: side.requests.length, conversations, stream, bill };
+}
+
+/** `differences` has those of each pair, in the same order. */
+function movedWithinStreams(pairs: RunPair[], differences: RunDifferences[]): Set<RunFinding> {
+  const gone: RunFinding[][] = [];
+  const came: RunFinding[][] = [];
+  for (const [index, [before, after]] of pairs.entries()) {
+    const { introduced, resolved } = differences[index] as RunDifferences;
+    if (before?.run.stream !== undefined) gone.push(after ? resolved : notableFindings(before));
+    if (after?.run.stream !== undefined) came.push(introduced);
+  }
+  return movedBetweenFiles(gone.flat(), came.flat());
 }
 
 /** `brokenBefore`: files that were there before, but could not be read then. */
@@ -51,13 +64,7 @@ export function compareSides(
     return { ...differences, resolved: differences.resolved.filter((finding) => !isSilenced(finding, lost)) };
   });
   const changes = all.flatMap((it) => it.changes);
-  const isJoined = (side: SideRun | undefined): side is SideRun => side?.run.stream !== undefined;
-  const moved = movedBetweenFiles(
-    pairs.flatMap(([before, after], i) =>
-      !isJoined(before) ? [] : after ? (all[i]?.resolved ?? []) : notableFindings(before),
-    ),
-    pairs.flatMap(([, after], i) => (isJoined(after) && all[i]?.introduced) || []),
-  );
+  const moved = movedWithinStreams(pairs, all);
   const introduced = [...all.flatMap((it) => it.introduced).filter((it) => !moved.has(it)), ...weakened];
   const unreadable = sides.flat().flatMap((side) => side.unreadable);
   const isFailed =

@@ -66,8 +66,10 @@ export interface BodyDiff {
 
 export interface ComparedRun extends RunName {
   requests: number;
-  /** How many conversations `bill` is for. */
+  /** How many conversations `bill` is for. Of joined files, each has those that began in it. */
   conversations?: number;
+  /** For files that were judged as one stream: the first of them. */
+  stream?: string;
   bill?: Bill;
 }
 

@@ -44,7 +44,9 @@ function byContent(): RunKey[] {
       const traced = requests.at(index);
       return traced && `${run.target}\n${keyOf(traced)}`;
     };
-  return [at(-1, whole), at(0, history), at(0, agent)];
+  // All the files of a service's log share their agent, and hold strangers' conversations.
+  const byAgent: RunKey = (side) => (side.run.stream === undefined ? at(0, agent)(side) : undefined);
+  return [at(-1, whole), at(0, history), byAgent];
 }
 
 function pairByName({ runs: before }: DiffSide, { runs: after }: DiffSide): Pairing<SideRun> {

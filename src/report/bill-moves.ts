@@ -1,7 +1,8 @@
 // How a change moves the bill of each run.
 
-import type { ComparedRun, DiffReport } from '../diff/report';
-import { formatShare } from './money';
+import type { ComparedRun, ComparedRuns, DiffReport } from '../diff/report';
+import { sumOf } from '../support/collections';
+import { formatShare, totalOf } from './money';
 import { describeCompared, formatDollars, runLabel } from './wording';
 
 function cachedShare({ bill }: ComparedRun): string | undefined {
@@ -9,15 +10,36 @@ function cachedShare({ bill }: ComparedRun): string | undefined {
 }
 
 function dollarsPer1000({ bill, conversations = 1 }: ComparedRun): string {
-  return typeof bill?.usd === 'number' ? formatDollars((1000 * bill.usd) / conversations) : 'no price';
+  return typeof bill?.usd === 'number' ? formatDollars((1000 * bill.usd) / (conversations || 1)) : 'no price';
 }
 
 const move = (was: string | undefined, now: string | undefined): string => (was === now ? `${now}` : `${was} → ${now}`);
 
+function allOf(runs: (ComparedRun | null)[]): ComparedRun {
+  const present = runs.filter((run) => run !== null);
+  const { unpricedTokens, ...bill } = totalOf(present.flatMap((run) => run.bill ?? []));
+  return {
+    source: 'all recordings',
+    target: null,
+    requests: sumOf(present, ({ requests }) => requests),
+    conversations: sumOf(present, ({ conversations }) => conversations),
+    bill: { ...bill, usd: unpricedTokens ? null : bill.usd },
+  };
+}
+
+/** Where a log is cut into files says nothing, and two logs are cut differently. So they are compared whole. */
+function withLogsWhole(compared: ComparedRuns[]): ComparedRuns[] {
+  if (!compared.some(({ before, after }) => before?.stream ?? after?.stream)) return compared;
+  const isRecording = ({ before, after }: ComparedRuns): boolean => (after ?? before)?.target === null;
+  const logs = compared.filter(isRecording);
+  const whole = { before: allOf(logs.map(({ before }) => before)), after: allOf(logs.map(({ after }) => after)) };
+  return [whole, ...compared.filter((pair) => !isRecording(pair))];
+}
+
 /** A line for each run whose figures moved, such as `openai:gpt-5.6  71% → 40% cached, $12.30 → $20.10`. */
 export function billMoves({ compared }: DiffReport): string[] {
   const isOneSource = new Set(compared.map(({ after, before }) => (after ?? before)?.source)).size === 1;
-  return compared.flatMap((pair) => {
+  return withLogsWhole(compared).flatMap((pair) => {
     const { before, after } = pair;
     if (!before || !after) return [];
     const shares = [cachedShare(before), cachedShare(after)] as const;

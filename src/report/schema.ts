@@ -209,6 +209,7 @@ const side = z.nullable(
     ...runName,
     requests: count,
     conversations: z.optional(count),
+    stream: z.optional(text),
     bill: z.optional(bill),
   }),
 );

@@ -19,7 +19,7 @@ import type { Path } from './scenario';
 import { asStrictJson, findSyntaxFault } from './syntax';
 
 /** What stands under these keys reaches the wire, so its numbers keep their spelling. */
-const VERBATIM_KEYS = new Set([
+const SENT_AS_WRITTEN = new Set([
   'parameters',
   'input_schema',
   'inputSchema',
@@ -106,7 +106,7 @@ export class JsonDocument {
       if (typeof member !== 'object') continue;
       // A result may be a bare number; the other keys must hold objects.
       if (member instanceof SpelledNumber && !verbatim && key !== 'result') container[key] = Number(member.text);
-      else members += this.readNumbers(member, verbatim || VERBATIM_KEYS.has(key), depth + 1);
+      else members += this.readNumbers(member, verbatim || SENT_AS_WRITTEN.has(key), depth + 1);
     }
     return members;
   }

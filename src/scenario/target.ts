@@ -27,7 +27,7 @@ export function coversTarget(globs: string[] | undefined, label: string): boolea
 }
 
 /** The listed targets that `name` picks, or else the new one that it spells out. */
-export function findTargets(targets: Target[], name: string, path?: Path, locate?: (path: Path) => Place): Target[] {
+function findTargets(targets: Target[], name: string, path?: Path, locate?: (path: Path) => Place): Target[] {
   const exact = targets.filter(({ label }) => label === name);
   const matching = exact.length ? exact : targets.filter(({ label }) => coversTarget([name], label));
   if (matching.length) return matching;

@@ -9,12 +9,12 @@ import type { Surroundings } from './linked-files';
 import type { Path, Scenario, Tool } from './scenario';
 import type { WrittenImport, WrittenTool } from './schema';
 
-const SCHEMA_KEYS = ['parameters', 'input_schema', 'inputSchema'];
+const SCHEMA_SPELLINGS = ['parameters', 'input_schema', 'inputSchema'];
 const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} };
 
 function definedTool(definition: JsonObject, path: Path, place: () => Place): Tool {
   const name = asString(definition.name);
-  const keys = SCHEMA_KEYS.filter((key) => definition[key] != null);
+  const keys = SCHEMA_SPELLINGS.filter((key) => definition[key] != null);
   const schema = definition[keys[0] ?? 'parameters'] ?? {};
   const type = asString(definition.type) ?? 'function';
   if (type !== 'function' && type !== 'custom') {

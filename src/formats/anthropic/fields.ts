@@ -7,9 +7,9 @@ import { OUTPUT_CONFIG_KEYS, THINKING_KEYS } from '../shared/claude-keys';
 import type { CacheKey, FieldTable } from '../shared/fields';
 import { unless } from '../shared/tidy';
 
-export const onClaude = ({ firstParty, facts }: Destination): boolean => firstParty || facts.family === 'claude';
+export const reachesClaude = ({ firstParty, facts }: Destination): boolean => firstParty || facts.family === 'claude';
 
-const documented = (...keys: CacheKey[]): CacheKey[] => keys.map((key) => ({ ...key, documented: onClaude }));
+const documented = (...keys: CacheKey[]): CacheKey[] => keys.map((key) => ({ ...key, documented: reachesClaude }));
 
 function choiceOf(choice: Json): Json {
   const { disable_parallel_tool_use, ...rest } = asObject(choice);

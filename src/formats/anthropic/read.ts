@@ -10,7 +10,7 @@ import { historySection, type Stretch, sharedSection } from '../../wire/section'
 import type { Endpoint } from '../format';
 import { settingsReader } from '../shared/fields';
 import { destinationOf, stretchOf } from '../shared/reading';
-import { FIELDS, onClaude } from './fields';
+import { FIELDS, reachesClaude } from './fields';
 import { readMessage, readSystemBlock, readTool } from './read-blocks';
 
 /** Claude Code's first system block. It varies from request to request, and Anthropic's own API strips it. */
@@ -64,7 +64,7 @@ function threadHead({ tools, system }: Head, earlier: Head): Head {
 export function read(body: Body, endpoint: Endpoint): Prompt {
   const { fields } = body;
   const destination = destinationOf(body, endpoint);
-  const isClaude = onClaude(destination);
+  const isClaude = reachesClaude(destination);
   const history = historySection(stretchOf(body, 'messages', messageItem));
   const betas = betasOf(body, endpoint.headers);
   const thread = asObject(fields.thread);

@@ -10,7 +10,7 @@ import type { RefusalCause } from '../shared/refusal-causes';
 import { settingChecks, usesCache } from './validate-settings';
 import { definitionChecks, toolListChecks } from './validate-tools';
 
-interface Turn {
+interface TurnCounts {
   start: number;
   fromModel: boolean;
   firstCall?: number;
@@ -19,9 +19,9 @@ interface Turn {
 }
 
 /** Adjacent model contents are one turn, as a streamed chat leaves them. Adjacent user contents are not. */
-function turnsOf(blocks: Block[], from: number): Turn[] {
-  const turns: Turn[] = [];
-  let turn: Turn | undefined;
+function turnsOf(blocks: Block[], from: number): TurnCounts[] {
+  const turns: TurnCounts[] = [];
+  let turn: TurnCounts | undefined;
   for (let index = from; index < blocks.length; index++) {
     const block = blocks[index] as Block;
     const fromModel = block.role === 'model';

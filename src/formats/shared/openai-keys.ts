@@ -8,11 +8,11 @@ import { type CacheKey, effortDefaults, type FieldTable } from './fields';
 const atOpenAi = ({ firstParty }: Destination): boolean => firstParty;
 
 /** What the model reads changes behind a proxy too. A router that takes `vendor/model` translates settings. */
-const onGpt = ({ firstParty, facts, model }: Destination): boolean =>
+const reachesGpt = ({ firstParty, facts, model }: Destination): boolean =>
   firstParty || (facts.family === 'gpt' && !isRouted(model));
 
 /** These are written into the hidden text that opens the prompt. */
-const RENDERED: CacheKey = { loses: 'tools', documented: onGpt };
+const RENDERED: CacheKey = { loses: 'tools', documented: reachesGpt };
 export const FORMAT_KEY: CacheKey = { ...RENDERED, defaults: [{ type: 'text' }] };
 export const VERBOSITY_KEY: CacheKey = { ...RENDERED, defaults: ['medium'] };
 export const EFFORT_KEY: CacheKey = { ...RENDERED, ...effortDefaults('medium', 'none') };
