@@ -4,7 +4,8 @@
 //   request 2   tools  system  A  B  C
 //
 // The store knows a repeat by comparing bytes, so each distinct tool or message is scanned, parsed and read once. Each
-// piece remembers what followed it, so after A the bytes are first compared with B, with no search at all.
+// piece remembers what followed it, so after A the bytes are first compared with B, with no search at all. A long
+// row of pieces that came again in the same order is then compared in one step.
 
 import { parseJsonSpan } from '../json/parse';
 import { checkValueCount, eachElement, endOfValue, JsonError, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/spans';
@@ -22,6 +23,8 @@ const SMALLEST_GENERATION = 4 * MIB;
 export class Piece {
   /** What followed this piece last time, and so the first guess at what follows it now. */
   next: Piece | undefined = undefined;
+  /** The row of pieces that this one opened, when they last came again together. */
+  row: Row | undefined = undefined;
   /** Held only while the request that brought the piece is being read. */
   parsed: Json | undefined = undefined;
   /** The store's generation in which it was last met. */
@@ -30,7 +33,7 @@ export class Piece {
   private reading: unknown = undefined;
 
   constructor(
-    readonly bytes: Buffer,
+    public bytes: Buffer,
     readonly fingerprint: number = 0,
   ) {}
 
@@ -46,6 +49,26 @@ export class Piece {
     }
     return this.reading as T;
   }
+}
+
+/** Neighbours in a list, with the bytes from the start of the first to the end of the last. */
+interface Row {
+  pieces: Piece[];
+  bytes: Buffer;
+  generation: number;
+}
+
+const ROW_LENGTH = 20;
+
+/** The pieces give up their own bytes for views of the row's, so it takes no more memory than they did. */
+function rowOf(pieces: Piece[], starts: number[], source: Buffer, end: number): Row {
+  const start = starts[0] as number;
+  const bytes = copyOf(source, start, end);
+  for (const [index, piece] of pieces.entries()) {
+    const at = (starts[index] as number) - start;
+    piece.bytes = bytes.subarray(at, at + piece.bytes.length);
+  }
+  return { pieces, bytes, generation: -1 };
 }
 
 /** Below this length, a loop is quicker than a call into Node. */
@@ -116,11 +139,26 @@ export class PieceStore {
   /** The elements of the array at `start`, which is the value of `key`. */
   readList(bytes: Buffer, start: number, key: string): { pieces: Piece[]; end: number } {
     const pieces: Piece[] = [];
+    /** Where the latest pieces start, of those that were guessed right and are in no row. */
+    const guessed: number[] = [];
     const end = eachElement(bytes, start, (at) => {
-      const previous = pieces[pieces.length - 1];
+      if (pieces.length > LIMITS.blocks) throw tooManyBlocks(at);
+      const previous = pieces.length ? pieces[pieces.length - 1] : undefined;
+      const guess = previous?.next;
+      if (guess?.row && holds(bytes, at, guess.row.bytes)) {
+        guessed.length = 0;
+        pieces.push(...this.keepRow(guess.row));
+        return at + guess.row.bytes.length;
+      }
       const piece = previous ? this.readAfter(previous, bytes, at) : this.read(bytes, at, key);
-      if (pieces.push(piece) > LIMITS.blocks) throw tooManyBlocks(at);
-      return at + piece.bytes.length;
+      const pieceEnd = at + piece.bytes.length;
+      pieces.push(piece);
+      if (piece !== guess) guessed.length = 0;
+      else if (guessed.push(at) === ROW_LENGTH) {
+        const members = pieces.slice(-ROW_LENGTH);
+        (members[0] as Piece).row = rowOf(members, guessed.splice(0), bytes, pieceEnd);
+      }
+      return pieceEnd;
     });
     return { pieces, end };
   }
@@ -173,6 +211,12 @@ export class PieceStore {
     piece.parsed = parsed;
     this.fresh.push(piece);
     return this.keep(piece);
+  }
+
+  private keepRow(row: Row): Piece[] {
+    if (row.generation !== this.generation) for (const piece of row.pieces) this.keep(piece);
+    row.generation = this.generation;
+    return row.pieces;
   }
 
   private keep(piece: Piece): Piece {

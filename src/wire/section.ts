@@ -1,6 +1,6 @@
 import { digest } from '../json/digest';
 import { sharedLength } from '../support/collections';
-import type { Block, Item, Marker } from './block';
+import type { Block, Item, Marker, Role } from './block';
 
 /** A run of items that stand side by side in the body. */
 export interface Stretch {
@@ -36,6 +36,7 @@ export class Section {
   size = 0;
   hasImage = false;
   citable = false;
+  private lastRole: Role | undefined;
   private digested: string | undefined;
   /** For each block, the pointer of its item. */
   private itemPointers: string[] | undefined;
@@ -48,14 +49,15 @@ export class Section {
   private add(stretch: Stretch, position: number): void {
     const item = stretch.items[position] as Item;
     const { blocks } = this;
-    if (item.blocks[0]?.role === 'model' && blocks.at(-1)?.role !== 'model') {
-      this.turnAgo = blocks.length;
-      this.signatureTurnAgo = this.signature;
-      this.modelTurns++;
-    }
-    for (const { covers, ttl, path } of item.markers)
-      this.markers.push({ covers: blocks.length + covers, ttl, path: pointerIn(stretch, position) + path });
-    for (const block of item.blocks) {
+    if (item.markers.length) this.addMarkers(item.markers, pointerIn(stretch, position));
+    for (let index = 0; index < item.blocks.length; index++) {
+      const block = item.blocks[index] as Block;
+      if (!index && block.role === 'model' && this.lastRole !== 'model') {
+        this.turnAgo = blocks.length;
+        this.signatureTurnAgo = this.signature;
+        this.modelTurns++;
+      }
+      this.lastRole = block.role;
       if (block.role === 'system') this.systemBlocks.push(blocks.length);
       if (block.events) this.changes.push(blocks.length);
       if (block.hasImage) this.hasImage = true;
@@ -66,6 +68,11 @@ export class Section {
       this.signature = mixHash(this.signature, block.hash);
       if (block.role === 'model') this.signatureAfterTurn = this.signature;
     }
+  }
+
+  private addMarkers(markers: Marker[], pointer: string): void {
+    for (const { covers, ttl, path } of markers)
+      this.markers.push({ covers: this.blocks.length + covers, ttl, path: pointer + path });
   }
 
   /** Equal for sections that the model reads alike. */

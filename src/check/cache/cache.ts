@@ -144,8 +144,8 @@ export class ProviderCache {
   private knownNodes(name: string, { keys }: PrefixPath): PrefixNode[] {
     let node = this.root.child(name) ?? this.root.addChild(name, undefined);
     const nodes = [node];
-    for (const key of keys) {
-      const next = node.child(key);
+    for (let index = 0; index < keys.length; index++) {
+      const next = node.child(keys[index] as string);
       if (!next) break;
       nodes.push(next);
       node = next;
@@ -175,14 +175,7 @@ export class ProviderCache {
       use.keptFor = lifetime;
       end = length;
     }
-    this.requests++;
-    let neededUntil = Number.NEGATIVE_INFINITY;
-    for (let at = end; at >= 0; at--) {
-      const node = nodes[at] as PrefixNode;
-      neededUntil = Math.max(neededUntil, node.expiresAt, node.neededUntil);
-      node.neededUntil = neededUntil;
-      node.lastUse = this.requests;
-    }
+    (nodes[end] as PrefixNode).lastUse = ++this.requests;
   }
 
   private grow({ keys, blocks, tokens }: PrefixPath, nodes: PrefixNode[], length: number, keepsBlocks: boolean): void {
@@ -197,7 +190,7 @@ export class ProviderCache {
 
   private sweep(): void {
     const sizeOf = (nodes: PrefixNode[]): number => nodes.reduce((sum, node) => sum + nodeSize(node), 0);
-    let nodes = prune(this.root, ({ neededUntil }) => neededUntil >= this.now);
+    let nodes = prune(this.root, ({ expiresAt }) => expiresAt >= this.now);
     if (sizeOf(nodes) > this.budget) {
       const uses = Float64Array.from(nodes, ({ lastUse }) => lastUse).sort();
       const median = uses[uses.length >> 1] as number;

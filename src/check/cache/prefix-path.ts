@@ -35,40 +35,43 @@ export function settingsKey({ settings }: Prompt, section?: SectionName): string
 export function pathOf(request: CheckedRequest, { before }: TokenCounts): PrefixPath {
   const { prompt } = request;
   const { order, writes, lifetime, automaticMarker } = prompt.cache;
-  const path: PrefixPath = {
-    keys: [],
-    blocks: [],
-    tokens: [0],
-    entryPoints: [],
-    ends: { tools: 0, system: 0, history: 0 },
-  };
-  const { keys, blocks, tokens, entryPoints } = path;
-  const mark = (ttl?: string): number =>
-    entryPoints.push({ length: keys.length, lifetime: secondsOf(ttl) ?? lifetime });
+  // Lists that are made at their full length are filled several times faster than lists that grow.
+  const most = before.length + order.length;
+  const keys = new Array<string>(most);
+  const blocks = new Array<Block | undefined>(most);
+  const tokens = new Array<number>(most);
+  const entryPoints: EntryPoint[] = [];
+  const ends = { tools: 0, system: 0, history: 0 };
+  const mark = (length: number, ttl?: string): number =>
+    entryPoints.push({ length, lifetime: secondsOf(ttl) ?? lifetime });
+  let length = 0;
   let counted = 0;
+  tokens[0] = 0;
   for (const name of order) {
     const section = sectionOf(request, name);
     const settings = settingsKey(prompt, name);
     if (settings) {
-      keys.push(settings);
-      blocks.push(undefined);
-      tokens.push(tokens[tokens.length - 1] as number);
+      keys[length++] = settings;
+      tokens[length] = tokens[length - 1] as number;
     }
-    let marker = 0;
-    for (let index = 0; index <= section.blocks.length; index++) {
-      for (; section.markers[marker]?.covers === index; marker++) mark(section.markers[marker]?.ttl);
-      const block = section.blocks[index];
-      if (!block) break;
-      counted++;
-      // Thinking that the host has dropped counts no tokens, and leaves a prefix that differs from the one before.
-      if (block.unread || (block.kind === 'thinking' && before[counted] === before[counted - 1])) continue;
-      keys.push(block.key);
-      blocks.push(block);
-      tokens.push(before[counted] as number);
+    const start = counted;
+    for (let marker = 0; marker <= section.markers.length; marker++) {
+      const next = section.markers.at(marker);
+      for (const end = start + (next?.covers ?? section.blocks.length); counted < end; counted++) {
+        const block = section.blocks[counted - start] as Block;
+        // Thinking that the host has dropped counts no tokens, and leaves a prefix that differs from the one before.
+        if (block.unread || (block.kind === 'thinking' && before[counted + 1] === before[counted])) continue;
+        blocks[length] = block;
+        keys[length++] = block.key;
+        tokens[length] = before[counted + 1] as number;
+      }
+      if (next) mark(length, next.ttl);
     }
-    path.ends[name] = keys.length;
+    ends[name] = length;
   }
+  keys.length = blocks.length = length;
+  tokens.length = length + 1;
   if (writes === 'everywhere') entryPoints.length = 0;
-  if (writes !== 'at-markers' || automaticMarker) mark(automaticMarker?.ttl);
-  return path;
+  if (writes !== 'at-markers' || automaticMarker) mark(length, automaticMarker?.ttl);
+  return { keys, blocks, tokens, entryPoints, ends };
 }

@@ -16,9 +16,7 @@ export class PrefixNode {
   expiresAt = Number.NEGATIVE_INFINITY;
   /** In milliseconds. A read renews the entry for this long. */
   lifetime = 0;
-  /** When the last entry at or below this node expires. */
-  neededUntil = Number.NEGATIVE_INFINITY;
-  /** The count of requests when one last passed through. */
+  /** The count of requests when one last ended here or, as far as the last pruning knew, below. */
   lastUse = 0;
   /** The block itself, kept only where a later one may share its start. */
   block: Block | undefined = undefined;
@@ -47,17 +45,19 @@ export class PrefixNode {
     return node;
   }
 
-  /** Cuts off the branches that `isKept` refuses, and returns the others. */
-  keepChildren(isKept: (node: PrefixNode) => boolean): PrefixNode[] {
-    const kept: PrefixNode[] = [];
-    if (this.first && isKept(this.first)) kept.push(this.first);
-    else this.first = undefined;
-    for (const node of this.others?.values() ?? []) {
-      if (isKept(node)) kept.push(node);
-      else this.others?.delete(node.key);
-    }
-    this.comparable &&= this.comparable.filter(isKept);
-    return kept;
+  get children(): PrefixNode[] {
+    const others = this.others ? [...this.others.values()] : [];
+    return this.first ? [this.first, ...others] : others;
+  }
+
+  remove(child: PrefixNode): void {
+    if (this.first === child) this.first = undefined;
+    else this.others?.delete(child.key);
+    if (child.block) this.comparable &&= this.comparable.filter((node) => node !== child);
+  }
+
+  get isLeaf(): boolean {
+    return !this.first && !this.others?.size;
   }
 }
 
@@ -67,10 +67,23 @@ export function nodeSize({ block }: PrefixNode): number {
   return NODE_SIZE + (block?.size ?? 0);
 }
 
-/** Cuts off what `isKept` refuses, and returns the nodes that are left. A loop, since a tree can be very deep. */
-export function prune(root: PrefixNode, isKept: (node: PrefixNode) => boolean): PrefixNode[] {
+/** Keeps what `isWanted` takes and the way to it, and returns those nodes. Loops, since a tree can be very deep. */
+export function prune(root: PrefixNode, isWanted: (node: PrefixNode) => boolean): PrefixNode[] {
   const nodes = [root];
-  for (let index = 0; index < nodes.length; index++)
-    for (const child of (nodes[index] as PrefixNode).keepChildren(isKept)) nodes.push(child);
-  return nodes;
+  const parents = [root];
+  for (const node of nodes) {
+    for (const child of node.children) {
+      nodes.push(child);
+      parents.push(node);
+    }
+  }
+  const kept = [root];
+  for (let index = nodes.length - 1; index > 0; index--) {
+    const node = nodes[index] as PrefixNode;
+    const parent = parents[index] as PrefixNode;
+    parent.lastUse = Math.max(parent.lastUse, node.lastUse);
+    if (node.isLeaf && !isWanted(node)) parent.remove(node);
+    else kept.push(node);
+  }
+  return kept;
 }

@@ -119,7 +119,11 @@ export function countTokens(request: CheckedRequest, counting: Counting = counti
   const { rates } = counting;
   const closing = Math.min(CLOSING_TOKENS, rates.request);
   const keptFrom = thinkingKeptFrom(prompt, counting);
-  const before = [0];
+  const before = new Array<number>(
+    tools.blocks.length + request.system.blocks.length + prompt.history.blocks.length + 1,
+  );
+  let counted = 0;
+  before[0] = 0;
   let loaded: Set<Tally> | undefined;
   let tokens = rates.request - closing;
   for (const name of prompt.cache.order) {
@@ -133,7 +137,7 @@ export function countTokens(request: CheckedRequest, counting: Counting = counti
         loaded ??= new Set();
         tokens += loadedTokens(block, tools, loaded, counting);
       }
-      before.push(Math.round(tokens));
+      before[++counted] = Math.round(tokens);
     }
   }
   return { before, input: Math.round(tokens + closing) };

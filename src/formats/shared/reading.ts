@@ -16,13 +16,14 @@ import { tidy } from './tidy';
 type ItemReader = (piece: Piece) => Item;
 
 export function itemsOf(pieces: Piece[], reader: ItemReader): Item[] {
-  let blocks = 0;
-  return pieces.map((piece) => {
-    const item = piece.readBy(reader);
+  const items = new Array<Item>(pieces.length);
+  for (let index = 0, blocks = 0; index < pieces.length; index++) {
+    const item = (pieces[index] as Piece).readBy(reader);
     blocks += item.blocks.length || 1;
     checkBlockCount(blocks);
-    return item;
-  });
+    items[index] = item;
+  }
+  return items;
 }
 
 export function stretchOf(body: Body, key: string, reader: ItemReader): Stretch {
