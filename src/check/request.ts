@@ -48,9 +48,9 @@ export function isFirstRequest({ prompt }: CheckedRequest): boolean {
   return prompt.history.turnAgo < 0 && !prompt.held;
 }
 
-/** Whether more time passed between the two than the earlier one's entry lasts. */
-export function hasExpired({ time, outcome }: CheckedRequest, later: CheckedRequest): boolean {
-  const lifetime = outcome?.use.keptFor;
+/** Whether more time passed between the two than the earlier one's entry lasts, or would have lasted if it left none. */
+export function hasExpired({ time, outcome, prompt }: CheckedRequest, later: CheckedRequest): boolean {
+  const lifetime = outcome?.use.kept ? outcome.use.keptFor : prompt.cache.lifetime;
   return (
     lifetime !== undefined && time !== undefined && later.time !== undefined && later.time - time > 1000 * lifetime
   );

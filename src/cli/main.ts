@@ -2,7 +2,6 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../support/input-error';
 import { EXIT, printError } from './terminal';
-import { optimiseLessWithThreads } from './threads';
 
 /** Loaded on demand, so that a command pays only for its own start-up. */
 const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
@@ -24,7 +23,6 @@ async function main(args: string[]): Promise<void> {
     .version(version)
     .addHelpText('after', '\nExit codes: 0 clean, 1 findings or differences, 2 could not check.')
     .exitOverride();
-  optimiseLessWithThreads();
   const commands = Object.entries(COMMANDS);
   const named = commands.filter(([name]) => name === args[0]);
   for (const [, load] of named.length ? named : commands) (await load())(program);

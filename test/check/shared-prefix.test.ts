@@ -34,6 +34,14 @@ const same = [LONG_TEXT, LONG_TEXT, LONG_TEXT];
 test.each([
   ['one opening', timed(onGpt(same)), []],
   [
+    'no marker, in conversations too far apart for one to help',
+    timed(
+      same.map((prompt, index) => anthropic.request([user(question(index))], { system: prompt })),
+      1200,
+    ),
+    ['error nothing-compared no-pairs'],
+  ],
+  [
     'a clock at the head, twice',
     timed(onGpt(stamped(3))),
     ['2 error shared-prefix system-changed /messages/0/content'],

@@ -60,12 +60,17 @@ function partsInSignature(text: string, at: number): boolean {
   return start >= 0 && /^\S*\?\S*$/.test(link.slice(0, 4000)) && SIGNED_URL.test(text.slice(start, start + 4000));
 }
 
-/** Lines, or the members of a list within one. */
-function sortedItems(text: string): string {
-  return text
-    .split(/\s*[\n,;]\s*|: |\.(?=\s|$)/)
-    .sort()
-    .join('\n');
+/** Parts lines, or the members of a list within one. */
+const SEPARATOR = /\s*[\n,;]\s*|: |\.(?=\s|$)/;
+
+function isReordered(before: string, after: string, at: number): boolean {
+  if (before.length !== after.length || before.trim() === after.trim()) return false;
+  let end = before.length;
+  while (end > at && before[end - 1] === after[end - 1]) end--;
+  // Sorting is slow, and a difference within one item is no reordering.
+  if (!SEPARATOR.test(before.slice(Math.max(0, at - 1), end + 1))) return false;
+  const sorted = (text: string): string => text.split(SEPARATOR).sort().join('\n');
+  return sorted(before) === sorted(after);
 }
 
 export function findCulprit(before: string, after: string): Culprit | undefined {
@@ -74,8 +79,7 @@ export function findCulprit(before: string, after: string): Culprit | undefined 
   if (partsInSignature(before, at) && partsInSignature(after, at)) return 'signed-url';
   const [a, b] = [before, after].map((text) => (/^\s*[{[]/.test(text) ? tryParseJson(text) : undefined));
   if ((isObject(a) || Array.isArray(a)) && b !== undefined && sameValue(a, b)) return 'reserialised-json';
-  if (before.length === after.length && before.trim() !== after.trim() && sortedItems(before) === sortedItems(after))
-    return 'line-order';
+  if (isReordered(before, after, at)) return 'line-order';
   const partsIn = (pattern: RegExp): boolean[] => [before, after].map((text) => liesIn(pattern, text, at));
   if (partsIn(TIMESTAMP).every(Boolean)) return 'timestamp';
   // Now and then a random id has no digit, so one side is enough.

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { check } from '../../api/check';
+import { tuneForRecordings } from '../engine';
 import {
   bodyOption,
   checkingOptions,
@@ -22,6 +23,7 @@ export function addCheck(program: Command): void {
     async (inputs: string[], flags: ReportFlags & { scenario?: string; separately?: boolean; body?: string }) => {
       const { scenario, separately, body } = flags;
       const options = { ...checkingOptions(flags), scenario, separately, body };
+      tuneForRecordings();
       deliver(await withProgress((onProgress) => check(inputs, { ...options, onProgress })), flags);
       exitPromptly();
     },

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type CostOptions, cost } from '../../api/cost';
 import { COST_FORMATS } from '../../report/cost';
+import { tuneForRecordings } from '../engine';
 import { bodyOption, checkingOptions, collect, deliver, type ReportFlags, separatelyOption } from '../reporting';
 import { exitPromptly, withProgress } from '../terminal';
 
@@ -21,6 +22,7 @@ export function addCost(program: Command): void {
     .action(async (inputs: string[], flags: CostFlags) => {
       const { target: targets, scenario, body, separately } = flags;
       const options = { ...checkingOptions(flags), targets, scenario, body, separately };
+      tuneForRecordings();
       deliver(await withProgress((onProgress) => cost(inputs, { ...options, onProgress })), flags);
       exitPromptly();
     });

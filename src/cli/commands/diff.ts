@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { type DiffOptions, diff, diffAgainst, diffTargets } from '../../api/diff';
 import type { DiffReport } from '../../diff/report';
 import { InputError } from '../../support/input-error';
+import { tuneForRecordings } from '../engine';
 import {
   bodyOption,
   checkingOptions,
@@ -51,6 +52,7 @@ export function addDiff(program: Command): void {
       separately: flags.separately,
       bodies: flags.bodies,
     };
+    tuneForRecordings();
     deliver(await withProgress((onProgress) => compare(paths, flags.base, { ...options, onProgress })), flags);
   });
 }
