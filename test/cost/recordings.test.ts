@@ -15,7 +15,9 @@ import {
 
 const MINUTE = 60_000;
 const START = Date.UTC(2026, 5, 1);
-const DETAIL = 'The gears slip on every hill. '.repeat(200);
+/** Words of a conversation's own, or its first message would be a document that they all share. */
+const detailOf = (conversation: number) =>
+  `${`gear${String.fromCharCode(97 + (conversation % 26))} `.repeat(6).trim()}. `.repeat(200);
 
 interface Traffic {
   conversations?: number;
@@ -31,7 +33,10 @@ interface Traffic {
 function traffic({ conversations = 8, requests = 3, apart = 1, pause = 0.1, marked = true, systemOf }: Traffic = {}) {
   return Array.from({ length: conversations * requests }, (_, index) => {
     const [conversation, turn] = [Math.floor(index / requests), index % requests];
-    const words = Array.from({ length: 2 * turn + 1 }, (_, i) => `Order ${conversation}, part ${i}. ${DETAIL}`);
+    const words = Array.from(
+      { length: 2 * turn + 1 },
+      (_, i) => `Order ${conversation}, part ${i}. ${detailOf(conversation)}`,
+    );
     const marker = marked ? MARKER : {};
     const more = { system: systemOf?.(conversation) ?? [text(LONG_TEXT, marker)], ...marker };
     const time = new Date(START + (conversation * apart + turn * pause) * MINUTE).toISOString();
@@ -171,7 +176,9 @@ test('a lifetime that the model lacks is marked as refused', async () => {
 });
 
 test('GPT is told that instructions cannot hold a marker', async () => {
-  const entries = [1, 2, 3, 4].map((i) => responses.request([user(`${i}. ${DETAIL}`)], { instructions: LONG_TEXT }));
+  const entries = [1, 2, 3, 4].map((i) =>
+    responses.request([user(`${i}. ${detailOf(i)}`)], { instructions: LONG_TEXT }),
+  );
   const { change } = named(await costOf(entries), 'best-markers', 1800) ?? {};
   expect(change).toMatch(/mode to "explicit", and put prompt_cache_breakpoint .* as a developer message/);
 });
