@@ -34,6 +34,16 @@ const same = [LONG_TEXT, LONG_TEXT, LONG_TEXT];
 test.each([
   ['one opening', timed(onGpt(same)), []],
   [
+    'first messages that are tables of other numbers',
+    timed(
+      [3, 7, 11].map((step) => {
+        const table = Array.from({ length: 600 }, (_, row) => `${row * step},${(row * step) % 97}`).join('\n');
+        return chat.request([system(LONG_TEXT), user(table)]);
+      }),
+    ),
+    [],
+  ],
+  [
     'no marker, in conversations too far apart for one to help',
     timed(
       same.map((prompt, index) => anthropic.request([user(question(index))], { system: prompt })),

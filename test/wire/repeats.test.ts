@@ -53,3 +53,21 @@ test('skipping a repeat never changes a verdict', () => {
     { numRuns: 300 },
   );
 });
+
+test('a long list is cut into the same pieces, whatever came before it', () => {
+  const edits = fc.array(fc.tuple(fc.nat(90), fc.nat(2), fc.constantFrom(',', ',', ',', ', ')), { maxLength: 12 });
+  fc.assert(
+    fc.property(edits, (script) => {
+      const store = new PieceStore();
+      const elements = Array.from({ length: 70 }, (_, index) => `{"n":${index % 45}}`);
+      for (const [place, removed, separator] of script) {
+        elements.splice(place, removed, `"edit ${place}"`);
+        const bytes = Buffer.from(`[${elements.join(separator)}]`);
+        for (let repeat = 0; repeat < 3; repeat++) {
+          const { pieces, end } = store.readList(bytes, 0, 'messages');
+          expect([pieces.map((piece) => piece.bytes.toString()), end]).toEqual([elements, bytes.length]);
+        }
+      }
+    }),
+  );
+});

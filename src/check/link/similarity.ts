@@ -92,29 +92,32 @@ function probedLength(text: string, other: string): number {
   return (text.length * found) / PROBES.count;
 }
 
-function sharedText(one: Passage, other: Passage): SharedText {
-  const [shorter, longer] = one.text.length < other.text.length ? [one.text, other.text] : [other.text, one.text];
+/** What two texts have in common letter for letter. */
+function sharedLetters(one: string, other: string): SharedText {
+  const [shorter, longer] = one.length < other.length ? [one, other] : [other, one];
   const start = firstDifference(shorter, longer);
   const end = sharedEnd(shorter, longer, shorter.length - start);
   const passage = Math.max(start, end);
   if (!shorter) return { ofShorter: Number(!longer), ofLonger: Number(!longer), passage };
+  const middleOf = (text: string): string => text.slice(start, text.length - end);
+  const shared = start + end + probedLength(middleOf(shorter), middleOf(longer));
+  return { ofShorter: shared / shorter.length, ofLonger: shared / longer.length, passage };
+}
+
+export function sharedSystemText(oneSection: Section, otherSection: Section): SharedText {
+  const [one, other] = [systemTextOf(oneSection), systemTextOf(otherSection)];
+  const letters = sharedLetters(one.text, other.text);
   // Most texts that vary do so in one place, and a long one takes too long to split into words.
-  if (start + end > 0.9 * longer.length || longer.length > 2 * SAMPLE) {
-    const middleOf = (text: string): string => text.slice(start, text.length - end);
-    const shared = start + end + probedLength(middleOf(shorter), middleOf(longer));
-    return { ofShorter: shared / shorter.length, ofLonger: shared / longer.length, passage };
-  }
+  const isLong = Math.max(one.text.length, other.text.length) > 2 * SAMPLE;
+  if (letters.ofLonger > 0.9 || isLong || !one.text || !other.text) return letters;
   const [a, b] = [one.parts, other.parts];
   const unit = Math.max(a.words.size, b.words.size) < FEWEST_WORDS_FOR_PHRASES ? 'words' : 'phrases';
   const sizes = [a[unit].size || 1, b[unit].size || 1];
   const shared = countShared(a[unit], b[unit]);
-  return { ofShorter: shared / Math.min(...sizes), ofLonger: shared / Math.max(...sizes), passage };
+  return { ofShorter: shared / Math.min(...sizes), ofLonger: shared / Math.max(...sizes), passage: letters.passage };
 }
 
-export function sharedSystemText(one: Section, other: Section): SharedText {
-  return sharedText(systemTextOf(one), systemTextOf(other));
-}
-
+/** Two tables of other numbers have all their words in common, so only letters count here. */
 export function sharedMessageText(one: Block, other: Block): SharedText {
-  return sharedText(new Passage(textIn(one)), new Passage(textIn(other)));
+  return sharedLetters(textIn(one), textIn(other));
 }
