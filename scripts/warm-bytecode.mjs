@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import v8 from 'node:v8';
 import { Script } from 'node:vm';
 
 const BUNDLE = 'dist/cli.js';
@@ -19,6 +20,9 @@ const commands = [
 
 const script = new Script(readFileSync(BUNDLE, 'latin1'));
 const start = script.runInThisContext();
+
+// V8 takes bytecode only under the flags that it was written with, and the launcher starts with none.
+v8.setFlagsFromString = () => {};
 
 // The commands share this process, and each starts when the one before has nothing left to do.
 process.exit = () => {};

@@ -20,6 +20,12 @@ test.each([
   expect(simulateWith({ ...launcher, ...bundle, ...bytecode })).toMatchObject({ status: 0, stderr: '' });
 });
 
+test('V8 takes the bytecode that the build wrote', () => {
+  const load = "new vm.Script(fs.readFileSync('cli.js', 'latin1'), { cachedData: fs.readFileSync('cli.js.cache') })";
+  const options = { cwd: join(ROOT, 'dist'), encoding: 'utf8', env: {} } as const;
+  expect(spawnSync(process.execPath, ['-p', `${load}.cachedDataRejected`], options).stdout).toBe('false\n');
+});
+
 test('a package that was never built says so', () => {
   expect(simulateWith(launcher)).toMatchObject({ status: 2, stderr: expect.stringContaining('is not built') });
 });
