@@ -53,7 +53,7 @@ const emptyTexts = eachElement('content', ({ text }) => text === '' && 'A text b
 
 /** Half of a surrogate pair, which is left when text is cut in the middle of an emoji. */
 function hasHalfCharacter(content: MaybeJson): boolean {
-  if (typeof content === 'string') return /\p{Surrogate}/u.test(content);
+  if (typeof content === 'string') return !content.isWellFormed();
   return asArray(content).some((block) => hasHalfCharacter(asObject(block).text ?? asObject(block).content));
 }
 
