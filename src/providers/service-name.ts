@@ -1,7 +1,9 @@
 // Reads a target's name: `provider:model`, or a model with its format and address.
+import { isNearMiss } from '../support/near-miss';
 import { listed, suggest } from '../support/text';
 import { hostAt, PROVIDERS, type Service, serviceNamed, serviceOf } from '.';
 import type { FormatName } from './format-names';
+import { HOSTS } from './hosts';
 import { factsOf } from './models';
 
 export interface ServiceName {
@@ -14,6 +16,13 @@ export interface ServiceName {
 export function providerNamed(written: string): string | undefined {
   const name = written.trim().toLowerCase();
   return PROVIDERS.includes(name) ? name : undefined;
+}
+
+/** The provider that a name is a slip for, or whose models it names: `gemini` is `google`. */
+export function intendedProvider(written: string): string | undefined {
+  if (providerNamed(written)) return undefined;
+  const vendor = HOSTS.find(({ homeFor }) => homeFor?.family === written.toLowerCase());
+  return vendor?.name ?? PROVIDERS.find((name) => isNearMiss(written, name));
 }
 
 export function unknownProvider(written: string): string {

@@ -58,9 +58,9 @@ test('an expectation must have a tool and a target to be about', async () => {
 });
 
 test('a misspelt provider or model in a scenario', async () => {
-  const settings = { antropic: { top_k: 1 }, open_ai: { seed: 1 }, metadata: { a: 'b' } };
+  const settings = { antropic: { top_k: 1 }, open_ai: { seed: 1 }, gemini: { labels: {} }, metadata: { a: 'b' } };
   const report = await simulate({ targets: [{ model: 'openai:gtp-5.6', settings }], steps: [{ user: 'Hi' }] });
-  expect(unmatched(report)).toEqual(['model gtp-5.6', 'provider antropic', 'provider open_ai']);
+  expect(unmatched(report)).toEqual(['model gtp-5.6', 'provider antropic', 'provider open_ai', 'provider gemini']);
 });
 
 test.each([

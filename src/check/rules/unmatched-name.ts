@@ -1,13 +1,11 @@
 import { isObject, type JsonObject } from '../../json/value';
-import { PROVIDERS } from '../../providers';
 import { intendedModel } from '../../providers/misspelt-model';
-import { providerNamed } from '../../providers/service-name';
+import { intendedProvider } from '../../providers/service-name';
 import { allTools } from '../../scenario/references';
 import type { Path, Scenario } from '../../scenario/scenario';
 import { settingsBlocks } from '../../scenario/settings';
 import { coversTarget } from '../../scenario/target';
 import { addIfNew } from '../../support/collections';
-import { isNearMiss } from '../../support/near-miss';
 import { listed, suggest } from '../../support/text';
 import { labelOf, type Run } from '../report';
 import { nearTools } from '../tools/near-tools';
@@ -56,11 +54,11 @@ function idleExpectations(scenario: Scenario, runs: Run[]): Finding[] {
 
 function misspeltProviders(scenario: Scenario, settings: JsonObject, path: Path): Finding[] {
   return Object.entries(settings).flatMap(([key, value]) => {
-    const meant = isObject(value) && !providerNamed(key) && PROVIDERS.find((name) => isNearMiss(key, name));
+    const meant = isObject(value) && intendedProvider(key);
     if (!meant) return [];
     return finding('provider', {
       subject: key,
-      message: `"${key}" is nearly the provider ${meant}. As it stands, it is sent to every provider as a setting.`,
+      message: `"${key}" seems to mean the provider ${meant}. As it stands, it is sent to every provider as a setting.`,
       fix: `Write "${meant}".`,
       location: scenario.locate([...path, key]),
     });

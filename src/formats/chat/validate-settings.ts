@@ -81,7 +81,7 @@ export const settingChecks: Check<Prompt>[] = [
     max_output_tokens: 'max_completion_tokens',
     reasoning: 'reasoning_effort',
     thinking: 'reasoning_effort',
-    stop_sequences: 'stop',
+    stop_sequences: null,
     top_k: null,
   }),
   {
