@@ -1,5 +1,6 @@
 // Settings of V8. They hold for the whole process, so the library leaves them alone.
 import { subscribe } from 'node:diagnostics_channel';
+import { statOf } from '../files/read';
 
 /** By major version of Node, since V8 complains of a flag that it does not know. Each is eight times the default. */
 const OPTIMISE_LATER: Record<number, string> = {
@@ -29,4 +30,12 @@ function keepHeapSmall(): void {
 export function tuneForRecordings(): void {
   keepHeapSmall();
   optimiseLessWithThreads();
+}
+
+/** Below this, loading node:v8 costs more than the setting saves. */
+const LARGE_SCENARIO = 2 ** 16;
+
+/** A simulation is over before V8's fullest optimising pays. Lighter code that arrives sooner saves about a tenth. */
+export function tuneForScenarios(paths: string[]): void {
+  if (paths.some((path) => (statOf(path)?.size ?? 0) > LARGE_SCENARIO)) setFlag('--no-turbo-inlining');
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { simulate } from '../../api/simulate';
 import type { RecordingOptions } from '../../sources/options';
+import { tuneForScenarios } from '../engine';
 import {
   checkingOptions,
   collect,
@@ -19,6 +20,7 @@ export function addSimulate(program: Command): void {
     .option('--target <target>', 'pick a listed target, or add one as provider:model (repeatable)', collect);
   withReportOptions(withRecordingOptions(command)).action(
     async (scenarios: string[], flags: ReportFlags & RecordingOptions & { target?: string[] }) => {
+      tuneForScenarios(scenarios);
       const { target: targets, emit, snapshot, update } = flags;
       deliver(await simulate(scenarios, { ...checkingOptions(flags), targets, emit, snapshot, update }), flags);
       exitPromptly();
