@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { RequestStream } from '../../src/check/request-stream';
 import { PieceStore } from '../../src/wire/pieces';
-import { chat, checkEntries, type Fields, findingsOf, linksOf, system, turns, user } from '../support/traffic';
+import { chat, checkEntries, type Fields, findingsOf, gemini, linksOf, system, turns, user } from '../support/traffic';
 import { runWith } from '../support/traffic-store';
 
 const tools = [chat.tool('get_order')];
@@ -201,6 +201,19 @@ describe('the link survives the fault', () => {
 });
 
 describe('many users', () => {
+  test("a result that turns up deep in a stranger's history", () => {
+    const say = (words: string) => gemini.user({ text: words });
+    const lookUp = (id: string) => [gemini.model(gemini.call('find', { id })), gemini.user(gemini.result('find'))];
+    const stranger = [say('I am Bo.'), ...lookUp('b'), gemini.model({ text: 'Shipped.' }), say('When is it due?')];
+    return expectVerdicts(
+      [
+        gemini.request([say('I am Ada.'), ...lookUp('a')]),
+        gemini.request([...stranger, gemini.model({ text: 'On Friday.' }), say('Thanks.')]),
+      ],
+      ['1 first', '2 first'],
+    );
+  });
+
   const HELLO = 'Hello! How can I help?';
   const names = ['Ada', 'Bo', 'Cy', 'Di', 'Ed', 'Flo', 'Gus', 'Hal', 'Ivy', 'Jo', 'Kit', 'Lu'];
   const script = (name: string, index: number) =>

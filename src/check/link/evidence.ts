@@ -21,9 +21,10 @@ export interface Verdict {
   reach: number;
 }
 
-/** One message of this many tokens is evidence enough. A shorter one, which may be canned, must be among several. */
+/** One message of this many tokens is evidence enough. A shorter one, which may be canned, needs a second. */
 const LONG_MESSAGE = 12;
-const MANY_MESSAGES = 3;
+/** A result's tokens include its tool's name and the JSON around it. */
+const LONG_RESULT = 32;
 
 export function sharedPrefixLength(a: Block[], b: Block[]): number {
   const most = Math.min(a.length, b.length);
@@ -35,11 +36,34 @@ export function sharedPrefixLength(a: Block[], b: Block[]): number {
 const isModel = ({ role }: Block): boolean => role === 'model';
 const isLong = ({ kind, tally }: Block): boolean => kind !== 'text' || tally.text >= LONG_MESSAGE;
 
+/** A tool gives strangers the same "ok", and without a call id nothing tells theirs apart. */
+function isStockResult(block: Block): boolean {
+  return block.kind === 'result' && !uniqueCallId(block) && block.tally.text < LONG_RESULT;
+}
+
 /** Whether `fresh` is the same message, changed. Two strangers' short messages may well differ by a word. */
 function isRetouched(old: Block | undefined, fresh: Block | undefined): boolean {
   if (!old || fresh?.role !== old.role) return false;
   const likeness = compareMessages(old, fresh);
   return likeness === 'trimmed' ? traceOf(old) !== undefined : likeness === 'retouched' && isLong(old);
+}
+
+/** What the request has in common with a candidate. */
+interface Overlap {
+  candidate: Remembered;
+  /** The candidate's history, and how many of its blocks the request starts with. */
+  before: Block[];
+  shared: number;
+  /** The candidate's blocks that the request holds anywhere. */
+  kept: Block[];
+  /** Of those, the ones that no other conversation holds. */
+  own: Block[];
+}
+
+/** Leaves out what the conversation opened with, which may be examples that all conversations share. */
+function sinceOpening({ candidate: { branch }, own }: Overlap): Block[] {
+  const opening = new Set(branch.traces.slice(0, branch.openingTraces));
+  return own.filter((block) => !opening.has(traceOf(block) as string));
 }
 
 export class Evidence {
@@ -63,13 +87,20 @@ export class Evidence {
     const shared = sharedPrefixLength(before, this.blocks);
     const kept = before.filter((block) => this.placeOf(block) >= 0);
     const own = kept.filter((block) => this.isUncommon(block));
-    const found =
-      shared === before.length
-        ? this.underOtherHead(candidate, own)
-        : this.withOtherHistory(candidate, before, shared, kept.length, own);
+    // One short block may turn up anywhere in a stranger's history, so it counts only for the very next turn.
+    if (own.length < 2 && !own.some(isLong) && this.skipsTurns(candidate.request)) return undefined;
+    const overlap = { candidate, before, shared, kept, own };
+    const found = shared === before.length ? this.underOtherHead(overlap) : this.withOtherHistory(overlap);
     if (!found) return undefined;
     const reach = own.reduce((most, block) => Math.max(most, this.placeOf(block) + 1), shared);
     return { candidate, reason: this.lostHead(candidate) && found !== 'branches' ? 'head-dropped' : found, reach };
+  }
+
+  /** A label, or history that the server held, accounts for turns that the log does not show. */
+  private skipsTurns({ prompt, continues, conversation }: CheckedRequest): boolean {
+    return (
+      !continues && conversation === undefined && this.request.prompt.history.modelTurns > prompt.history.modelTurns + 1
+    );
   }
 
   private placeOf(block: Block): number {
@@ -79,7 +110,7 @@ export class Evidence {
   /** Side calls copy a conversation's words, which does not make them common. */
   private isUncommon(block: Block): boolean {
     const trace = traceOf(block);
-    if (trace === undefined) return false;
+    if (trace === undefined || isStockResult(block)) return false;
     return this.memory.holdersOf(trace).filter(({ tip }) => tip && !this.agent.isStrangerTo(tip.agent)).length <= 1;
   }
 
@@ -90,7 +121,7 @@ export class Evidence {
   }
 
   /** The request holds the candidate's whole history. */
-  private underOtherHead(candidate: Remembered, own: Block[]): LinkReason | undefined {
+  private underOtherHead({ candidate, own }: Overlap): LinkReason | undefined {
     if (candidate.headHash === this.headHash) return 'extends';
     const isSameAgent = candidate.agent === this.agent;
     // A first request that is sent again under another head is a retry only if its label says so.
@@ -103,46 +134,49 @@ export class Evidence {
   }
 
   /** The two histories part after `shared` blocks. */
-  private withOtherHistory(
-    candidate: Remembered,
-    before: Block[],
-    shared: number,
-    keptCount: number,
-    own: Block[],
-  ): LinkReason | undefined {
+  private withOtherHistory(overlap: Overlap): LinkReason | undefined {
+    const { candidate, before, shared } = overlap;
     const { turnAgo, modelTurns } = this.request.prompt.history;
-    const { traces, openingTraces } = candidate.branch;
-    const opening = new Set(traces.slice(0, openingTraces));
-    const grown = own.filter((block) => !opening.has(traceOf(block) as string));
     const newestStart = before.findLastIndex(isModel) + 1;
     const isAnswered = (block: Block): boolean => this.placeOf(block) >= shared && this.placeOf(block) < turnAgo;
     const answered = before.slice(newestStart).filter(isAnswered);
+    if (answered.length) return this.withNewestAnswered(overlap, answered);
+
     const lastTurn = before[newestStart - 1];
     // In a sliding window the count of turns stays the same, yet a new one follows the candidate's last.
     const hasNewTurn =
       modelTurns > candidate.request.prompt.history.modelTurns || (lastTurn !== undefined && isAnswered(lastTurn));
+    return (hasNewTurn ? this.withNewTurn(overlap, newestStart) : undefined) ?? this.resentOrBranched(overlap);
+  }
 
-    if (answered.length) {
-      if (own.some(uniqueCallId)) return 'shared-calls';
-      if (own.some((block) => keptCount >= MANY_MESSAGES || isLong(block) || answered.includes(block)))
-        return 'shared-text';
-      if (isRetouched(before[shared], this.blocks[shared])) return 'retouched';
-      return candidate.waiting > 0 && candidate.headHash === this.headHash ? 'stock-words' : undefined;
-    }
-    if (hasNewTurn) {
-      const wasCalled = candidate.request.answer?.blocks.some(
-        (block) => uniqueCallId(block) && this.placeOf(block) >= 0,
-      );
-      if (wasCalled || grown.some(uniqueCallId)) return 'shared-calls';
-      if (grown.length > 1) return 'shared-text';
-      const isNextTurn = modelTurns === candidate.request.prompt.history.modelTurns + 1 && candidate.waiting > 0;
-      if (isNextTurn && shared >= newestStart) {
-        const edit = this.newestMessageEdit(before, shared, own);
-        // With no likeness, the message was either rewritten or sent in a request that the log lacks.
-        if (edit || grown.length) return edit ?? 'similar-message';
-      }
-    }
-    const isResent = turnAgo >= 0 && before.at(-1)?.key === this.blocks.at(-1)?.key;
+  /** The model has answered the candidate's newest message, and something before that message changed. */
+  private withNewestAnswered(overlap: Overlap, answered: Block[]): LinkReason | undefined {
+    const { candidate, before, shared, kept, own } = overlap;
+    if (own.some(uniqueCallId)) return 'shared-calls';
+    if (own.some((block) => kept.length > 1 || isLong(block) || answered.includes(block))) return 'shared-text';
+    if (isRetouched(before[shared], this.blocks[shared])) return 'retouched';
+    return candidate.waiting > 0 && candidate.headHash === this.headHash ? 'stock-words' : undefined;
+  }
+
+  /** The model has spoken again, but the candidate's newest message, from block `newestStart` on, is not there. */
+  private withNewTurn(overlap: Overlap, newestStart: number): LinkReason | undefined {
+    const { candidate, shared } = overlap;
+    const { answer, prompt } = candidate.request;
+    const grown = sinceOpening(overlap);
+    const wasCalled = answer?.blocks.some((block) => uniqueCallId(block) && this.placeOf(block) >= 0);
+    if (wasCalled || grown.some(uniqueCallId)) return 'shared-calls';
+    if (grown.length > 1) return 'shared-text';
+    const isNextTurn = this.request.prompt.history.modelTurns === prompt.history.modelTurns + 1;
+    if (!isNextTurn || candidate.waiting <= 0 || shared < newestStart) return undefined;
+    // With no likeness, the message was either rewritten or sent in a request that the log lacks.
+    return this.newestMessageEdit(overlap) ?? (grown.length ? 'similar-message' : undefined);
+  }
+
+  /** Nothing shows that the conversation has moved on from the candidate. */
+  private resentOrBranched(overlap: Overlap): LinkReason | undefined {
+    const { candidate, before, shared, own } = overlap;
+    const grown = sinceOpening(overlap);
+    const isResent = this.request.prompt.history.turnAgo >= 0 && before.at(-1)?.key === this.blocks.at(-1)?.key;
     // Examples end with the user's question, so a result at the very end is the conversation's own.
     if (isResent && (before.at(-1)?.kind === 'result' ? own : grown).some(uniqueCallId)) return 'shared-calls';
     const sharesStart = before.slice(0, shared).some(traceOf);
@@ -150,7 +184,7 @@ export class Evidence {
   }
 
   /** The histories part within the candidate's newest message, and the model has answered what stands there now. */
-  private newestMessageEdit(before: Block[], shared: number, own: Block[]): LinkReason | undefined {
+  private newestMessageEdit({ before, shared, own }: Overlap): LinkReason | undefined {
     const [old, fresh] = [before[shared] as Block, this.blocks[shared] as Block];
     const isDropped = isModel(fresh) && shared > 0 && !isModel(before[shared - 1] as Block);
     // A stub has no word in common with the result or the attachment that it replaces.
