@@ -3,14 +3,18 @@
 import type { Exchange } from '../agent/watch';
 import { nonEmpty } from '../formats/shared/rendering';
 import type { JsonObject } from '../json/value';
+import { hideSecretShapes, isSecretName } from '../wire/secret-signs';
 import { CLOSING, FIRST_TURN, type ScenarioDraft, SECOND_TURN } from './draft';
 import { harmlessCallAmong, headOf } from './from-conversation';
 import type { Conversation } from './observed';
 import { rolesIn } from './roles';
 
 const LONGEST_MATCH = 80;
-/** A scenario gets committed, so a command that may hold a credential stays out of it. */
-const MAY_HOLD_SECRET = /=|key|token|secret|password|:\/\//i;
+
+/** A scenario gets committed, so a command with such a word stays out of it. */
+function mayHoldSecret(word: string): boolean {
+  return /=|key|token|:\/\//i.test(word) || isSecretName(word) || hideSecretShapes(word) !== word;
+}
 
 function stepsOf(exchanges: Exchange[]): JsonObject[] {
   return exchanges.flatMap(({ user, answer }) => [user ? { user } : FIRST_TURN, { say: answer }]);
@@ -36,7 +40,7 @@ export function draftFromExchanges(main: Conversation, conversations: Exchange[]
   const steps = stepsOf(conversations[0] ?? []);
   const isOneRequest = steps.length === 2;
   const head = {
-    command: command?.some((word) => MAY_HOLD_SECRET.test(word)) ? undefined : command,
+    command: command?.some(mayHoldSecret) ? undefined : command,
     // A single request can be compared only with that of another start.
     repeat: isOneRequest && conversations.length === 1 ? 2 : undefined,
     ...headOf(main, roles),

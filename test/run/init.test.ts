@@ -97,6 +97,16 @@ test('from an agent that takes one turn: two starts, and a second turn with a ca
   expect(wirecheck(['run', FILE], { cwd }).status).toBe(0);
 });
 
+test.each([
+  [['--auth', 'open-sesame']],
+  [['-H', 'Authorization: Basic ZHVtbXk']],
+  [['-k', 'sk-dummy-0000000000000000']],
+])('from an agent that is started with %j: the command stays out of the file', (args) => {
+  const cwd = folderWith({ 'agent.mjs': ONE_TURN });
+  wirecheck(['init', '--', process.execPath, 'agent.mjs', ...args], { cwd });
+  expect(readFileSync(join(cwd, FILE), 'utf8')).not.toContain(args[1]);
+});
+
 test('from a suite whose tests take different numbers of turns, and open with examples', () => {
   const suite = nodeScript(`
     const { askModel, TOOLS } = await import(${JSON.stringify(join(SHOP, '../shop.mjs'))});
