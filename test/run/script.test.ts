@@ -120,6 +120,12 @@ describe('requests outside the script', () => {
     ]);
   });
 
+  test('a list in the answer is as long as its schema demands', async () => {
+    const schema = schemaWith({ ideas: { type: 'array', minItems: 3, items: { type: 'boolean' } } });
+    const { output } = await stage(LOOKUP).post({ model: 'gpt-5', input: 'x', text: { format: { schema } } });
+    expect(textIn(output)).toBe('{"ideas":[false,false,false]}');
+  });
+
   test('a schema that refers to itself still gets an answer', async () => {
     const schema = schemaWith({ left: { $ref: '#' }, right: { $ref: '#' } });
     const { output } = await stage(LOOKUP).post({ model: 'gpt-5', input: 'x', text: { format: { schema } } });

@@ -37,8 +37,10 @@ export function sampleOf(root: MaybeJson, text = 'example'): Json {
         const keys = asArray(schema.required).map(textOf);
         return objectOf(keys.map((key) => [key, sample(valueAt(schema.properties, key), depth + 1)]));
       }
-      case 'array':
-        return asNumber(schema.minItems) ? [sample(schema.items, depth + 1)] : [];
+      case 'array': {
+        const length = Math.min(asNumber(schema.minItems) ?? 0, budget);
+        return Array.from({ length }, () => sample(schema.items, depth + 1));
+      }
       case 'number':
       case 'integer':
         return schema.minimum ?? 1;
