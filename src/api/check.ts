@@ -1,19 +1,17 @@
 import { type Batch, conclude } from '../check/conclude';
 import type { Report } from '../check/report';
 import { missingScenarioFinding } from '../check/rules/unmatched-name';
-import { disk } from '../files/read';
 import { checkOutputs } from '../files/write';
 import { checkFiles } from '../sources/check-files';
 import type { FileResult } from '../sources/check-threads';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
-import type { RecordingFile } from '../sources/recording-files';
 import {
+  distinctFiles,
   nothingReadable,
   type Progress,
+  type RecordingFile,
   type RecordingInput,
-  recordingFiles,
-  withoutBodyFiles,
 } from '../sources/recording-files';
 import { asRecordings, type RequestObject } from '../sources/request-objects';
 import { scenariosNamedBy } from '../sources/snapshot-scenarios';
@@ -35,7 +33,7 @@ export interface CheckOptions extends CheckingOptions {
 export async function check(input: CheckInput | readonly CheckInput[], options: CheckOptions = {}): Promise<Report> {
   const inputs = asRecordings([input].flat());
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);
-  const files = withoutBodyFiles(inputs.flatMap((it) => recordingFiles(it, disk, options.body)));
+  const files = distinctFiles(inputs, options.body);
   const given = files.filter(({ inFolder }) => !inFolder).map(({ name }) => name);
   checkOutputs(options.outputs ?? [], [...given, ...filesOf(scenario)]);
 
@@ -58,8 +56,7 @@ export async function check(input: CheckInput | readonly CheckInput[], options: 
   const skipped_files = results.filter((result) => !result).length;
   // A report may go into a folder that is checked, but not over one of its recordings.
   checkOutputs(options.outputs ?? [], [...runs.map(({ source }) => source), ...unreadable.map(({ file }) => file)]);
-  if (!runs.length)
-    throw nothingReadable(unreadable, inputs.map((it) => (typeof it === 'string' ? it : it.name)).join(', '));
+  if (!runs.length) throw nothingReadable(unreadable, inputs);
   // The batches bring a scenario's snapshots together, while the report keeps the order of the files.
   return { ...(await conclude(batches, options.failOn, { unreadable, skipped_files })), runs };
 }

@@ -6,7 +6,7 @@ import { costScenario } from '../sources/cost-scenario';
 import { isScenario } from '../sources/input-kind';
 import { filesOf, isMeantToSimulate, isScenarioName, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
-import { nothingReadable, recordingFiles, withoutBodyFiles } from '../sources/recording-files';
+import { distinctFiles, nothingReadable } from '../sources/recording-files';
 import { asRecordings } from '../sources/request-objects';
 import { loadScenarios } from '../sources/scenario-files';
 import { simulatedTargets } from '../sources/simulated-requests';
@@ -46,14 +46,14 @@ function ofScenarios(inputs: ScenarioInput[], { targets, outputs = [], ...option
 async function ofRecordings(given: CheckInput[], options: CostOptions): Promise<Priced> {
   const { targets, body, outputs = [] } = options;
   const inputs = asRecordings(given);
-  const files = withoutBodyFiles(inputs.flatMap((it) => recordingFiles(it, disk, body)));
+  const files = distinctFiles(inputs, body);
   if (targets?.length) throw new InputError('--target is for scenarios. A recording is priced for its own models.');
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);
   checkOutputs(outputs, [...files.filter(({ inFolder }) => !inFolder).map(({ name }) => name), ...filesOf(scenario)]);
   const { recordings, ...priced } = await costRecordings(files, { ...options, scenario });
   checkOutputs(outputs, recordings);
   if (priced.layouts.length) return priced;
-  throw nothingReadable(priced.unreadable, inputs.map((it) => (typeof it === 'string' ? it : it.name)).join(', '));
+  throw nothingReadable(priced.unreadable, inputs);
 }
 
 /** Prices other layouts of scenarios, or of recorded traffic. Findings never make `ok` false. */

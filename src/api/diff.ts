@@ -39,7 +39,7 @@ function protectInputs(sides: DiffSide[], { scenario }: SideSettings, { outputs 
 
 async function readWhole(input: RecordingInput, settings: SideSettings): Promise<DiffSide> {
   const side = await readSide(input, settings);
-  if (!side.runs.length) throw nothingReadable(side.unreadable, typeof input === 'string' ? input : input.name);
+  if (!side.runs.length) throw nothingReadable(side.unreadable, [input]);
   return side;
 }
 
@@ -73,7 +73,7 @@ export async function diffAgainst(
     const before = await readPast(path, named, files, settings);
     if (![before, after].some(({ runs, scenarios }) => runs.length + scenarios.length > 0)) {
       const unreadableThen = before.unreadable.map((entry) => ({ ...entry, file: `${ref}:${entry.file}` }));
-      throw nothingReadable([...after.unreadable, ...unreadableThen], path);
+      throw nothingReadable([...after.unreadable, ...unreadableThen], [path]);
     }
     // The past cannot be mended, so what was wrong with it must not fail the change that mends it.
     for (const { file } of before.unreadable) brokenBefore.add(file);
@@ -82,7 +82,7 @@ export async function diffAgainst(
   protectInputs(sides.flat(), settings, options);
   const report = compareSides(sides, options, brokenBefore);
   // Scenarios with no targets can only be found weakened. A pass would say nothing of their requests.
-  if (!report.compared.length && !report.introduced.length) throw nothingReadable(report.unreadable, named.join(', '));
+  if (!report.compared.length && !report.introduced.length) throw nothingReadable(report.unreadable, named);
   return report;
 }
 

@@ -1,8 +1,10 @@
+import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Unreadable } from '../check/report';
-import { disk, type FileTree, type OpenFile } from '../files/read';
+import { disk, type FileTree, type OpenFile, onFile, statOf } from '../files/read';
 import type { OpenOptions } from '../recordings';
 import { sourceOfChunks } from '../recordings/window';
+import { groupBy } from '../support/collections';
 import { describePlace, InputError } from '../support/input-error';
 import { type CheckedRecording, checkStream, type RecordingSettings } from './check-recording';
 import { isScenarioName } from './load-scenario';
@@ -103,6 +105,18 @@ export function recordingFiles(input: RecordingInput, files: FileTree = disk, bo
   return inOrderOfGrowth(withoutBodyFiles(found));
 }
 
+function realPathOf({ name, isOnDisk }: RecordingFile): string | undefined {
+  return isOnDisk && statOf(name)?.isFile() ? onFile(name, () => realpathSync.native(name)) : undefined;
+}
+
+/** Each file of the inputs once. Log rotation keeps a link such as `current.log`, whose requests must not count twice. */
+export function distinctFiles(inputs: RecordingInput[], body: string | undefined): RecordingFile[] {
+  const files = withoutBodyFiles(inputs.flatMap((input) => recordingFiles(input, disk, body)));
+  return [...groupBy(files, (file) => realPathOf(file) ?? file).values()].map(
+    (same) => same.find(({ inFolder }) => !inFolder) ?? same[0],
+  );
+}
+
 /** Checks a file on its own. Nothing for a file in a folder that is not a recording of LLM requests. */
 export async function checkFile(
   file: RecordingFile,
@@ -130,9 +144,10 @@ export function asRecording(
   return checked;
 }
 
-export function nothingReadable(unreadable: Unreadable[], inputs: string): InputError {
+export function nothingReadable(unreadable: Unreadable[], inputs: RecordingInput[]): InputError {
   const [first, ...rest] = unreadable;
-  if (!first) return new InputError(`No LLM request found in ${inputs}.`);
+  const names = inputs.map((input) => (typeof input === 'string' ? input : input.name));
+  if (!first) return new InputError(`No LLM request found in ${names.join(', ')}.`);
   const { message, ...place } = first;
   return new InputError(
     [message, ...rest.slice(0, 9).map((it) => `${describePlace(it)}: ${it.message}`)].join('\n'),

@@ -21,7 +21,7 @@ import { simulatedRequests, simulatedTargets } from './simulated-requests';
 async function mainConversationIn(file: RecordingFile): Promise<Conversation> {
   const observer = new Observer();
   const checked = await checkFile(file, { onRequest: (_, context) => observer.see(context) });
-  if (!observer.main) throw nothingReadable(checked?.unreadable ?? [], file.name);
+  if (!observer.main) throw nothingReadable(checked?.unreadable ?? [], [file.name]);
   return observer.main;
 }
 

@@ -1,9 +1,11 @@
+import { resolve } from 'node:path';
 import { disk } from '../files/read';
 import type { Scenario } from '../scenario/scenario';
+import { groupBy } from '../support/collections';
 import { InputError } from '../support/input-error';
 import { isScenarioName, loadScenario, type ScenarioInput } from './load-scenario';
 
-/** A folder stands for the scenarios below it that `suits` the command. If none does, all are kept, to say why. */
+/** A folder stands for the scenarios below it that suit the command. If none does, all are kept, to say why. */
 export function loadScenarios(
   inputs: ScenarioInput[],
   suits: (scenario: Scenario) => boolean,
@@ -16,7 +18,8 @@ export function loadScenarios(
     if (!files.length) throw new InputError('this folder holds no *.scenario.json file', { file: folder });
     return files;
   });
-  const loaded = [...new Set([...named, ...found])].map((input) => ({ input, scenario: loadScenario(input) }));
+  const spellings = groupBy([...named, ...found], (input) => (typeof input === 'string' ? resolve(input) : input));
+  const loaded = [...spellings.values()].map(([input]) => ({ input, scenario: loadScenario(input) }));
   const suited = loaded.filter(({ input, scenario }) => named.has(input) || suits(scenario));
   const scenarios = (suited.length ? suited : loaded).map(({ scenario }) => scenario);
   return { scenarios, skipped: loaded.length - scenarios.length };

@@ -1,6 +1,8 @@
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { check } from '../../src/api/check';
+import { cost } from '../../src/api/cost';
 import { folderWith, wirecheck } from '../support/cli';
 import {
   BROKEN_FINDINGS,
@@ -56,6 +58,15 @@ describe('several files', () => {
       { rule: 'prefix-break', request: 1, against: 2, against_source: join(folder, 'b.jsonl') },
     ]);
     expect(runs.map(({ stream }) => stream)).toEqual([join(folder, 'b.jsonl'), join(folder, 'b.jsonl')]);
+  });
+
+  test('are each read once, however many names and links lead to one', async () => {
+    const folder = hourly();
+    const once = [await check(folder), await cost(folder)];
+    symlinkSync('a.jsonl', join(folder, 'current.log'));
+    expect([await check(folder), await cost(folder)]).toEqual(once);
+    const overlapping = [folder, join(folder, 'b.jsonl'), `${folder}/./b.jsonl`];
+    expect([await check(overlapping), await cost(overlapping)]).toEqual(once);
   });
 
   test('stay apart if asked to', async () => {

@@ -114,6 +114,12 @@ describe('rough input', () => {
     );
   });
 
+  test('a scenario is played once, however its path is spelt', () => {
+    const cwd = folderWith({ 'a.scenario.json': mixed() });
+    const once = wirecheck(['simulate', './a.scenario.json'], { cwd });
+    expect(wirecheck(['simulate', './a.scenario.json', '.'], { cwd })).toEqual(once);
+  });
+
   test('a folder stands for the scenarios below it', () => {
     const cwd = folderWith({ 'b.scenario.json': mixed(), 'a/x.scenario.jsonc': mixed(), 'tools.json': [] });
     const { runs } = JSON.parse(wirecheck(['simulate', '.', '--format=json'], { cwd }).stdout);
