@@ -113,7 +113,11 @@ describe.skipIf(!executablePath)('in a browser', () => {
   });
 
   test('a healthy run with many deferred tools is mostly read, with a row for a capability and one for the unused', async () => {
-    const tool = (name: string) => ({ name, description: 'Does a thing. '.repeat(50), parameters: { type: 'object' } });
+    const tool = (name: string) => ({
+      name,
+      description: 'Does a thing. '.repeat(50),
+      parameters: { type: 'object', properties: {} },
+    });
     const tools = Array.from({ length: 150 }, (_, index) => ({ ...tool(`tool_${index}`), defer_loading: true }));
     const capabilities = [{ id: 'fines', description: 'Fines.', tools: ['waive_fine', 'halve_fine'].map(tool) }];
     const page = await open(

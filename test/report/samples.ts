@@ -10,12 +10,12 @@ import { LONG_TEXT } from '../support/traffic';
 export const SCENARIO = {
   targets: ['openai:gpt-5.6', 'openai-chat:gpt-5'],
   instructions: 'You look after a library.',
-  tools: [{ name: 'find_book', description: 'Find a book.', parameters: { type: 'object' } }],
+  tools: [{ name: 'find_book', description: 'Find a book.', parameters: { type: 'object', properties: {} } }],
   capabilities: [
     {
       id: 'fines',
       description: 'Fines.',
-      tools: [{ name: 'waive_fine', description: 'Waive a fine.', parameters: { type: 'object' } }],
+      tools: [{ name: 'waive_fine', description: 'Waive a fine.', parameters: { type: 'object', properties: {} } }],
     },
   ],
   steps: [{ user: 'I was late.' }, { load: 'fines' }, { call: 'waive_fine', result: 'Done.' }, { say: 'Waived.' }],
@@ -30,7 +30,7 @@ export const CACHEABLE = { ...SCENARIO, instructions: LONG_TEXT };
  */
 export function hourlyLog({ clerk = 'gpt-5-mini', response }: { clerk?: string; response?: object } = {}) {
   const entry = (time: number, model: string, tool: string, system: string, history: object[]) => {
-    const tools = [{ type: 'function', function: { name: tool, parameters: { type: 'object' } } }];
+    const tools = [{ type: 'function', function: { name: tool, parameters: { type: 'object', properties: {} } } }];
     const body = { model, tools, messages: [{ role: 'system', content: system }, ...history] };
     return JSON.stringify({ time, url: 'https://api.openai.com/v1/chat/completions', body, response });
   };

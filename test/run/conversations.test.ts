@@ -21,7 +21,10 @@ function shop(scenario?) {
 
   async function ask({ system, tools }, history, more = {}) {
     const messages = [{ role: 'system', content: system }, ...history];
-    const definitions = tools.map((name) => ({ type: 'function', function: { name, parameters: { type: 'object' } } }));
+    const definitions = tools.map((name) => ({
+      type: 'function',
+      function: { name, parameters: { type: 'object', properties: {} } },
+    }));
     const body = JSON.stringify({ model: 'gpt-5', messages, tools: tools.length ? definitions : undefined, ...more });
     const answer = await (await script.fetch(CHAT, { method: 'POST', body })).json();
     return answer.choices?.[0].message ?? answer.error;

@@ -24,7 +24,7 @@ export const stepsIn = ({ runs }: Report) => runs[0].requests.map(({ step }) => 
 export const functionTool = (name: string, more = {}) => ({
   type: 'function',
   name,
-  parameters: { type: 'object' },
+  parameters: { type: 'object', properties: {} },
   ...more,
 });
 

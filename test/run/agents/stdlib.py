@@ -3,7 +3,7 @@ import os
 import urllib.request
 
 TOOLS = [
-    {"type": "function", "function": {"name": name, "parameters": {"type": "object"}}}
+    {"type": "function", "function": {"name": name, "parameters": {"type": "object", "properties": {}}}}
     for name in ["get_order", "get_customer", "track"]
 ]
 messages = []
