@@ -56,10 +56,10 @@ function describeLoss(group: Folded): string | undefined {
 function dollarsPer1000(findings: ShownFinding[]): number {
   const conversationsIn = ({ conversations = 1 }: ShownFinding): number => conversations;
   const dollars = sumOf(findings, (it) => (it.cost?.usd_per_1000_conversations ?? 0) * conversationsIn(it));
-  // A target plays one script, so all its findings are of the same conversations.
-  const isScripted = findings[0]?.target !== null;
-  const most = findings.reduce((sofar, it) => Math.max(sofar, conversationsIn(it)), 1);
-  return dollars / (isScripted ? most : sumOf(findings, conversationsIn));
+  if (findings[0]?.target === null) return dollars / sumOf(findings, conversationsIn);
+  // A target's findings add up within a conversation. Under `run`, each conversation then has them again.
+  const played = new Set(findings.map(({ row }) => row?.conversation)).size;
+  return dollars / findings.reduce((most, it) => Math.max(most, conversationsIn(it)), played);
 }
 
 function describeCost(group: Folded): string | undefined {

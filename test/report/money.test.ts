@@ -119,6 +119,15 @@ describe('a log', () => {
   });
 });
 
+test.each([
+  ['in one conversation add up', ['1', '1', '1', '1'], '$40'],
+  ['in each of two conversations count once', ['1', '1', '2', '2'], '$20'],
+])("the costs of a target's like findings %s", (_, labels, rate) => {
+  const rows = requests(4).map((row, index) => ({ ...row, conversation: labels[index] }));
+  const findings = rows.map(({ request }) => costing(1, 0.01, 1, { request }));
+  expect(formatReport(report([run({ requests: rows, findings })]))).toContain(`Estimate: ${rate} per 1,000`);
+});
+
 test('--verbose gives the tokens of each request, and the reason for each link', async () => {
   const text = formatReport(await checked(recording(['One.', 'One.'])), 'text', { verbose: true });
   expect(text).toMatch(/request +prefix +link +tokens +read +written\n.*\n +#2 +extends #1 +extends +\d+ +0 +0\n/);
