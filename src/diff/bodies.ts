@@ -12,10 +12,19 @@ import type { TracedRequest, TracedRun } from './trace';
 
 const CONTEXT_LINES = 3;
 
+/** A prompt is one JSON string of many lines. Each gets a line of its own, or an edit of one would print them all. */
+function atLineBreaks(line: string): string[] {
+  if (!line.includes('\\n')) return [line];
+  const margin = ' '.repeat(line.search(/\S/) + 2);
+  return line.replace(/\\./g, (escaped) => (escaped === '\\n' ? `${escaped}\n${margin}↳ ` : escaped)).split('\n');
+}
+
 function linesOf({ request }: TracedRequest): string[] {
   const { body } = request.prompt;
   const value = hideCredentials(objectOf(body.keys.map((key) => [key, memberValue(body, key)])));
-  return indentJson(Buffer.from(stringify(value))).split('\n');
+  return indentJson(Buffer.from(stringify(value)))
+    .split('\n')
+    .flatMap(atLineBreaks);
 }
 
 /** Gaps whose context would overlap share a hunk. */

@@ -3,7 +3,7 @@
 import { groupBy } from '../support/collections';
 import { describePlace } from '../support/input-error';
 import { counted } from '../support/text';
-import { fold } from './groups';
+import { changesByEdit, fold } from './groups';
 import { type Level, type Note, notesOf } from './notes';
 import { repositoryPath } from './paths';
 import type { AnyReport, ReportOptions } from './reporter';
@@ -32,7 +32,8 @@ function annotation({ level, title, place, lines }: Note, root: string | undefin
 }
 
 export function githubReport(report: AnyReport, { root }: ReportOptions): string {
-  const commands = [...groupBy(notesOf(report, fold), ({ level }) => level)].flatMap(([level, notes]) => {
+  const byLevel = groupBy(notesOf(report, fold, changesByEdit), ({ level }) => level);
+  const commands = [...byLevel].flatMap(([level, notes]) => {
     const shown = notes.length > MOST_OF_A_LEVEL ? notes.slice(0, MOST_OF_A_LEVEL - 1) : notes;
     const hidden = notes.length - shown.length;
     const rest = `And ${counted(hidden, `more ${COMMANDS[level]}`)}. The JSON report lists them all.`;

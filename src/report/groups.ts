@@ -75,6 +75,13 @@ export function changesByRun({ compared, changes }: DiffReport): [title: string,
     });
 }
 
+/** One edit of a line reaches every target, and every scenario that imports the file. */
+export function changesByEdit(changes: Change[]): [Change, ...Change[]][] {
+  const editOf = ({ kind, message, before, after, words, location, source }: Change): string =>
+    JSON.stringify([kind, message, before, after, words, location ?? source]);
+  return [...groupBy(changes, editOf).values()];
+}
+
 /** The first of like changes, without a place that holds only for it. */
 function inCommon([first, ...others]: [Change, ...Change[]]): Change {
   const agree = (key: 'request' | 'pointer'): boolean => others.every((it) => it[key] === first[key]);

@@ -2,6 +2,7 @@
 import type { Unreadable } from '../check/report';
 import type { Change, RunName } from '../diff/report';
 import type { Place } from '../support/input-error';
+import { listed } from '../support/text';
 import { type Folded, findingsOf, foldedOf, resolvedIn, type ShownFinding } from './groups';
 import { describeImpact, describeOthers, describeRequests } from './impact';
 import type { AnyReport } from './reporter';
@@ -68,7 +69,12 @@ function resolvedNote(group: Folded): Note {
   return { ...note, kind: 'resolved', level: 'note', title: `resolved: ${note.title}`, place: { file: note.source } };
 }
 
-function changeNote(change: Change): Note {
+/** What tells a change from `first`, which is like it. */
+function placeBeside({ source, target, request }: Change, first: Change): string {
+  return [source !== first.source && source, target, request && `#${request}`].filter(Boolean).join(' ');
+}
+
+function changeNote([change, ...others]: [Change, ...Change[]]): Note {
   const { source, target, kind, words, location } = change;
   return {
     kind: 'change',
@@ -82,6 +88,7 @@ function changeNote(change: Change): Note {
       printable([
         opening(change, describeRequest(change)),
         ...(words?.length ? [markWords(words)] : sideLines(change)),
+        others.length ? `Also: ${listed([...new Set(others.map((it) => placeBeside(it, change)))])}.` : undefined,
       ]),
   };
 }
@@ -103,15 +110,19 @@ export function unfolded(findings: ShownFinding[]): Folded[] {
   return findings.map((first) => foldedOf([first]));
 }
 
-/** The most serious first. `gather` decides which findings share a note. */
-export function notesOf(report: AnyReport, gather: (findings: ShownFinding[]) => Folded[]): Note[] {
+/** The most serious first. `gather` and `gatherChanges` decide which findings and changes share a note. */
+export function notesOf(
+  report: AnyReport,
+  gather: (findings: ShownFinding[]) => Folded[],
+  gatherChanges = (changes: Change[]): [Change, ...Change[]][] => changes.map((change) => [change]),
+): Note[] {
   const isDiff = 'changes' in report;
   const findings = gather(isDiff ? report.introduced : sectionsOf(report.runs).flatMap(findingsOf)).map(findingNote);
   const at = (level: Level): Note[] => findings.filter((note) => note.level === level);
   const ranks = [
     [...report.unreadable.map(unreadableNote), ...at('error')],
     at('warning'),
-    isDiff ? report.changes.map(changeNote) : [],
+    isDiff ? gatherChanges(report.changes).map(changeNote) : [],
     at('note'),
     isDiff ? gather(resolvedIn(report)).map(resolvedNote) : [],
   ];

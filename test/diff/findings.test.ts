@@ -55,6 +55,25 @@ test('--bodies gives each hunk once, and --redact none', async () => {
   expect(formatReport(report, 'json', { redact: true })).not.toContain('came late');
 });
 
+test('an edit that several targets share is one annotation', async () => {
+  const report = await diff(...versions((s) => (s.instructions = 'You sell boats.')));
+  expect(formatReport(report, 'github').match(/^::.*/gm)).toEqual([
+    expect.stringMatching(/title=system-changed::.*gpt-5\.6.*Also: anthropic:\S+ #1, google:\S+ #1\./),
+  ]);
+});
+
+test('--bodies shows only the edited line of a long text, and its neighbours', async () => {
+  const text = Array.from({ length: 50 }, (_, index) => `Rule ${index} is in C:\\notes.`).join('\n');
+  const edit = (s) => (s.instructions = text.replace('Rule 20', 'Law 20'));
+  const report = await diff(...versions(edit, { ...shop(), instructions: text }), { bodies: true });
+  const [{ lines }] = report.compared[0].bodies;
+  expect(lines).toHaveLength(9);
+  expect(lines.filter((line) => /^[-+]/.test(line))).toEqual([
+    String.raw`-    ↳ Rule 20 is in C:\\notes.\n`,
+    String.raw`+    ↳ Law 20 is in C:\\notes.\n`,
+  ]);
+});
+
 test('two targets of an emitted file compare as those of its scenario', async () => {
   const folder = folderWith({ 's.json': shop(TARGETS) });
   const [scenario, emit] = [join(folder, 's.json'), join(folder, 'log.jsonl')];
