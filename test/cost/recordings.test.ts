@@ -192,6 +192,7 @@ test('a host that caches by itself has no markers to try, and a scenario gives i
   expect(report.layouts.map(({ layout }) => layout)).toEqual(['as-written', 'findings-fixed', 'no-cache']);
   expect(advised(report)).toBeUndefined();
   expect(formatReport(report)).toContain('2 requests, with no price');
+  expect(formatReport(report).replace(/\s+/g, ' ')).toContain('do not apply at an unknown address');
   const scenario = { prices: { 'own-model': { input: 1, cache_read: 0.1 } } };
   expect(advised(await costOf(entries, { scenario }))?.layout).toBe('as-written');
 });

@@ -73,6 +73,13 @@ test('a tool is searched for before its first call, and again after a compaction
   expect(stepsOf(withTools(2, { steps }), 'searchable')).toEqual(labels);
 });
 
+test('a layout that is refused is not also said to be maybe refused', async () => {
+  const tools = [{ name: 'docs.search', parameters: { type: 'object' } }];
+  const report = await cost({ targets: [GPT], tools, steps: [{ user: 'Hello.' }, { say: 'Hi.' }] });
+  expect(problemsOf(report)).toContain(`${GPT} as-written may-be-refused`);
+  expect(formatReport(report)).toMatch(/as-written .*\d {2}refused$/m);
+});
+
 test('a refused layout is marked, and a dearer one is advised', async () => {
   const tools = Array.from({ length: 150 }, (_, i) => ({ name: `tool_${i}`, description: 'Do.', parameters: SCHEMA }));
   const prices = { 'gpt-5': { input: 1, cache_read: 1 } };

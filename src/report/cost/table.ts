@@ -34,7 +34,9 @@ export function difference(usd: number | null | undefined, before: number | null
 }
 
 export function problemCell({ problems }: Layout): string {
-  return [...new Set(problems.map(({ kind }) => PROBLEM_WORDS[kind]))].join(', ');
+  const kinds = new Set(problems.map(({ kind }) => kind));
+  if (kinds.has('refused')) kinds.delete('may-be-refused');
+  return [...kinds].map((kind) => PROBLEM_WORDS[kind]).join(', ');
 }
 
 /**
