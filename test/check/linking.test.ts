@@ -120,6 +120,16 @@ describe('whatever lies between', () => {
 });
 
 describe('the link survives the fault', () => {
+  test('a library adds a turn of its own when it loads a tool', () =>
+    expectVerdicts(
+      [
+        ask([user('Refund order 12.')]),
+        ask([user('Refund order 12.'), ...a3.slice(1)], undefined, { tools: [...tools, chat.tool('refund')] }),
+      ],
+      ['1 first', '2 breaks 1'],
+      ['2 error prefix-break tool-added /tools/1'],
+    ));
+
   test('a short first message that comes back trimmed', () =>
     expectVerdicts(
       [ask(turns('Where is my new bike?\n')), ask(turns('Where is my new bike?', 'In Oslo.', 'Why?'))],
@@ -201,6 +211,18 @@ describe('the link survives the fault', () => {
 });
 
 describe('many users', () => {
+  test("a stock opening, in a stranger's conversation that began before the log", () =>
+    expectVerdicts(
+      [
+        ask(turns('What can you do for me?'), 'You help cyclists. This is Ada.'),
+        ask(
+          turns('What can you do for me?', 'Orders.', 'Where is mine?', 'In Oslo.', 'Why?'),
+          'You help cyclists. This is Bo.',
+        ),
+      ],
+      ['1 first', '2 first'],
+    ));
+
   test("a result that turns up deep in a stranger's history", () => {
     const say = (words: string) => gemini.user({ text: words });
     const lookUp = (id: string) => [gemini.model(gemini.call('find', { id })), gemini.user(gemini.result('find'))];

@@ -36,6 +36,12 @@ export function sharedPrefixLength(a: Block[], b: Block[]): number {
 const isModel = ({ role }: Block): boolean => role === 'model';
 const isLong = ({ kind, tally }: Block): boolean => kind !== 'text' || tally.text >= LONG_MESSAGE;
 
+function userRepliesIn(blocks: Block[]): number {
+  const isReply = ({ role, kind }: Block, index: number): boolean =>
+    role === 'user' && kind === 'text' && blocks[index - 1]?.role === 'model';
+  return blocks.filter(isReply).length;
+}
+
 /** A tool gives strangers the same "ok", and without a call id nothing tells theirs apart. */
 function isStockResult(block: Block): boolean {
   return block.kind === 'result' && !uniqueCallId(block) && block.tally.text < LONG_RESULT;
@@ -96,11 +102,11 @@ export class Evidence {
     return { candidate, reason: this.lostHead(candidate) && found !== 'branches' ? 'head-dropped' : found, reach };
   }
 
-  /** A label, or history that the server held, accounts for turns that the log does not show. */
+  /** Whether the user spoke more than once since. Model turns say less, as a library adds its own to load a tool. */
   private skipsTurns({ prompt, continues, conversation }: CheckedRequest): boolean {
-    return (
-      !continues && conversation === undefined && this.request.prompt.history.modelTurns > prompt.history.modelTurns + 1
-    );
+    // A label, or history that the server held, accounts for turns that the log does not show.
+    if (continues || conversation !== undefined) return false;
+    return userRepliesIn(this.blocks) > userRepliesIn(prompt.history.blocks) + 1;
   }
 
   private placeOf(block: Block): number {
