@@ -10,7 +10,7 @@ import { agentLines } from './agents';
 import { scenarioLines } from './scenarios';
 
 const NO_PRICE =
-  'A model with no price is ranked by its uncached tokens, and gets no advice. List prices do not apply at an unknown address, such as your own gateway. Add the model under "prices" in a scenario';
+  'A model with no price is ranked by its uncached tokens, and gets no advice. (List prices do not apply at an unknown address, such as your own gateway.) Add it under "prices" in a scenario';
 
 function costText(report: CostReport, { color = false, verbose = false }: ReportOptions): string {
   const { layouts, unreadable } = report;
