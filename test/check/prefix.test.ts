@@ -9,6 +9,7 @@ import {
   type Fields,
   findingsOf,
   gemini,
+  LONG_TEXT,
   MARKER,
   type Request,
   responses,
@@ -334,4 +335,11 @@ describe('deferred-tools-changed', () => {
     const pair = fieldsChange(responses.request, { tools: tools.slice(0, 2) }, { tools });
     expect(findingsOf(await checkEntries(pair))).toEqual(['2 error prefix-break tool-added /tools/2']);
   });
+});
+
+test('another role before the same long text loses all of that text', async () => {
+  const developer = { role: 'developer', content: LONG_TEXT };
+  const entries = [chat.request([system(LONG_TEXT), ...talk]), chat.request([developer, ...talk, ...more])];
+  const [run] = (await checkEntries(entries)).runs;
+  expect(run.findings).toMatchObject([{ cause: 'system-changed', lost: { share: 1 } }]);
 });

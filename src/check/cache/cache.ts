@@ -71,7 +71,9 @@ function sharedStart({ blocks, tokens }: PrefixPath, length: number, node: Prefi
   const text = textIn(block);
   const shared = node.comparable
     .filter((other) => isReadable(other, moment) && other.block?.role === block.role)
-    .map((other) => firstDifference(text, textIn(other.block as Block)));
+    .map((other) => textIn(other.block as Block))
+    // Blocks with one text differ in what stands before it, such as the name of the role.
+    .map((other) => (other === text ? 0 : firstDifference(text, other)));
   return Math.floor((size * Math.max(0, ...shared)) / text.length);
 }
 

@@ -42,7 +42,7 @@ export function outOfOrder(count: number, isTimed: boolean): Draft<Cause> {
     severity: 'error',
     count,
     pointer: '',
-    message: `${counted(count, 'request')} stood after later ones, and could not be put in order.`,
+    message: `${counted(count, 'request')} stood after later ones, and could not be put in order, so other findings may be wrong.`,
     fix: isTimed
       ? 'Check the log as a file, which can be read again, or sort it by time first.'
       : 'Sort the log oldest first, or give each entry a time.',
