@@ -1,7 +1,8 @@
 // Names in a scenario must be unique and must point at something, or a check would pass by checking nothing.
 
 import { providerNamed } from '../providers/service-name';
-import { InputError } from '../support/input-error';
+import { groupBy } from '../support/collections';
+import { describePlace, InputError } from '../support/input-error';
 import { matchesGlob, suggest } from '../support/text';
 import { findStep, type Path, type Scenario, type Tool } from './scenario';
 import type { Expectation } from './schema';
@@ -24,6 +25,20 @@ function checkUnique(scenario: Scenario, what: string, entries: [name: string | 
   for (const [name, path] of entries) {
     if (name !== undefined && seen.has(name)) throw scenarioError(scenario, path, `Two ${what} "${name}".`);
     seen.add(name);
+  }
+}
+
+/** An import does not show its names, so a clash with one says where the other tool comes from. */
+function checkToolNames(scenario: Scenario): void {
+  const isImported = (tool: Tool): boolean => tool.locate().file !== scenario.locate(tool.path).file;
+  for (const [name, [first, second]] of groupBy(allTools(scenario), (tool) => tool.name)) {
+    if (!second) continue;
+    const [here, there] = [second, first].map(({ path }) => describePlace(scenario.locate(path)));
+    const hint =
+      here !== there && [first, second].some(isImported)
+        ? ` The other comes from ${there}. Leave one out with "except", or give an import a "prefix".`
+        : '';
+    throw scenarioError(scenario, second.path, `Two tools are named "${name}".${hint}`);
   }
 }
 
@@ -73,11 +88,7 @@ export function checkReferences(scenario: Scenario): void {
     'steps are named',
     steps.map(({ name }, i) => [name, ['steps', i, 'name']]),
   );
-  checkUnique(
-    scenario,
-    'tools are named',
-    allTools(scenario).map(({ name, path }) => [name, path]),
-  );
+  checkToolNames(scenario);
   checkUnique(
     scenario,
     'scripts are named',

@@ -51,3 +51,15 @@ test.each([
 ])('a fault in %j is placed in the imported file', (content, message) => {
   expect(() => loadScenario(importing(content))).toThrow(message);
 });
+
+test('a gated tool that the base imports too is shown with both places', () => {
+  const tools = [{ from: './mcp.json' }];
+  const folder = folderWith({
+    'mcp.json': mcp,
+    'base.json': { tools },
+    's.json': { extends: './base.json', capabilities: [{ id: 'net', tools }] },
+  });
+  expect(() => loadScenario(join(folder, 's.json'))).toThrow(
+    /s\.json:\d+:\d+: Two tools are named "ping"\. The other comes from .*base\.json:\d+:\d+\. .*"except"/,
+  );
+});
