@@ -19,9 +19,11 @@ export interface Profile {
  */
 export type Placement = 'deferred' | 'lazy' | 'history' | 'plain';
 
+const KINDS = ['always', 'searchable', 'gated'] as const;
+
 export interface PlannedTool {
   name: string;
-  kind: 'always' | 'searchable' | 'gated';
+  kind: (typeof KINDS)[number];
 }
 
 export interface PlanOptions {
@@ -61,6 +63,9 @@ export function impossibleOption(
 export function plan(profile: Profile, tools: readonly PlannedTool[], options: PlanOptions = {}): Plan {
   const impossible = impossibleOption(profile, options);
   if (impossible) throw new RangeError(impossible.reason);
+  // A misspelt "gated" would give a plan whose search finds the tool.
+  const stray = tools.find(({ kind }) => !KINDS.includes(kind));
+  if (stray) throw new RangeError(`The kind of ${stray.name} must be one of ${KINDS.join(', ')}.`);
   const has = (kind: PlannedTool['kind']): boolean => tools.some((tool) => tool.kind === kind);
   const searches = has('searchable') || options.tool_search === 'server';
   const canDefer = profile.native_tool_search && (searches || !profile.deferral_needs_search);

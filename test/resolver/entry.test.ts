@@ -32,6 +32,11 @@ test('the search follows a placement that is asked for, unless it is forced too'
   expect(searchWith({ placement: { searchable: 'history' } })).toBe('local');
 });
 
+test('an unknown kind is refused, and not taken for a tool that needs no hiding', () => {
+  const tools = [SEARCHABLE, { name: 'pay', kind: 'gate' as never }];
+  expect(() => plan(profileOf('anthropic:claude-opus-4-8'), tools)).toThrow('The kind of pay must be one of');
+});
+
 test('what a model cannot do is refused', () => {
   expect(() => profileOf('opnai:gpt-5')).toThrow('Did you mean "openai"?');
   expect(() => plan(profileOf('openai:gpt-5'), [GATED], { tool_search: 'server' })).toThrow(RangeError);
