@@ -1,12 +1,12 @@
 import { reportOn } from '../agent/check-run';
 import { type LaunchOptions, launchAll } from '../agent/process/launch';
 import type { Report } from '../check/report';
-import { Recorder } from '../snapshots/recorder';
+import { RequestOutputs } from '../snapshots/request-outputs';
 import { scenariosToRun } from '../sources/agent-scenarios';
 import type { ScenarioInput } from '../sources/load-scenario';
-import type { CheckingOptions, RecordingOptions } from '../sources/options';
+import type { CheckingOptions, RequestOutputOptions } from '../sources/options';
 
-export interface RunOptions extends CheckingOptions, RecordingOptions, LaunchOptions {}
+export interface RunOptions extends CheckingOptions, RequestOutputOptions, LaunchOptions {}
 
 /**
  * Runs a real agent against a scripted provider on loopback, and checks what it sent. Scripted calls really run.
@@ -18,6 +18,6 @@ export async function run(
   options: RunOptions = {},
 ): Promise<Report> {
   const { scenarios, skipped } = scenariosToRun([input ?? []].flat(), command !== undefined);
-  const recorder = new Recorder(scenarios, options, command);
-  return reportOn(launchAll(scenarios, command, options), recorder, { ...options, skippedFiles: skipped });
+  const kept = new RequestOutputs(scenarios, options, command);
+  return reportOn(launchAll(scenarios, command, options), kept, { ...options, skippedFiles: skipped });
 }

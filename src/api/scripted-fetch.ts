@@ -3,12 +3,12 @@ import { closeRun } from '../agent/process/no-request';
 import { ScriptedProvider } from '../agent/script/provider';
 import { fetchFrom } from '../agent/transport/fetch';
 import type { Report } from '../check/report';
-import { Recorder } from '../snapshots/recorder';
+import { RequestOutputs } from '../snapshots/request-outputs';
 import { asPlayable, noScenario } from '../sources/agent-scenarios';
 import { loadScenario, type ScenarioInput } from '../sources/load-scenario';
-import type { CheckingOptions, RecordingOptions } from '../sources/options';
+import type { CheckingOptions, RequestOutputOptions } from '../sources/options';
 
-export interface ScriptedFetchOptions extends CheckingOptions, RecordingOptions {}
+export interface ScriptedFetchOptions extends CheckingOptions, RequestOutputOptions {}
 
 export interface ScriptedFetch {
   /** Answers from the script, whatever the host, and never touches the network. */
@@ -23,7 +23,7 @@ export interface ScriptedFetch {
 export function scriptedFetch(input?: ScenarioInput, options: ScriptedFetchOptions = {}): ScriptedFetch {
   const scenario = input === undefined ? noScenario() : asPlayable(loadScenario(input));
   const provider = new ScriptedProvider(scenario);
-  const recorder = new Recorder([scenario], options);
+  const kept = new RequestOutputs([scenario], options);
   let report: Promise<Report> | undefined;
 
   function* finished(): Generator<FinishedRun> {
@@ -35,7 +35,7 @@ export function scriptedFetch(input?: ScenarioInput, options: ScriptedFetchOptio
     fetch: fetchFrom((incoming) => provider.answer(incoming)),
     userTurns: scenario.steps.flatMap((step) => (step.kind === 'user' ? step.text : [])),
     report() {
-      report ??= reportOn(finished(), recorder, options);
+      report ??= reportOn(finished(), kept, options);
       return report;
     },
   };

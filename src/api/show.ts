@@ -9,7 +9,7 @@ import { isScenario } from '../sources/input-kind';
 import { loadScenario } from '../sources/load-scenario';
 import { type RecordingFile, recordingFiles } from '../sources/recording-files';
 import { credentialFilter } from '../sources/scenario-credentials';
-import { passingRequests, simulatedTargets } from '../sources/simulated-requests';
+import { simulatedTargets, transientRequests } from '../sources/simulated-requests';
 import { InputError } from '../support/input-error';
 import { counted, listed } from '../support/text';
 import { withoutCredentials } from '../wire/credentials';
@@ -36,7 +36,7 @@ function fromScenario(file: string, { request, target }: ShowOptions): Buffer {
       targets.map(({ label }) => label),
     );
   let count = 0;
-  for (const { body } of passingRequests(scenario, targets[0] as Target))
+  for (const { body } of transientRequests(scenario, targets[0] as Target))
     if (++count === request) return credentialFilter(scenario)(body);
   throw new InputError(`${targets[0]?.label} has only ${counted(count, 'request')}`, { file });
 }

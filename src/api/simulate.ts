@@ -1,15 +1,15 @@
 import { type Batch, conclude } from '../check/conclude';
 import type { Report } from '../check/report';
-import { Recorder } from '../snapshots/recorder';
+import { RequestOutputs } from '../snapshots/request-outputs';
 import { isMeantToSimulate, type ScenarioInput } from '../sources/load-scenario';
-import type { CheckingOptions, RecordingOptions } from '../sources/options';
+import type { CheckingOptions, RequestOutputOptions } from '../sources/options';
 import { credentialFilter } from '../sources/scenario-credentials';
 import { loadScenarios } from '../sources/scenario-files';
-import { passingRequests, simulatedTargets } from '../sources/simulated-requests';
+import { simulatedTargets, transientRequests } from '../sources/simulated-requests';
 import { targetCheckers } from '../sources/target-checkers';
 import { InputError } from '../support/input-error';
 
-export interface SimulateOptions extends CheckingOptions, RecordingOptions {
+export interface SimulateOptions extends CheckingOptions, RequestOutputOptions {
   /** Each picks a listed target, or adds one. */
   targets?: readonly string[];
 }
@@ -22,7 +22,7 @@ export async function simulate(
   const { scenarios, skipped: skipped_files } = loadScenarios([input].flat(), isMeantToSimulate);
   const plans = scenarios.map((scenario) => ({ scenario, targets: simulatedTargets(scenario, options.targets) }));
   if (!plans.length) throw new InputError('No scenario was given.');
-  const recorder = new Recorder(scenarios, options);
+  const kept = new RequestOutputs(scenarios, options);
   try {
     const batches: Batch[] = [];
     for (const { scenario, targets } of plans) {
@@ -31,19 +31,19 @@ export async function simulate(
       const safe = credentialFilter(scenario);
       for (const target of targets) {
         const checker = checkerFor(target);
-        for (const capture of passingRequests(scenario, target)) {
+        for (const capture of transientRequests(scenario, target)) {
           checker.add(capture);
-          recorder.add({ ...capture, body: safe(capture.body) });
+          kept.add({ ...capture, body: safe(capture.body) });
         }
-        await recorder.endRun(checker, !options.targets?.length && target === targets.at(-1));
+        await kept.endRun(checker, !options.targets?.length && target === targets.at(-1));
         batch.runs.push(checker.finish());
       }
       batches.push(batch);
     }
     const report = await conclude(batches, options.failOn, { skipped_files });
-    recorder.commit();
+    kept.commit();
     return report;
   } finally {
-    recorder.discard();
+    kept.discard();
   }
 }

@@ -59,7 +59,7 @@ export function bodyOption(): Option {
   );
 }
 
-export function withRecordingOptions(command: Command): Command {
+export function withRequestOutputOptions(command: Command): Command {
   return command
     .option('--emit <file>', 'write every request as JSON Lines')
     .option('--snapshot <dir>', 'compare the requests with the snapshots in a folder')

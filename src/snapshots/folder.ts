@@ -7,7 +7,7 @@ import { disk, onFile } from '../files/read';
 import { writeAtomically } from '../files/write';
 import { type SnapshotHeader, snapshotHeader } from '../recordings/snapshot';
 import type { Scenario } from '../scenario/scenario';
-import type { CheckingOptions, RecordingOptions } from '../sources/options';
+import type { CheckingOptions, RequestOutputOptions } from '../sources/options';
 import { InputError } from '../support/input-error';
 import type { Capture } from '../wire/capture';
 import { EXTENSION, fileNamesOf, headerIn } from './header';
@@ -36,7 +36,7 @@ export class SnapshotFolder {
   constructor(
     private readonly folder: string,
     private readonly scenarios: Scenario[],
-    private readonly options: CheckingOptions & RecordingOptions,
+    private readonly options: CheckingOptions & RequestOutputOptions,
   ) {
     const names = disk.kind(folder) ? onFile(folder, () => readdirSync(folder)) : [];
     this.files = names

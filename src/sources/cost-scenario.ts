@@ -8,7 +8,7 @@ import type { CostReport, Layout, LayoutName } from '../cost/report';
 import { toolLayouts } from '../cost/tool-layouts';
 import type { Scenario, Target } from '../scenario/scenario';
 import { InputError } from '../support/input-error';
-import { passingRequests } from './simulated-requests';
+import { transientRequests } from './simulated-requests';
 import { targetCheckers } from './target-checkers';
 
 /** What a first request saves if another conversation has cached its tools and system text. */
@@ -22,7 +22,7 @@ function layoutPricer(scenario: Scenario, layout: LayoutName, change?: string): 
   return (target) => {
     const checker = checkerFor(target);
     let saving: number | undefined;
-    for (const capture of passingRequests(scenario, target)) {
+    for (const capture of transientRequests(scenario, target)) {
       const context = checker.add(capture);
       saving ??= context && warmSaving(context);
     }

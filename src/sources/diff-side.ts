@@ -20,7 +20,7 @@ import {
   recordingFiles,
   withoutBodyFiles,
 } from './recording-files';
-import { passingRequests, simulatedTargets } from './simulated-requests';
+import { simulatedTargets, transientRequests } from './simulated-requests';
 import { type NamedScenario, SnapshotScenarios } from './snapshot-scenarios';
 import { streamsOf } from './streams';
 import { targetCheckers } from './target-checkers';
@@ -47,7 +47,7 @@ export function traceScenario(
   return simulatedTargets(scenario, targets).map((target) => {
     const checker = checkerFor(target);
     const trace = new Trace();
-    for (const capture of passingRequests(scenario, target)) {
+    for (const capture of transientRequests(scenario, target)) {
       const context = checker.add(capture);
       if (context) trace.add(context, capture);
     }

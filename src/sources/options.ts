@@ -9,7 +9,7 @@ export interface CheckingOptions {
   outputs?: string[];
 }
 
-export interface RecordingOptions {
+export interface RequestOutputOptions {
   /** Write every request to this file, as JSON Lines. */
   emit?: string;
   /** Compare the requests with the snapshots in this folder. */

@@ -20,7 +20,7 @@ export function simulatedTargets(scenario: Scenario, names?: readonly string[]):
 }
 
 /** The exact requests for one target, one at a time. Each body is a view that the next request overwrites. */
-export function* passingRequests(scenario: Scenario, target: Target): Generator<Capture> {
+export function* transientRequests(scenario: Scenario, target: Target): Generator<Capture> {
   const writer = new RequestWriter();
   try {
     for (const planned of replay(scenario, target)) {
@@ -39,5 +39,5 @@ export function* passingRequests(scenario: Scenario, target: Target): Generator<
 
 /** The same, with bodies that can be kept. */
 export function* simulatedRequests(scenario: Scenario, target: Target): Generator<Capture> {
-  for (const capture of passingRequests(scenario, target)) yield { ...capture, body: Buffer.from(capture.body) };
+  for (const capture of transientRequests(scenario, target)) yield { ...capture, body: Buffer.from(capture.body) };
 }

@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import type { LaunchOptions } from '../../agent/process/launch';
 import { run } from '../../api/run';
 import { disk } from '../../files/read';
-import type { RecordingOptions } from '../../sources/options';
+import type { RequestOutputOptions } from '../../sources/options';
 import { InputError } from '../../support/input-error';
-import { checkingOptions, deliver, type ReportFlags, withRecordingOptions, withReportOptions } from '../reporting';
+import { checkingOptions, deliver, type ReportFlags, withReportOptions, withRequestOutputOptions } from '../reporting';
 
 export function withLaunchOptions(command: Command): Command {
   return command
@@ -47,8 +47,8 @@ export function addRun(program: Command): void {
         "stands for the scripted provider's address. Scripted calls run the agent's real tools.",
       ].join('\n'),
     );
-  withReportOptions(withRecordingOptions(withLaunchOptions(command))).action(
-    async (operands: string[], flags: ReportFlags & RecordingOptions & LaunchOptions) => {
+  withReportOptions(withRequestOutputOptions(withLaunchOptions(command))).action(
+    async (operands: string[], flags: ReportFlags & RequestOutputOptions & LaunchOptions) => {
       const { scenarios, command: agent } = splitOperands(operands);
       const { timeout, provider, repeat, emit, snapshot, update } = flags;
       const options = { ...checkingOptions(flags), timeout, provider, repeat, emit, snapshot, update };

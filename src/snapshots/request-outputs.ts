@@ -4,17 +4,17 @@ import { AtomicFile, checkOutputs, pathsNamedIn } from '../files/write';
 import { emittedLine } from '../recordings/emitted';
 import type { Scenario } from '../scenario/scenario';
 import { filesOf } from '../sources/load-scenario';
-import type { CheckingOptions, RecordingOptions } from '../sources/options';
+import type { CheckingOptions, RequestOutputOptions } from '../sources/options';
 import { InputError } from '../support/input-error';
 import type { Capture } from '../wire/capture';
 import { SnapshotFolder } from './folder';
 
-export class Recorder {
+export class RequestOutputs {
   private readonly emitted: AtomicFile | undefined;
   private readonly snapshots: SnapshotFolder | undefined;
 
   /** `command` is the agent's, if it is not the scenario's own. No output may replace a file that it names. */
-  constructor(scenarios: Scenario[], options: CheckingOptions & RecordingOptions, command: readonly string[] = []) {
+  constructor(scenarios: Scenario[], options: CheckingOptions & RequestOutputOptions, command: readonly string[] = []) {
     const { emit, snapshot, update, outputs = [] } = options;
     if (update && !snapshot) throw new InputError('--update needs --snapshot DIR.');
     this.snapshots = snapshot === undefined ? undefined : new SnapshotFolder(snapshot, scenarios, options);
