@@ -3,7 +3,7 @@ import { type Batch, conclude } from '../check/conclude';
 import type { FailOn, Report } from '../check/report';
 import { type Ending, extraRequest, type Mismatch, refusedRequest } from '../check/rules/script-mismatch';
 import { RunChecker } from '../check/run-checker';
-import { ensure } from '../support/collections';
+import { groupBy } from '../support/collections';
 import type { Capture } from '../wire/capture';
 import { PieceStore } from '../wire/pieces';
 import { type Conversation, conversationsOf, mainTurnOf } from './script/conversations';
@@ -60,9 +60,8 @@ export function placedRequests(
 
 /** Each conversation of a suite may show the same mismatch. */
 function folded(mismatches: Mismatch[]): Mismatch[] {
-  const groups = new Map<string, Mismatch[]>();
-  for (const mismatch of mismatches) ensure(groups, `${mismatch.cause} ${mismatch.subject}`, () => []).push(mismatch);
-  return [...groups.values()].map((group) => ({ ...(group[0] as Mismatch), count: group.length }));
+  const groups = groupBy(mismatches, ({ cause, subject }) => `${cause} ${subject}`);
+  return [...groups.values()].map((group) => ({ ...group[0], count: group.length }));
 }
 
 async function checkRun(
@@ -111,7 +110,7 @@ export async function reportOn(
   try {
     const batches: Batch[] = [];
     for await (const run of runs) batches.push(await checkRun(run, keeper, bytes));
-    const report = await conclude(batches, failOn, { skipped_files: skippedFiles ?? 0 });
+    const report = conclude(batches, failOn, { skipped_files: skippedFiles });
     keeper.commit();
     return report;
   } finally {

@@ -6,13 +6,8 @@ import { checkFiles } from '../sources/check-files';
 import type { FileResult } from '../sources/check-threads';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
-import {
-  distinctFiles,
-  nothingReadable,
-  type Progress,
-  type RecordingFile,
-  type RecordingInput,
-} from '../sources/recording-files';
+import type { Progress } from '../sources/progress';
+import { distinctFiles, nothingReadable, type RecordingFile, type RecordingInput } from '../sources/recording-files';
 import { asRecordings, type RequestObject } from '../sources/request-objects';
 import { scenariosNamedBy } from '../sources/snapshot-scenarios';
 import { groupBy } from '../support/collections';
@@ -58,5 +53,5 @@ export async function check(input: CheckInput | readonly CheckInput[], options: 
   checkOutputs(options.outputs ?? [], [...runs.map(({ source }) => source), ...unreadable.map(({ file }) => file)]);
   if (!runs.length) throw nothingReadable(unreadable, inputs);
   // The batches bring a scenario's snapshots together, while the report keeps the order of the files.
-  return { ...(await conclude(batches, options.failOn, { unreadable, skipped_files })), runs };
+  return { ...conclude(batches, options.failOn, { unreadable, skipped_files }), runs };
 }

@@ -1,10 +1,11 @@
 import type { CostReport } from '../cost/report';
 import { disk } from '../files/read';
 import { checkOutputs } from '../files/write';
+import { isScenarioName } from '../scenario/scenario';
 import { costRecordings, type Priced } from '../sources/cost-recordings';
 import { costScenario } from '../sources/cost-scenario';
 import { isScenario } from '../sources/input-kind';
-import { filesOf, isMeantToSimulate, isScenarioName, loadScenario, type ScenarioInput } from '../sources/load-scenario';
+import { filesOf, isMeantToSimulate, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
 import { distinctFiles, nothingReadable } from '../sources/recording-files';
 import { asRecordings } from '../sources/request-objects';

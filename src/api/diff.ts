@@ -116,7 +116,7 @@ export async function diffTargets(
     const runs = [before, after].map((name) =>
       onlyRun(traceScenario(scenario, '', { ...settings, targets: [name] }), name),
     );
-    await concludeSide(runs);
+    concludeSide(runs);
     side = { ...emptySide(), runs, inputs: filesOf(scenario) };
   }
   protectInputs([side], settings, options);

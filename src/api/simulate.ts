@@ -40,7 +40,7 @@ export async function simulate(
       }
       batches.push(batch);
     }
-    const report = await conclude(batches, options.failOn, { skipped_files });
+    const report = conclude(batches, options.failOn, { skipped_files });
     kept.commit();
     return report;
   } finally {

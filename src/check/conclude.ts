@@ -12,11 +12,11 @@ export interface Batch {
 }
 
 /** Applies the rules that need every run, and gives the verdict. */
-export async function conclude(
+export function conclude(
   batches: Batch[],
   failOn?: FailOn,
   rest?: Partial<Pick<Report, 'unreadable' | 'skipped_files'>>,
-): Promise<Report> {
+): Report {
   const runs = batches.flatMap((batch) => batch.runs);
   const { unreadable = [], skipped_files = 0 } = rest ?? {};
   const [first] = runs;

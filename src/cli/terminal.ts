@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { clipStart } from '../report/text/layout';
 import { visible } from '../report/wording';
-import type { Progress } from '../sources/recording-files';
+import type { Progress } from '../sources/progress';
 
 export const EXIT = { clean: 0, findings: 1, couldNotCheck: 2 } as const;
 

@@ -1,5 +1,6 @@
 // `check --output logs/*.jsonl` makes the first log the output and no input at all, so comparing paths cannot protect it.
 // A file that an output would replace is therefore judged by what it holds.
+import { isScenarioName } from '../scenario/scenario';
 import { headOf, lastLinesOf } from './read';
 
 const REPORT_START =
@@ -13,7 +14,6 @@ const EMITTED_START = /^\{"source":"(?:[^"\\]|\\.)*","target":"/;
 
 /** An agent's command need not name its files: `npm start`, or a module that its script imports. */
 const PROGRAM_NAME = /(\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|sh)|(^|[/\\])package\.json)$/i;
-const SCENARIO_NAME = /(^|[./\\])scenario\.jsonc?$/i;
 const SCENARIO_KEY = /"(steps|targets|capabilities|extends|expect|allow|scripts|tools)"\s*:/;
 const RECORDING_NAME = /\.(jsonl|ndjson|har|gz|wire|csv|log|ya?ml)$/i;
 /** Also a response saved beside its request, and a request that is quoted inside a JSON string or a CSV field. */
@@ -26,7 +26,7 @@ export function valuableIn(file: string, isEmit: boolean): string | undefined {
   const isReport = REPORT_START.test(head) || COST_TABLE.test(head) || REPORT_END.test(lastLinesOf(file));
   if (!head.trim() || isReport) return undefined;
   if (isEmit && EMITTED_START.test(head)) return undefined;
-  if (SCENARIO_NAME.test(file)) return 'a scenario';
+  if (isScenarioName(file)) return 'a scenario';
   if (PROGRAM_NAME.test(file)) return 'part of a program';
   const isNamedSo = RECORDING_NAME.test(file) && /[{,:]/.test(head);
   // A zero byte is a sign of gzip or UTF-16, and no output of ours has one.

@@ -114,7 +114,7 @@ export function eachElement(
 }
 
 /** The same, from the end of an element. */
-export function continueElements(
+function continueElements(
   bytes: Buffer,
   end: number,
   visit: (start: number) => number,

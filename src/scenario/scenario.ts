@@ -173,3 +173,8 @@ export function scenarioFor(scenario: Scenario, scriptName: string | undefined):
     locate: locateInScript(scenario.locate, index),
   };
 }
+
+/** A folder stands for the `*.scenario.json` files below it. */
+export function isScenarioName(path: string): boolean {
+  return /(^|[./\\])scenario\.jsonc?$/i.test(path);
+}

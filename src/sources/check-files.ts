@@ -1,9 +1,10 @@
 // Checks each stream among some files. Files that stay apart are independent, so other threads take a share of them.
 import type { Scenario } from '../scenario/scenario';
-import { checkStream } from './check-recording';
+import { asRecording, checkStream } from './check-recording';
 import { canBeShared, type FileResult, resultOf, SharedFiles, threadsFor } from './check-threads';
 import type { ScenarioInput } from './load-scenario';
-import { asRecording, type Progress, type RecordingFile } from './recording-files';
+import { type Progress, progressOver } from './progress';
+import type { RecordingFile } from './recording-files';
 import { streamsOf } from './streams';
 
 export interface FilesSettings {
@@ -25,11 +26,7 @@ export async function checkFiles(files: RecordingFile[], settings: FilesSettings
   const threads = settings.threads ?? threadsFor(apart, scenarioInput);
   const shared = threads > 1 ? new SharedFiles(apart, threads - 1, { scenarioInput, exactBytes }) : undefined;
   const results = new Map<RecordingFile, FileResult>();
-  const begun = new Set<string>();
-  const onProgress = (read: number, size: number, file: string): void => {
-    const before = begun.add(file).size - 1 + (shared?.takenByOthers ?? 0);
-    settings.onProgress?.({ file, done: (before + (size && read / size)) / files.length });
-  };
+  const onProgress = progressOver(files.length, settings.onProgress, () => shared?.takenByOthers ?? 0);
   const own = { scenario, exactBytes, onProgress };
   try {
     for (const stream of streams.filter(([first]) => !shared?.has(first?.file))) {

@@ -6,11 +6,12 @@ import { outOfOrder } from '../check/rules/nothing-compared';
 import type { RequestContext } from '../check/rules/rule';
 import { RunChecker } from '../check/run-checker';
 import { JsonError } from '../json/spans';
-import type { Scenario } from '../scenario/scenario';
+import { isScenarioName, type Scenario } from '../scenario/scenario';
 import { MIB } from '../support/limits';
 import type { Capture } from '../wire/capture';
 import { PieceStore, release } from '../wire/pieces';
 import { LogReader, type PendingRequest } from './log-reader';
+import type { OnRead } from './progress';
 import type { RecordingFile } from './recording-files';
 import { SpooledOrder } from './spooled-order';
 import type { StreamFile } from './streams';
@@ -21,7 +22,7 @@ export interface RecordingSettings {
   exactBytes?: boolean;
   /** Sees each LLM request once it is judged. A file that is read again has new checkers. */
   onRequest?(checker: RunChecker, context: RequestContext, capture: Capture): void;
-  onProgress?(bytesRead: number, size: number, file: string): void;
+  onProgress?: OnRead;
 }
 
 export interface CheckedRecording {
@@ -162,4 +163,31 @@ export async function checkStream(
 ): Promise<Map<RecordingFile, CheckedRecording>> {
   const checked = (await checkOnce(files, settings, false)) ?? (await checkOnce(files, settings, true));
   return checked as Map<RecordingFile, CheckedRecording>;
+}
+
+/** Checks a file on its own. Nothing for a file in a folder that is not a recording of LLM requests. */
+export async function checkFile(
+  file: RecordingFile,
+  settings: RecordingSettings,
+): Promise<CheckedRecording | undefined> {
+  const checked = await checkStream([{ file, start: Number.NEGATIVE_INFINITY }], settings);
+  return asRecording(file, checked.get(file) as CheckedRecording);
+}
+
+/** The same for a file that has been checked: one that was named must hold a request. */
+export function asRecording(
+  { name, inFolder, reading }: RecordingFile,
+  checked: CheckedRecording,
+): CheckedRecording | undefined {
+  if (checked.runs.size) return checked;
+  if (inFolder)
+    return checked.unreadable.length && checked.looksLikeTraffic && !reading.mayBeAnything ? checked : undefined;
+  if (isScenarioName(name))
+    checked.unreadable = [{ file: name, message: 'this is a scenario, not a recording; use "wirecheck simulate"' }];
+  else if (!checked.unreadable.length)
+    checked.unreadable.push({
+      file: name,
+      message: `no LLM request found${reading.body === undefined ? '' : ` at ${reading.body}`}`,
+    });
+  return checked;
 }

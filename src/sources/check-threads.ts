@@ -5,9 +5,9 @@ import type { Worker } from 'node:worker_threads';
 import type { Run, Unreadable } from '../check/report';
 import { statOf } from '../files/read';
 import { MIB } from '../support/limits';
-import type { CheckedRecording, RecordingSettings } from './check-recording';
+import { type CheckedRecording, checkFile, type RecordingSettings } from './check-recording';
 import type { ScenarioInput } from './load-scenario';
-import { checkFile, type RecordingFile } from './recording-files';
+import type { RecordingFile } from './recording-files';
 
 /** Nothing for a file in a folder that is not a recording. */
 export type FileResult = { runs: Run[]; unreadable: Unreadable[] } | undefined;

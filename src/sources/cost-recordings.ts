@@ -6,8 +6,9 @@ import type { CostReport, Layout } from '../cost/report';
 import { StreamForecast } from '../cost/stream-forecast';
 import type { Scenario } from '../scenario/scenario';
 import { ensure, groupBy } from '../support/collections';
-import { checkStream, type RecordingSettings } from './check-recording';
-import { asRecording, type Progress, type RecordingFile } from './recording-files';
+import { asRecording, checkStream, type RecordingSettings } from './check-recording';
+import { type Progress, progressOver } from './progress';
+import type { RecordingFile } from './recording-files';
 import { streamsOf } from './streams';
 
 export type Priced = Omit<CostReport, 'version' | 'ok'>;
@@ -33,12 +34,10 @@ export async function costRecordings(
 ): Promise<Priced & { recordings: string[] }> {
   // A log that has to be sorted is read again as a new stream, which drops what was added up so far.
   const forecasts = new WeakMap<RequestStream, StreamForecast>();
-  const begun = new Set<string>();
   const settings: RecordingSettings = {
     scenario,
     onRequest: ({ stream }, context) => ensure(forecasts, stream, () => new StreamForecast()).add(context),
-    onProgress: (read, size, file) =>
-      onProgress?.({ file, done: (begun.add(file).size - 1 + (size && read / size)) / files.length }),
+    onProgress: progressOver(files.length, onProgress),
   };
   const agents: Layout[][] = [];
   const notes = new Set<string>();

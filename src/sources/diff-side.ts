@@ -1,25 +1,19 @@
 // Reads one side of a diff: a scenario, a recording or a snapshot, or a folder of them.
 import { relative } from 'node:path';
-import { type Batch, conclude } from '../check/conclude';
+import { conclude } from '../check/conclude';
 import type { RunChecker } from '../check/run-checker';
 import { type DiffSide, emptySide, type SideRun } from '../diff/side';
 import { Trace } from '../diff/trace';
 import type { FileTree } from '../files/read';
-import type { Scenario } from '../scenario/scenario';
+import { isScenarioName, type Scenario } from '../scenario/scenario';
 import { coversTarget } from '../scenario/target';
 import { ensure, groupBy } from '../support/collections';
 import { InputError } from '../support/input-error';
-import { type CheckedRecording, checkStream } from './check-recording';
+import { asRecording, type CheckedRecording, checkStream } from './check-recording';
 import { isScenario } from './input-kind';
-import { filesOf, isMeantToSimulate, isScenarioName, loadScenario } from './load-scenario';
-import {
-  asRecording,
-  type Progress,
-  type RecordingFile,
-  type RecordingInput,
-  recordingFiles,
-  withoutBodyFiles,
-} from './recording-files';
+import { filesOf, isMeantToSimulate, loadScenario } from './load-scenario';
+import { type Progress, progressOver } from './progress';
+import { type RecordingFile, type RecordingInput, recordingFiles, withoutBodyFiles } from './recording-files';
 import { simulatedTargets, transientRequests } from './simulated-requests';
 import { type NamedScenario, SnapshotScenarios } from './snapshot-scenarios';
 import { streamsOf } from './streams';
@@ -65,7 +59,8 @@ type Recorded = SideFile & NamedScenario;
 
 /** The recordings of one scenario. Files that `check` would join are judged together here too. */
 async function traceRecordings(recordings: Recorded[], settings: SideSettings, side: DiffSide): Promise<void> {
-  const { exactBytes, targets, separately = false, onProgress } = settings;
+  const { exactBytes, targets, separately = false } = settings;
+  const onProgress = progressOver(recordings.length, settings.onProgress);
   const scenario = recordings[0]?.scenario;
   const traces = new WeakMap<RunChecker, Trace>();
   const results = new Map<RecordingFile, CheckedRecording>();
@@ -74,7 +69,7 @@ async function traceRecordings(recordings: Recorded[], settings: SideSettings, s
       scenario,
       exactBytes,
       onRequest: (checker, context, capture) => ensure(traces, checker, () => new Trace()).add(context, capture),
-      onProgress: (read, size, file) => onProgress?.({ file, done: size && read / size }),
+      onProgress,
     });
     for (const [file, result] of checked) results.set(file, result);
   }
@@ -92,10 +87,9 @@ async function traceRecordings(recordings: Recorded[], settings: SideSettings, s
 }
 
 /** Applies allows and prices, as `simulate` and `check` would. */
-export async function concludeSide(runs: SideRun[]): Promise<void> {
-  const batches = new Map<Scenario | undefined, Batch>();
-  for (const { scenario, run } of runs) ensure(batches, scenario, () => ({ scenario, runs: [] })).runs.push(run);
-  await conclude([...batches.values()]);
+export function concludeSide(runs: SideRun[]): void {
+  const byScenario = groupBy(runs, ({ scenario }) => scenario);
+  conclude([...byScenario].map(([scenario, group]) => ({ scenario, runs: group.map(({ run }) => run) })));
 }
 
 async function isSimulated({ name, inFolder }: RecordingFile, files: FileTree): Promise<boolean> {
@@ -125,7 +119,7 @@ export async function readFiles(files: SideFile[], settings: SideSettings): Prom
   }
   for (const group of groupBy(recordings, ({ scenario }) => scenario).values())
     await traceRecordings(group, settings, side);
-  await concludeSide(side.runs);
+  concludeSide(side.runs);
   return side;
 }
 

@@ -1,7 +1,7 @@
 import { visit } from 'jsonc-parser';
 import type { FileTree } from '../files/read';
 import { Window } from '../recordings/window';
-import { isScenarioName } from './load-scenario';
+import { isScenarioName } from '../scenario/scenario';
 
 const SCENARIO_KEYS = new Set([
   'extends',

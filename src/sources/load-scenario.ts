@@ -19,11 +19,6 @@ export function filesOf(scenario: Scenario | undefined): string[] {
   return scenario ? [scenario.source, ...scenario.imports] : [];
 }
 
-/** A folder stands for the `*.scenario.json` files below it. */
-export function isScenarioName(path: string): boolean {
-  return /(^|[./\\])scenario\.jsonc?$/i.test(path);
-}
-
 /** In a folder, a scenario with no targets is there for `check` or `run`, and one with no steps for others to extend. */
 export function isMeantToSimulate({ targets, steps }: Scenario): boolean {
   return targets.length > 0 && steps.length > 0;

@@ -6,17 +6,9 @@ import type { OpenOptions } from '../recordings';
 import { sourceOfChunks } from '../recordings/window';
 import { groupBy } from '../support/collections';
 import { describePlace, InputError } from '../support/input-error';
-import { type CheckedRecording, checkStream, type RecordingSettings } from './check-recording';
-import { isScenarioName } from './load-scenario';
 
 /** A file, a folder, `-` for standard input, or a recording that is already in memory. */
 export type RecordingInput = string | { name: string; content: string | Uint8Array };
-
-export interface Progress {
-  file: string;
-  /** From 0 to 1, over all inputs. */
-  done: number;
-}
 
 export interface RecordingFile {
   name: string;
@@ -115,33 +107,6 @@ export function distinctFiles(inputs: RecordingInput[], body: string | undefined
   return [...groupBy(files, (file) => realPathOf(file) ?? file).values()].map(
     (same) => same.find(({ inFolder }) => !inFolder) ?? same[0],
   );
-}
-
-/** Checks a file on its own. Nothing for a file in a folder that is not a recording of LLM requests. */
-export async function checkFile(
-  file: RecordingFile,
-  settings: RecordingSettings,
-): Promise<CheckedRecording | undefined> {
-  const checked = await checkStream([{ file, start: Number.NEGATIVE_INFINITY }], settings);
-  return asRecording(file, checked.get(file) as CheckedRecording);
-}
-
-/** The same for a file that has been checked: one that was named must hold a request. */
-export function asRecording(
-  { name, inFolder, reading }: RecordingFile,
-  checked: CheckedRecording,
-): CheckedRecording | undefined {
-  if (checked.runs.size) return checked;
-  if (inFolder)
-    return checked.unreadable.length && checked.looksLikeTraffic && !reading.mayBeAnything ? checked : undefined;
-  if (isScenarioName(name))
-    checked.unreadable = [{ file: name, message: 'this is a scenario, not a recording; use "wirecheck simulate"' }];
-  else if (!checked.unreadable.length)
-    checked.unreadable.push({
-      file: name,
-      message: `no LLM request found${reading.body === undefined ? '' : ` at ${reading.body}`}`,
-    });
-  return checked;
 }
 
 export function nothingReadable(unreadable: Unreadable[], inputs: RecordingInput[]): InputError {

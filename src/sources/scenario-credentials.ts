@@ -1,14 +1,14 @@
 import { type Json, stringify } from '../json/value';
+import { allTools } from '../scenario/references';
 import type { Scenario } from '../scenario/scenario';
+import { settingsBlocks } from '../scenario/settings';
 import { hideCredentials, withoutCredentials } from '../wire/credentials';
 
 /** Settings and native tools reach the body as written, so they are where a scenario can put a credential. */
-function verbatimParts({ targets, tools, capabilities, steps }: Scenario): Json[] {
-  const updates = steps.filter((step) => step.kind === 'update');
-  const switches = steps.filter((step) => step.kind === 'switch').map(({ target }) => target);
+function verbatimParts(scenario: Scenario): Json[] {
   return [
-    ...[...targets, ...capabilities, ...updates, ...switches].map(({ settings }) => settings),
-    ...[...tools, ...capabilities.flatMap((it) => it.tools)].map(({ native }) => native ?? null),
+    ...settingsBlocks(scenario).map(([block]) => block),
+    ...allTools(scenario).map(({ native }) => native ?? null),
   ];
 }
 

@@ -15,7 +15,8 @@ import { toolsInDocument } from '../scenario/tools';
 import { InputError } from '../support/input-error';
 import { LIMITS, MIB } from '../support/limits';
 import { noScenario } from './agent-scenarios';
-import { checkFile, nothingReadable, type RecordingFile, recordingFiles } from './recording-files';
+import { checkFile } from './check-recording';
+import { nothingReadable, type RecordingFile, recordingFiles } from './recording-files';
 import { simulatedRequests, simulatedTargets } from './simulated-requests';
 
 async function mainConversationIn(file: RecordingFile): Promise<Conversation> {

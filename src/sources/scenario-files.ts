@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { disk } from '../files/read';
-import type { Scenario } from '../scenario/scenario';
+import { isScenarioName, type Scenario } from '../scenario/scenario';
 import { groupBy } from '../support/collections';
 import { InputError } from '../support/input-error';
-import { isScenarioName, loadScenario, type ScenarioInput } from './load-scenario';
+import { loadScenario, type ScenarioInput } from './load-scenario';
 
 /** A folder stands for the scenarios below it that suit the command. If none does, all are kept, to say why. */
 export function loadScenarios(

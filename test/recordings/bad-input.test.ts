@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { check } from '../../src/api/check';
 import type { Report } from '../../src/check/report';
 import { sourceOfChunks } from '../../src/recordings/window';
-import { checkFile } from '../../src/sources/recording-files';
+import { checkFile } from '../../src/sources/check-recording';
 import { LIMITS, MIB } from '../../src/support/limits';
 import { folderWith, wirecheck } from '../support/cli';
 import {

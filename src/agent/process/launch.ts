@@ -7,6 +7,7 @@ import { InputError } from '../../support/input-error';
 import type { FinishedRun } from '../check-run';
 import { isOpenEnded } from '../script/progress';
 import { ScriptedProvider } from '../script/provider';
+import { URL_PLACEHOLDER } from '../transport/loopback';
 import { listen } from '../transport/server';
 import { type Environment, runChild } from './child';
 import { agentEnvironment, hostsToServe } from './environment';
@@ -57,7 +58,7 @@ export async function launch(
   const targetHosts = provider.scenario.targets.map(({ host }) => host);
   const hosts = hostsToServe(inherited, { provider: options.provider, targetHosts, command });
   const server = await listen((incoming) => provider.answer(incoming));
-  const words = command.map((word) => word.replaceAll('{url}', server.url));
+  const words = command.map((word) => word.replaceAll(URL_PLACEHOLDER, server.url));
   const child = { env: agentEnvironment(inherited, server.url, hosts), cwd, timeout, signal };
   const endings: Ending[] = [];
   try {

@@ -1,10 +1,6 @@
-// A loopback port that passes every request to one origin, and the response back, byte for byte and as they arrive.
-// Each origin has a port of its own, so nothing in a request can choose where it goes.
-import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { InputError } from '../../support/input-error';
 import { LIMITS } from '../../support/limits';
+import { listenOnLoopback, UPGRADE_REQUIRED } from '../transport/loopback';
 
 export type Headers = [name: string, value: string][];
 
@@ -41,9 +37,7 @@ export interface Relay {
   close(): void;
 }
 
-const HOST = '127.0.0.1';
 const BAD_GATEWAY = 502;
-const UPGRADE_REQUIRED = 426;
 
 /** These describe one connection, and not the message. Source: RFC 9110, section 7.6.1. */
 const OF_ONE_CONNECTION = /^(connection|keep-alive|proxy-.*|te|upgrade|http2-settings|expect|host)$/i;
@@ -139,11 +133,8 @@ export async function startRelay(origin: URL, listener: Listener, port = 0): Pro
       refuse(response, UPGRADE_REQUIRED, reason);
     } else pass(request, response, request.url);
   });
-  await once(server.listen(port, HOST), 'listening').catch(({ message }: Error) => {
-    throw new InputError(`Cannot listen on ${HOST}: ${message}`);
-  });
   return {
-    url: new URL(`http://${HOST}:${(server.address() as AddressInfo).port}`),
+    url: new URL(await listenOnLoopback(server, port)),
     close() {
       for (const finish of inFlight) finish();
       server.close();

@@ -2,6 +2,7 @@
 import type { Ending } from '../../check/rules/script-mismatch';
 import { InputError } from '../../support/input-error';
 import { type Environment, runChild, STOP_SIGNALS } from '../process/child';
+import { URL_PLACEHOLDER } from '../transport/loopback';
 import { dotenvBaseUrls } from './dotenv';
 import { type Listener, type Relay, startRelay } from './relay';
 import { parseUpstream, planUpstreams, withOrigin } from './upstreams';
@@ -19,8 +20,6 @@ export interface SessionOptions {
   /** With no command: the address to use as a base URL, once it is open. */
   onListening?(url: string): void;
 }
-
-const URL_PLACEHOLDER = '{url}';
 
 function untilStopped(signal: AbortSignal | undefined): Promise<Ending> {
   return new Promise((resolve) => {

@@ -55,6 +55,7 @@ export class ScriptedModel {
   decide(request: ModelRequest): Decision {
     const decision = this.choose(request);
     if (decision.kind !== 'step' && decision.kind !== 'retry') return decision;
+    // A retry counts too, since an agent that its own tool starts again sends the same first request each time.
     const { previous, progress } = decision.turn;
     this.awaitingResults += Math.sign(progress.calls.length) - Math.sign(previous?.progress.calls.length ?? 0);
     return decision;

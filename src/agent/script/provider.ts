@@ -14,6 +14,7 @@ import type { Head, Prompt } from '../../wire/prompt';
 import { providerUrl } from '../transport/addresses';
 import { encodeAnswer } from '../transport/encode';
 import { errorResponse, type Incoming, jsonResponse, type Outgoing, Refusal, TOO_LARGE } from '../transport/exchange';
+import { UPGRADE_REQUIRED } from '../transport/loopback';
 import { answerToGet, COMPACTION_PATH, plainPostAt } from '../transport/routes';
 import { type Decision, ScriptedModel } from './model';
 
@@ -28,8 +29,6 @@ export interface Received {
   prompt?: Prompt;
   decision?: Decision;
 }
-
-const UPGRADE_REQUIRED = 426;
 
 function unsupported(method: string, path: string): Refusal {
   // Any other part of a path could be a credential.
@@ -86,7 +85,6 @@ export class ScriptedProvider {
     const { method, headers } = incoming;
     if (headers.some(([name, value]) => name === 'upgrade' && /websocket/i.test(value))) {
       this.triedWebSocket = true;
-      // Clients fall back to HTTP on this status.
       return errorResponse('WebSocket is not served. Use HTTP.', UPGRADE_REQUIRED);
     }
     const address = safeUrl(incoming.url);

@@ -1,17 +1,14 @@
-// One loopback port for HTTP/1.1 and for the cleartext HTTP/2 that the Bedrock client insists on.
-import { once } from 'node:events';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Http2Server, Http2ServerRequest, Http2ServerResponse } from 'node:http2';
-import { type AddressInfo, createServer, type Socket } from 'node:net';
-import { InputError } from '../../support/input-error';
+import { createServer, type Socket } from 'node:net';
 import { collectBody, type Incoming, type Outgoing } from './exchange';
+import { listenOnLoopback } from './loopback';
 
 export interface Loopback {
   url: string;
   close(): void;
 }
 
-const HOST = '127.0.0.1';
 const HTTP2_PREFACE = 'PRI';
 
 export async function listen(answer: (incoming: Incoming) => Outgoing): Promise<Loopback> {
@@ -62,13 +59,11 @@ export async function listen(answer: (incoming: Incoming) => Outgoing): Promise<
       else socket.once('readable', sniff);
     });
   });
-  await once(server.listen(0, HOST), 'listening').catch(({ message }: Error) => {
-    throw new InputError(`Cannot listen on ${HOST}: ${message}`);
-  });
+  const url = await listenOnLoopback(server);
   // Loading HTTP takes a few milliseconds, which are free once the agent is busy starting.
   setImmediate(serverFor, '');
   return {
-    url: `http://${HOST}:${(server.address() as AddressInfo).port}`,
+    url,
     close() {
       server.close();
       for (const socket of sockets) socket.destroy();

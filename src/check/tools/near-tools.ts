@@ -4,7 +4,7 @@ import { isNearMiss, wordsIn } from '../../support/near-miss';
 import { matchesGlob } from '../../support/text';
 
 /** The names and globs under which a scenario watches tools. */
-export function watchedNames({ capabilities, scripts, expect }: Scenario): string[] {
+function watchedNames({ capabilities, scripts, expect }: Scenario): string[] {
   const gated = [...capabilities, ...scripts.flatMap((script) => script.capabilities)].flatMap(({ tools }) => tools);
   const names = [
     ...gated.flatMap(({ name, native }) => (native ? [] : name)),

@@ -5,7 +5,7 @@ import { gemini } from './gemini';
 import { gpt } from './gpt';
 import { OTHER_FAMILIES } from './others';
 
-export const FAMILIES: Family[] = [claude, gpt, gemini, ...OTHER_FAMILIES];
+const FAMILIES: Family[] = [claude, gpt, gemini, ...OTHER_FAMILIES];
 
 /** `4.10` as 410, so that versions compare as numbers and a newer model of a known family works. */
 function versionOf(major = '0', minor = '0'): number {

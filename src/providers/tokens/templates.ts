@@ -11,7 +11,7 @@ interface Template {
 }
 
 /** The first that matches applies. */
-export const TEMPLATES = {
+const TEMPLATES = {
   claude3Haiku: { models: /claude-3.*haiku/i },
   claude3: { models: /claude-(3|\w+-4(?![-.]([5-9]|\d\d)(?!\d)))/i },
   claude45: { models: /claude-\w+-4[-.][56]/i },
