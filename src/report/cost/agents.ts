@@ -2,7 +2,7 @@
 import type { ChalkInstance } from 'chalk';
 import { savesEnough, writtenIn } from '../../cost/choose';
 import type { Layout } from '../../cost/report';
-import { groupBy } from '../../support/collections';
+import { groupBy, sumOf } from '../../support/collections';
 import { counted } from '../../support/text';
 import { wrap, wrapParts } from '../text/layout';
 import { difference, dollars, layoutName, layoutTable, problemCell, usageCells } from './table';
@@ -45,8 +45,8 @@ function adviceLines(layouts: Layout[], verbose: boolean): string[] {
 function summary(agents: Layout[][]): string {
   const priced = agents.filter((layouts) => writtenIn(layouts).bill.usd !== null);
   const sum = (pick: (layouts: Layout[]) => Layout | undefined): number =>
-    priced.reduce((total, layouts) => total + (pick(layouts)?.bill.usd ?? 0), 0);
-  const requests = agents.reduce((total, layouts) => total + writtenIn(layouts).requests, 0);
+    sumOf(priced, (layouts) => pick(layouts)?.bill.usd);
+  const requests = sumOf(agents, (layouts) => writtenIn(layouts).requests);
   const work = counted(requests, 'request');
   if (!priced.length) return `${work}, with no price`;
   const before = sum(writtenIn);

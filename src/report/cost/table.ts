@@ -3,6 +3,7 @@ import type { ChalkInstance } from 'chalk';
 import { ttlOf } from '../../cost/marker-advice';
 import type { Layout, LayoutProblem } from '../../cost/report';
 import { formatNumber } from '../../support/text';
+import { formatShare } from '../money';
 import { widthOf } from '../text/layout';
 
 export const PROBLEM_WORDS: Record<LayoutProblem['kind'], string> = {
@@ -22,7 +23,7 @@ export function dollars(usd: number | null | undefined): string {
 }
 
 export function usageCells({ requests, bill: { input, read } }: Layout): string[] {
-  return [formatNumber(requests), formatNumber(input), `${Math.round((100 * read) / (input || 1))}%`];
+  return [formatNumber(requests), formatNumber(input), formatShare(read, input)];
 }
 
 /** Such as `38% less`. */
