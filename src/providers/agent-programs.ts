@@ -55,8 +55,8 @@ export const AGENT_PROGRAMS: AgentProgram[] = [
   },
 ];
 
-/** What may stand before the program's name: a launcher, a flag, or a variable that is being set. */
-const LEADS_UP = /^(.*\/)?(npx|bunx|pnpm|yarn|dlx|exec|env|(ba|z)?sh|cmd)$|^-|^\/c$|^\w+=/;
+/** What may stand before the program's name: a launcher, a flag, a variable that is being set, or a time limit. */
+const LEADS_UP = /^(.*\/)?(np[mx]|bunx?|pnpm|yarn|dlx|x|exec|env|timeout|(ba|z)?sh|cmd)$|^-|^\/c$|^\w+=|^\d+[smh]?$/;
 
 export function agentProgramIn(command: string[]): AgentProgram | undefined {
   const starts = command.join(' ').split(/[;&|\n]+/);

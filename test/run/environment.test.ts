@@ -23,6 +23,7 @@ test.each([
     environmentFor({ AWS_REGION: 'x' }, undefined, [], ['npx', '-y', 'opencode-ai@1']),
     ['openai', 'anthropic'],
   ],
+  ['one behind launchers', environmentFor({}, undefined, [], ['timeout', '60s', 'npm', 'exec', '--', 'pi']), []],
   [
     'such a program in a prompt',
     environmentFor({}, undefined, [], ['node', 'a.js', 'What is pi']),
