@@ -104,6 +104,8 @@ export interface Variables {
   chosenByBaseUrl?: boolean;
   /** The address depends on the account or the region, so `record` cannot know it unless the user sets it. */
   addressVaries?: boolean;
+  /** Its client prefers this other host's base URL variable to its own, and sends its own key there. */
+  prefersBaseUrlOf?: string;
   /** A request is signed for the host's own address, so it cannot be forwarded. */
   signsRequests?: boolean;
   /** What else a client needs before it sends anything, with a value that will do. */

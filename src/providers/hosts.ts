@@ -132,6 +132,8 @@ export const HOSTS: Host[] = [
       addressVaries: true,
       askedForBy: /^AZURE_(OPENAI_ENDPOINT|API_BASE)$/,
       chosenByBaseUrl: true,
+      // AzureOpenAI in the npm package openai 6.49.0.
+      prefersBaseUrlOf: 'openai',
     },
     ownPaths: { end: /\/openai\/(deployments\/|v1\/|responses).*/, base: 'https://example.openai.azure.com' },
     quirks: { demandsPairing: true, strictSchemas: true, laterSystemMessages: true },

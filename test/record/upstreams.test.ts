@@ -29,6 +29,18 @@ test('an address that depends on the account or the region is never guessed', ()
   );
 });
 
+test("Azure's client would take its key to OpenAI's base URL, so that stays unset beside Azure's variables", () => {
+  const openaiIn = ({ baseUrls }) => [...baseUrls.keys()].filter((name) => name.startsWith('OPENAI'));
+  const azure = { AZURE_OPENAI_ENDPOINT: 'https://mine.example' };
+  for (const plan of [
+    planUpstreams(azure),
+    planUpstreams({ AZURE_OPENAI_API_KEY: 'dummy' }),
+    planUpstreams({}, undefined, new Map([['AZURE_OPENAI_ENDPOINT', 'live.env']])),
+  ])
+    expect([openaiIn(plan), plan.notices[0]]).toEqual([[], expect.stringContaining('OPENAI_BASE_URL')]);
+  expect(openaiIn(planUpstreams({ ...azure, OPENAI_BASE_URL: 'https://a.example/v1' }))).toEqual(['OPENAI_BASE_URL']);
+});
+
 test("the user's base URL wins, and its twin is not pointed at the provider", () => {
   const plan = planned({ OPENAI_BASE_URL: 'https://gateway.example/team/v1' });
   expect(plan.OPENAI_BASE_URL).toBe('https://gateway.example/team/v1');

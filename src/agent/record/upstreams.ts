@@ -62,17 +62,36 @@ function ownBaseUrls(env: Environment, upstream: URL | undefined): [string, URL]
   });
 }
 
+/** A variable that shows another host in use, whose client would follow `host`'s base URL if we set that. */
+function rivalVariable(host: Host, env: Environment, doubtful: Map<string, string>): string | undefined {
+  if (Object.keys(host.variables.baseUrls).some((name) => env[name])) return undefined;
+  return HOSTS.filter(({ variables }) => variables.prefersBaseUrlOf === host.name)
+    .flatMap(({ variables }) => [...Object.keys(variables.baseUrls), ...variables.keys])
+    .find((name) => env[name] || doubtful.has(name));
+}
+
+/** Why a host's variables must be left alone, if they must. */
+function doubtAbout(host: Host, env: Environment, doubtful: Map<string, string>): string | undefined {
+  const names = Object.keys(host.variables.baseUrls);
+  const inFile = names.find((name) => doubtful.has(name));
+  if (inFile)
+    return `${doubtful.get(inFile)} sets ${inFile}, so that provider is not recorded. Set the variable yourself to record it.`;
+  const rival = rivalVariable(host, env, doubtful);
+  return (
+    rival &&
+    `${rival} is set, and its client would follow ${names[0]} too. So ${host.name} is recorded only if you set that yourself.`
+  );
+}
+
 /** `doubtful` has the unset variables that the command may set by itself, each with the file that says so. */
 export function planUpstreams(env: Environment, upstream?: URL, doubtful: Map<string, string> = new Map()): Plan {
   const plan: Plan = { baseUrls: new Map(), notices: [] };
   const forwardable = HOSTS.filter(({ variables }) => !variables.signsRequests);
-  const isInDoubt = ({ variables }: Host): boolean =>
-    !upstream && Object.keys(variables.baseUrls).some((name) => doubtful.has(name));
-  for (const [name, file] of upstream ? [] : doubtful)
-    plan.notices.push(
-      `${file} sets ${name}, so that provider is not recorded. Set the variable yourself to record it.`,
-    );
-  const usual = forwardable.filter((host) => !isInDoubt(host)).flatMap((host) => baseUrlsOf(host, env, upstream));
+  const usual = forwardable.flatMap((host) => {
+    const doubt = upstream ? undefined : doubtAbout(host, env, doubtful);
+    if (doubt) plan.notices.push(doubt);
+    return doubt ? [] : baseUrlsOf(host, env, upstream);
+  });
   for (const [name, url] of [...ownBaseUrls(env, upstream), ...usual]) {
     if (url) plan.baseUrls.set(name, upstream ? withOrigin(url, upstream) : url);
     else plan.notices.push(`${name} is not an http or https URL, so it is left alone and not recorded.`);
