@@ -41,8 +41,8 @@ export function draftFromExchanges(main: Conversation, conversations: Exchange[]
   const isOneRequest = steps.length === 2;
   const head = {
     command: command?.some(mayHoldSecret) ? undefined : command,
-    // A single request can be compared only with that of another start.
-    repeat: isOneRequest && conversations.length === 1 ? 2 : undefined,
+    // A time or an id that is taken at start-up shows only beside another start.
+    repeat: 2,
     ...headOf(main, roles),
     scripts: nonEmpty(scriptsFor(conversations)),
   };

@@ -69,9 +69,10 @@ test.each([
 });
 
 test('from a recording whose only hidden tool is the search function', () => {
-  const tools = [{ type: 'tool_search' }, functionTool('search_tools', { defer_loading: true })];
+  const search = functionTool('search_tools', { defer_loading: true });
+  const tools = [{ type: 'tool_search' }, search];
   const cwd = folderWith({ 'one.json': { model: 'gpt-5.6', input: 'Hi', tools } });
-  expect(initIn(cwd, ['--from', 'one.json']).tools).toEqual([{ name: 'search_tools', parameters: { type: 'object' } }]);
+  expect(initIn(cwd, ['--from', 'one.json']).tools).toEqual([{ name: 'search_tools', parameters: search.parameters }]);
 });
 
 test('from an agent: its tools and turns, in a scenario that the agent then passes', () => {
@@ -87,6 +88,21 @@ const ONE_TURN = `
   const input = [{ role: 'user', content: 'Hi' }];
   const [item] = await askModel(TOOLS, input);
   if (item.call_id) await askModel(TOOLS, [...input, item, runTool(item)]);`;
+
+test('from an agent that reads the clock once: the next command, as printed, finds that', () => {
+  const agent = `
+    const { askModel, TOOLS } = await import(${JSON.stringify(join(SHOP, '../shop.mjs'))});
+    const input = [{ role: 'developer', content: new Date().toISOString() + ' Be brief and kind.'.repeat(600) }];
+    for (const content of ['Hi', 'Bye']) {
+      input.push({ role: 'user', content });
+      input.push(...(await askModel(TOOLS, input)));
+    }`;
+  const cwd = folderWith({ 'agent.mjs': agent });
+  const written = wirecheck(['init', '--', process.execPath, 'agent.mjs'], { cwd });
+  expect(written.stdout).toContain(`Next: wirecheck run ${FILE}\n`);
+  const { status, stdout } = wirecheck(['run', FILE], { cwd });
+  expect([status, stdout]).toEqual([1, expect.stringContaining('error shared-prefix (system-changed)')]);
+});
 
 test('from an agent that takes one turn: two starts, and a second turn with a call as comments', () => {
   const cwd = folderWith({ 'agent.mjs': ONE_TURN });

@@ -1,8 +1,14 @@
 import type { Command } from 'commander';
 import { init } from '../../api/init';
+import { loadScenario } from '../../sources/load-scenario';
 import { bodyOption } from '../reporting';
 import { print } from '../terminal';
 import { withLaunchOptions } from './run';
+
+function nextForAgent(file: string): string {
+  const command = loadScenario(file).command ? '' : ' -- <the same command>';
+  return `Add steps that call its tools; run makes those calls for real.\nNext: wirecheck run ${file}${command}`;
+}
 
 export function addInit(program: Command): void {
   const command = program
@@ -19,9 +25,7 @@ export function addInit(program: Command): void {
       flags: { from?: string; body?: string; output?: string; timeout?: number; provider?: string },
     ) => {
       const file = await init({ ...flags, command: agent.length ? agent : undefined });
-      const next = agent.length
-        ? `Add steps that call its tools; run makes those calls for real. Next: wirecheck run ${file} -- <the same command>`
-        : `Next: wirecheck simulate ${file}`;
+      const next = agent.length ? nextForAgent(file) : `Next: wirecheck simulate ${file}`;
       print(`Wrote ${file}.\n${next}\n`);
     },
   );
