@@ -4,12 +4,14 @@ import { type DiffSide, emptySide, type SideRun } from '../diff/side';
 import { gitTree } from '../files/git';
 import { disk } from '../files/read';
 import { checkOutputs } from '../files/write';
+import type { Scenario } from '../scenario/scenario';
 import { coversTarget } from '../scenario/target';
 import { concludeSide, readSide, type SideSettings, traceScenario } from '../sources/diff-side';
 import { isScenario } from '../sources/input-kind';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import { readPast } from '../sources/past-side';
 import { nothingReadable, type RecordingInput } from '../sources/recording-files';
+import { isRecording } from '../sources/request-objects';
 import { InputError } from '../support/input-error';
 import { suggest } from '../support/text';
 import type { CheckOptions } from './check';
@@ -37,7 +39,16 @@ function protectInputs(sides: DiffSide[], { scenario }: SideSettings, { outputs 
   checkOutputs(outputs, [...sides.flatMap(({ inputs }) => inputs), ...filesOf(scenario)]);
 }
 
-async function readWhole(input: RecordingInput, settings: SideSettings): Promise<DiffSide> {
+function sideOfScenario(scenario: Scenario, runs: SideRun[]): DiffSide {
+  concludeSide(runs);
+  return { ...emptySide(), runs, scenarios: [{ path: '', scenario }], inputs: filesOf(scenario) };
+}
+
+async function readWhole(input: RecordingInput | ScenarioInput, settings: SideSettings): Promise<DiffSide> {
+  if (!isRecording(input)) {
+    const scenario = loadScenario(input);
+    return sideOfScenario(scenario, traceScenario(scenario, '', settings));
+  }
   const side = await readSide(input, settings);
   if (!side.runs.length) throw nothingReadable(side.unreadable, [input]);
   return side;
@@ -45,8 +56,8 @@ async function readWhole(input: RecordingInput, settings: SideSettings): Promise
 
 /** Compares two scenarios, recordings or snapshots, or two folders of them. */
 export async function diff(
-  before: RecordingInput,
-  after: RecordingInput,
+  before: RecordingInput | ScenarioInput,
+  after: RecordingInput | ScenarioInput,
   options: DiffOptions = {},
 ): Promise<DiffReport> {
   const settings = settingsFor(options);
@@ -116,8 +127,7 @@ export async function diffTargets(
     const runs = [before, after].map((name) =>
       onlyRun(traceScenario(scenario, '', { ...settings, targets: [name] }), name),
     );
-    concludeSide(runs);
-    side = { ...emptySide(), runs, inputs: filesOf(scenario) };
+    side = sideOfScenario(scenario, runs);
   }
   protectInputs([side], settings, options);
   const [old, fresh] = side.runs.map((run) => ({ ...emptySide(), runs: [{ ...run, path: '' }] })) as [

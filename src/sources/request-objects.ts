@@ -3,7 +3,7 @@ import type { RecordingInput } from './recording-files';
 /** A request's body as it is given to a client library, or a record that holds one, such as `{url, body}`. */
 export type RequestObject = object;
 
-function isRecording(input: RecordingInput | RequestObject): input is RecordingInput {
+export function isRecording(input: RecordingInput | RequestObject): input is RecordingInput {
   if (typeof input === 'string') return true;
   const { name, content } = (input ?? {}) as { name?: unknown; content?: unknown };
   return typeof name === 'string' && (typeof content === 'string' || content instanceof Uint8Array);

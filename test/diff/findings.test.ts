@@ -31,6 +31,16 @@ function versions(edit, before = shop(TARGETS)) {
   return [join(folder, 'a.json'), join(folder, 'b.json')] as const;
 }
 
+test('scenarios given as objects compare as their files do', async () => {
+  const before = { ...shop(TARGETS), expect: [{ max_prompt_tokens: 9000 }] };
+  const after = { ...before, instructions: 'You sell boats.', expect: [] };
+  const { changes, introduced } = await diff(before, after);
+  expect(changes.map(({ kind, target }) => [kind, target])).toEqual(TARGETS.map((it) => ['system-changed', it]));
+  expect(introduced.map(({ rule }) => rule)).toEqual(['gate-weakened']);
+  const [file] = versions(() => {}, before);
+  expect((await diff(file, before)).ok).toBe(true);
+});
+
 test('a change that several targets share is listed once', async () => {
   const report = await diff(...versions((s) => (s.tools[0].description = 'Finds an order.')));
   expect(report.changes).toHaveLength(3);
