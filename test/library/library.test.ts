@@ -59,6 +59,7 @@ test('check takes bodies as objects, and counts one that is given twice', async 
   const broken = await check([first, { ...first, tools, messages }]);
   expect(broken.runs[0].findings).toContainEqual(expect.objectContaining({ cause: 'tool-added', request: 2 }));
   await expect(check([{ no: 'request' }])).rejects.toThrow(InputError);
+  await expect(check([])).rejects.toThrow('No recording or request was given.');
 });
 
 test('a fault in the input is an InputError', async () => {
