@@ -27,7 +27,13 @@ function keepHeapSmall(): void {
   setFlag('--heap-growing-percent=25');
 }
 
+/** Most work is over before V8's fullest optimising pays. Lighter code that arrives sooner saves about a tenth. */
+function inlineLess(): void {
+  setFlag('--max-inlined-bytecode-size-cumulative=200');
+}
+
 export function tuneForRecordings(): void {
+  inlineLess();
   keepHeapSmall();
   optimiseLessWithThreads();
 }
@@ -35,7 +41,6 @@ export function tuneForRecordings(): void {
 /** Below this, loading node:v8 costs more than the setting saves. */
 const LARGE_SCENARIO = 2 ** 16;
 
-/** A simulation is over before V8's fullest optimising pays. Lighter code that arrives sooner saves about a tenth. */
 export function tuneForScenarios(paths: string[]): void {
-  if (paths.some((path) => (statOf(path)?.size ?? 0) > LARGE_SCENARIO)) setFlag('--no-turbo-inlining');
+  if (paths.some((path) => (statOf(path)?.size ?? 0) > LARGE_SCENARIO)) inlineLess();
 }
