@@ -387,3 +387,9 @@ describe('with little memory', () => {
     expect([linksOf(report).at(-1), findingsOf(report)]).toEqual(['51 breaks 2', [`51 error ${SYSTEM_CHANGED}`]]);
   });
 });
+
+test('a request that extends a greeting by many turns goes on from it', async () => {
+  const talk = turns('Hi', 'a', 'b', 'c', 'd', 'e', 'f');
+  const report = await checkEntries([chat.request(talk.slice(0, 1)), chat.request(talk)]);
+  expect(linksOf(report)).toEqual(['1 first', '2 extends 1']);
+});

@@ -93,8 +93,9 @@ export class Evidence {
     const shared = sharedPrefixLength(before, this.blocks);
     const kept = before.filter((block) => this.placeOf(block) >= 0);
     const own = kept.filter((block) => this.isUncommon(block));
-    // One short block may turn up anywhere in a stranger's history, so it counts only for the very next turn.
-    if (own.length < 2 && !own.some(isLong) && this.skipsTurns(candidate.request)) return undefined;
+    const isIntact = shared === before.length && candidate.headHash === this.headHash && candidate.waiting > 0;
+    // One short block may turn up anywhere in a stranger's history, so it shows a fault only in the very next turn.
+    if (!isIntact && own.length < 2 && !own.some(isLong) && this.skipsTurns(candidate.request)) return undefined;
     const overlap = { candidate, before, shared, kept, own };
     const found = shared === before.length ? this.underOtherHead(overlap) : this.withOtherHistory(overlap);
     if (!found) return undefined;
