@@ -249,3 +249,10 @@ test.skipIf(process.platform === 'win32')(
     for (const { name, recipe } of AGENT_PROGRAMS) expect(docs).toContain([`# ${name}`, ...recipe].join('\n'));
   },
 );
+
+test("the library leaves its caller's standard input alone", () => {
+  const caller = `require(${JSON.stringify(join(ROOT, 'dist/index.js'))})
+    .run(${JSON.stringify(SHOP)}, ${JSON.stringify(MENDED_AGENT)}, { repeat: 2 })
+    .then(() => process.stdin.pipe(process.stdout))`;
+  expect(spawnSync(process.execPath, ['-e', caller], { input: 'mine', encoding: 'utf8', env: {} }).stdout).toBe('mine');
+});

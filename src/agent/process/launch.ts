@@ -24,6 +24,8 @@ export interface LaunchOptions {
   provider?: string;
   /** How many times to start the command. The default is the scenario's, or 1, or 2 where there are no steps. */
   repeat?: number;
+  /** Gives each start the same piped input. That reads and closes this process's standard input. */
+  replayInput?: boolean;
   /** Stops the agent, as Ctrl-C does. */
   signal?: AbortSignal;
 }
@@ -80,7 +82,7 @@ export async function* launchAll(
   options: LaunchOptions,
 ): AsyncGenerator<FinishedRun> {
   const startsAgain = scenarios.length > 1 || scenarios.some((scenario) => startsOf(scenario, options) > 1);
-  const input = startsAgain && !isatty(0) ? new PipedInput() : undefined;
+  const input = options.replayInput && startsAgain && !isatty(0) ? new PipedInput() : undefined;
   try {
     for (const scenario of scenarios) {
       const cwd = command ? options.cwd : scenario.commandFolder;

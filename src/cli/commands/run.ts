@@ -52,7 +52,7 @@ export function addRun(program: Command): void {
       const { scenarios, command: agent } = splitOperands(operands);
       const { timeout, provider, repeat, emit, snapshot, update } = flags;
       const options = { ...checkingOptions(flags), timeout, provider, repeat, emit, snapshot, update };
-      deliver(await run(scenarios, agent, options), flags);
+      deliver(await run(scenarios, agent, { ...options, replayInput: true }), flags);
     },
   );
 }
