@@ -70,6 +70,7 @@ export class RunFindings {
       count,
       request,
       against,
+      conversation: step === undefined ? undefined : row?.conversation,
       step,
       step_label: played?.label,
       ...rest,

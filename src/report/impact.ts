@@ -58,7 +58,7 @@ function dollarsPer1000(findings: ShownFinding[]): number {
   const dollars = sumOf(findings, (it) => (it.cost?.usd_per_1000_conversations ?? 0) * conversationsIn(it));
   if (findings[0]?.target === null) return dollars / sumOf(findings, conversationsIn);
   // A target's findings add up within a conversation. Under `run`, each conversation then has them again.
-  const played = new Set(findings.map(({ row }) => row?.conversation)).size;
+  const played = new Set(findings.map(({ conversation }) => conversation)).size;
   return dollars / findings.reduce((most, it) => Math.max(most, conversationsIn(it)), played);
 }
 

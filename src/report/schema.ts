@@ -77,6 +77,7 @@ const findingFields = {
   against_source: optionalText,
   conversations: z.optional(count),
   agent: z.optional(position),
+  conversation: optionalText,
   step_label: optionalText,
   culprit: z.optional(z.enum(CULPRITS)),
   fix: optionalText,

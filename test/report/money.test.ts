@@ -1,8 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { check } from '../../src/api/check';
+import { diff } from '../../src/api/diff';
 import { simulate } from '../../src/api/simulate';
 import { formatReport } from '../../src/report';
 import { periodsOf } from '../../src/report/html/periods';
 import { folderWith } from '../support/cli';
+import { chat, jsonLines, LONG_TEXT, system, turns } from '../support/traffic';
 import { CACHEABLE, checked, finding, hourlyLog, recording, report, requests, run } from './samples';
 
 const cost = (usd: number, conversations = 1) => ({
@@ -124,7 +127,7 @@ test.each([
   ['in each of two conversations count once', ['1', '1', '2', '2'], '$20'],
 ])("the costs of a target's like findings %s", (_, labels, rate) => {
   const rows = requests(4).map((row, index) => ({ ...row, conversation: labels[index] }));
-  const findings = rows.map(({ request }) => costing(1, 0.01, 1, { request }));
+  const findings = rows.map(({ request, conversation }) => costing(1, 0.01, 1, { request, conversation }));
   expect(formatReport(report([run({ requests: rows, findings })]))).toContain(`Estimate: ${rate} per 1,000`);
 });
 
@@ -167,4 +170,25 @@ test.each([
   expect(periods.length).toBe(length);
   expect(periods.rows.length).toBeLessThanOrEqual(60);
   expect(periods.rows.flat()).toHaveLength(2);
+});
+
+test('a diff of runs that were played twice gives the rate that check gives', async () => {
+  const played = (prompts: string[]) => ({
+    name: 'run.jsonl',
+    content: jsonLines(
+      ['main-1', 'main-2'].flatMap((conversation) =>
+        prompts.map((prompt, index) => ({
+          ...chat.request([system(prompt + LONG_TEXT), ...turns('Hi', 'Hello', 'Bye').slice(0, 2 * index + 1)]),
+          target: 'openai-chat:gpt-5',
+          step: index + 1,
+          conversation,
+        })),
+      ),
+    ),
+  });
+  const broken = played(['A. ', 'B. ']);
+  const reports = [await check(broken), await diff(played(['A. ', 'A. ']), broken)];
+  const [checkedRate, diffedRate] = reports.map((it) => /Estimate: (\S+)/.exec(formatReport(it))?.[1]);
+  expect(checkedRate).toMatch(/^\$/);
+  expect(diffedRate).toBe(checkedRate);
 });

@@ -32,6 +32,8 @@ export interface Finding {
   /** How many conversations it stands for, and the number of their agent. */
   conversations?: number;
   agent?: number;
+  /** The label of the conversation that played `step`. */
+  conversation?: string;
   step?: number;
   /** The step as people would name it, such as `load refunds`. */
   step_label?: string;
