@@ -32,8 +32,13 @@ function positionOf(step: string | number, scenario: Scenario): number {
   return findStep(scenario, step)?.position ?? (step as number);
 }
 
-function coversFinding({ rule, cause, step }: Allowance, finding: Finding, scenario: Scenario, run: Run): boolean {
-  if (rule !== finding.rule || (cause && cause !== finding.cause)) return false;
+function coversKind({ rule, cause }: Allowance, finding: Pick<Finding, 'rule' | 'cause'>): boolean {
+  return rule === finding.rule && (!cause || cause === finding.cause);
+}
+
+function coversFinding(allowance: Allowance, finding: Finding, scenario: Scenario, run: Run): boolean {
+  if (!coversKind(allowance, finding)) return false;
+  const { step } = allowance;
   if (step === undefined) return true;
   const position = positionOf(step, scenario);
   return finding.request === run.requests.find((row) => (row.step ?? 0) >= position)?.request;
@@ -46,12 +51,11 @@ function coversFinding({ rule, cause, step }: Allowance, finding: Finding, scena
 export function allowanceFor(
   scenario: Scenario,
   run: RunName,
-  { rule, cause }: Pick<Finding, 'rule' | 'cause'>,
+  finding: Pick<Finding, 'rule' | 'cause'>,
   [before, own]: [number, number],
 ): number {
   return scenario.allow.findIndex((allowance) => {
-    if (allowance.rule !== rule || (allowance.cause && allowance.cause !== cause) || !coversRun(allowance, run))
-      return false;
+    if (!coversKind(allowance, finding) || !coversRun(allowance, run)) return false;
     if (allowance.step === undefined) return true;
     const position = positionOf(allowance.step, scenario);
     return before < position && position <= own;

@@ -61,3 +61,8 @@ export function digest(label: string, value: Json): Digest {
   const size = (state[SIZE] as number) - label.length;
   return { key: String.fromCharCode(a & 0xffff, a >>> 16, b & 0xffff, b >>> 16), size };
 }
+
+/** Thirty bits of a key, which V8 holds without a heap object. */
+export function shortHashOf(key: string): number {
+  return key.charCodeAt(0) | (key.charCodeAt(1) << 14);
+}

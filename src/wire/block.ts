@@ -1,7 +1,7 @@
 // The prompt as blocks: the smallest parts that a provider renders, each with a key for what the model reads.
 
-import { digest } from '../json/digest';
-import type { Json, JsonObject } from '../json/value';
+import { digest, shortHashOf } from '../json/digest';
+import { type Json, type JsonObject, textOf } from '../json/value';
 import type { Piece } from './pieces';
 import type { Section } from './section';
 import { type Tally, tallyOf } from './tally';
@@ -121,14 +121,14 @@ export interface Item {
   blocks: Block[];
   markers: Marker[];
   shorthand: boolean;
-  /** The section that was last built around this item: tools or system text that it ends, or a history that it opens. */
+  /** The latest section of tools or system text that ended with this item. */
   section: Section | undefined;
 }
 
 export interface Block extends BlockFacts {
   /** Equal keys mean that the model reads the same thing. */
   key: string;
-  /** Thirty bits of the key, which V8 holds without a heap object. */
+  /** The short form of the key. */
   hash: number;
   /** Its share of the piece's bytes. */
   size: number;
@@ -162,7 +162,7 @@ function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
     textOmitted: part.textOmitted,
     events: part.events?.map(({ definition, ...event }) => event),
     key,
-    hash: key.charCodeAt(0) | (key.charCodeAt(1) << 14),
+    hash: shortHashOf(key),
     size,
     tally: tallyOf(
       part.value,
@@ -211,4 +211,8 @@ let lastRead: { item: Item; parts: Part[] } | undefined;
 export function partOf({ item, index }: Block): Part {
   if (lastRead?.item !== item) lastRead = { item, parts: item.reader(item.piece.value).parts };
   return lastRead.parts[index] as Part;
+}
+
+export function textIn(block: Block): string {
+  return textOf(partOf(block).content);
 }

@@ -14,11 +14,11 @@ import {
 } from '../../check/rules/script-mismatch';
 import { stringify } from '../../json/value';
 import type { Block } from '../../wire/block';
+import { textIn } from '../../wire/block';
 import type { Conversation } from './conversations';
 import type { ScriptedCall } from './play-step';
 import { isOpenEnded, startOf, waitingStep } from './progress';
 import type { ScriptedProvider } from './provider';
-import { textIn } from './request';
 import type { Turn } from './turn';
 import { ownIdOf } from './turn-index';
 

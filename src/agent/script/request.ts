@@ -1,9 +1,9 @@
 // One generating request, as the scripted model sees it.
 import { FORMATS } from '../../formats';
-import { asString, type MaybeJson, pointerKeys, textOf, valueAt } from '../../json/value';
+import { asString, type MaybeJson, pointerKeys, valueAt } from '../../json/value';
 import type { Script } from '../../scenario/scenario';
 import { matchesGlob } from '../../support/text';
-import { type Block, partOf, type ToolDefinition, type ToolEvent } from '../../wire/block';
+import { type Block, type ToolDefinition, type ToolEvent, textIn } from '../../wire/block';
 import { memberValue } from '../../wire/body';
 import type { Head, Prompt } from '../../wire/prompt';
 import { definitionsIn } from '../../wire/tool-definition';
@@ -47,10 +47,6 @@ export function definitionNamed(request: ModelRequest, name: string): ToolDefini
   const defines = (event: ToolEvent): boolean => event.action === 'define' && event.name === name;
   const block = blocksWithTools(request).findLast(({ events }) => events?.some(defines));
   return block && definitionsIn(block).find((definition) => definition.name === name);
-}
-
-export function textIn(block: Block): string {
-  return textOf(partOf(block).content);
 }
 
 /** The text blocks of one role, in the system section and in the history. */

@@ -8,9 +8,9 @@ import { tryParseJson } from '../../json/parse';
 import type { MaybeJson } from '../../json/value';
 import type { ModelPart } from '../../resolver/conversation';
 import { ensure } from '../../support/collections';
-import { type Block, partOf } from '../../wire/block';
+import { type Block, partOf, textIn } from '../../wire/block';
 import { isOver, summaryDue } from './progress';
-import { extendsHistory, isRepeat, type ModelRequest, modelTurnCount, textIn } from './request';
+import { extendsHistory, isRepeat, type ModelRequest, modelTurnCount } from './request';
 import { isNewest, ranked, type Turn, turnsFrom } from './turn';
 
 /** Each format puts a prefix of its own before our id. */

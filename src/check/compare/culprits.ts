@@ -42,6 +42,13 @@ export function firstDifference(a: string, b: string): number {
   return at;
 }
 
+/** How many characters both end with, up to `most`. */
+export function sharedEnd(a: string, b: string, most: number): number {
+  let length = 0;
+  while (length < most && a.charCodeAt(a.length - 1 - length) === b.charCodeAt(b.length - 1 - length)) length++;
+  return length;
+}
+
 /** Whether the two are the same value, written with other key order or spelling. */
 export function sameValue(a: Json, b: Json): boolean {
   return stableStringify(a) === stableStringify(b);
@@ -65,8 +72,7 @@ const SEPARATOR = /\s*[\n,;]\s*|: |\.(?=\s|$)/;
 
 function isReordered(before: string, after: string, at: number): boolean {
   if (before.length !== after.length || before.trim() === after.trim()) return false;
-  let end = before.length;
-  while (end > at && before[end - 1] === after[end - 1]) end--;
+  const end = before.length - sharedEnd(before, after, before.length - at);
   // Sorting is slow, and a difference within one item is no reordering.
   if (!SEPARATOR.test(before.slice(Math.max(0, at - 1), end + 1))) return false;
   const sorted = (text: string): string => text.split(SEPARATOR).sort().join('\n');

@@ -1,5 +1,5 @@
 // The requests that a later one may go on from, indexed so that finding one never means trying them all.
-import { digest } from '../../json/digest';
+import { digest, shortHashOf } from '../../json/digest';
 import { MIB } from '../../support/limits';
 import { remembering } from '../../support/remember';
 import type { Block } from '../../wire/block';
@@ -62,10 +62,7 @@ export function traceOf(block: Block): string | undefined {
   return isStock || block.unread ? undefined : (uniqueCallId(block) ?? block.key);
 }
 
-const hashOf = remembering((text) => {
-  const { key } = digest('', text);
-  return key.charCodeAt(0) | (key.charCodeAt(1) << 14);
-});
+const hashOf = remembering((text) => shortHashOf(digest('', text).key));
 
 export function headHashOf({ tools, system, prompt, conversation = '' }: CheckedRequest): number {
   const envelope = mixHash(mixHash(hashOf(prompt.cacheName), hashOf(settingsKey(prompt))), hashOf(conversation));

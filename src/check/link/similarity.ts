@@ -1,16 +1,13 @@
 // How much two texts have in common.
-import { textOf } from '../../json/value';
 import { ensure } from '../../support/collections';
-import { type Block, partOf } from '../../wire/block';
+import { type Block, textIn } from '../../wire/block';
 import type { Section } from '../../wire/section';
-import { findCulprit, firstDifference } from '../compare/culprits';
+import { findCulprit, firstDifference, sharedEnd } from '../compare/culprits';
 
 /** Of a longer text, only this many characters at each end are split into words. */
 const SAMPLE = 4000;
 /** Space, and ASCII and East Asian punctuation: where there are no spaces, clauses stand in for words. */
 const SEPARATORS = /[\s!-/:-@[-`{-~\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]+/;
-
-export const textIn = (block: Block): string => textOf(partOf(block).content);
 
 function wordsOf(text: string): string[] {
   const sample = text.length > 2 * SAMPLE ? `${text.slice(0, SAMPLE)} ${text.slice(-SAMPLE)}` : text;
@@ -60,12 +57,6 @@ const systemTexts = new WeakMap<Section, Passage>();
 function systemTextOf(system: Section): Passage {
   const read = (): string[] => system.blocks.filter(({ unread }) => !unread).map(textIn);
   return ensure(systemTexts, system, () => new Passage(read().join('\n')));
-}
-
-function sharedEnd(a: string, b: string, most: number): number {
-  let length = 0;
-  while (length < most && a.charCodeAt(a.length - 1 - length) === b.charCodeAt(b.length - 1 - length)) length++;
-  return length;
 }
 
 export interface SharedText {

@@ -1,9 +1,8 @@
-import { textOf } from '../../json/value';
 import type { Capability, Scenario } from '../../scenario/scenario';
 import { capabilityOf } from '../../scenario/script';
 import { ensure } from '../../support/collections';
 import { escapeRegExp, listed } from '../../support/text';
-import { type Block, type Item, partOf, type ToolEvent } from '../../wire/block';
+import { type Block, type Item, type ToolEvent, textIn } from '../../wire/block';
 import type { Section } from '../../wire/section';
 import { excerpt } from '../compare/block-change';
 import { pointerOf } from '../tools/tool-access';
@@ -43,7 +42,7 @@ function mentionFinder(scenario: Scenario): (block: Block) => Mention[] {
   const mayNameOne = new WeakMap<Item, boolean>();
   return (block) => {
     if (!ensure(mayNameOne, block.item, () => stems.test(block.item.piece.bytes.toString('latin1')))) return [];
-    const text = textOf(partOf(block).content);
+    const text = textIn(block);
     return [...text.matchAll(pattern)].flatMap(({ 0: name, index }) => {
       const capability = isUngated(scenario, name) ? undefined : capabilityOf(scenario, name);
       return capability ? { name, capability, quote: excerpt(text, index) } : [];

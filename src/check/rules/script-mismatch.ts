@@ -1,10 +1,9 @@
 // The bytes cannot show these, so the scripted provider reports them itself.
 
-import { textOf } from '../../json/value';
 import type { Scenario, Step } from '../../scenario/scenario';
 import { capabilityOf } from '../../scenario/script';
 import { counted, suggest } from '../../support/text';
-import { partOf } from '../../wire/block';
+import { textIn } from '../../wire/block';
 import type { ToolState } from '../tools/tool-access';
 import type { Draft } from './finding';
 import type { RequestContext, Rule } from './rule';
@@ -96,9 +95,7 @@ export function notOffered(call: MadeCall, script: Scenario, context: RequestCon
 function quoteResult(index: number, { request }: RequestContext): Pick<Mismatch, 'pointer' | 'after'> {
   const { history } = request.prompt;
   const result = history.blocks[index];
-  return result
-    ? { pointer: history.pointer(index), after: textOf(partOf(result).content).slice(0, LONGEST_QUOTE) }
-    : { pointer: '' };
+  return result ? { pointer: history.pointer(index), after: textIn(result).slice(0, LONGEST_QUOTE) } : { pointer: '' };
 }
 
 export function toolError(call: MadeCall, index: number, script: Scenario, context: RequestContext): Mismatch {

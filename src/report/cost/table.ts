@@ -4,7 +4,7 @@ import { ttlOf } from '../../cost/marker-advice';
 import type { Layout, LayoutProblem } from '../../cost/report';
 import { formatNumber } from '../../support/text';
 import { formatShare } from '../money';
-import { widthOf } from '../text/layout';
+import { tableLines } from '../text/layout';
 
 export const PROBLEM_WORDS: Record<LayoutProblem['kind'], string> = {
   refused: 'refused',
@@ -50,19 +50,11 @@ export function layoutTable(
   textColumns: number,
   style: ChalkInstance,
 ): string[] {
-  const cells = [heading, ...rows.map(([, row]) => row)];
-  const widths = heading.map((_, column) => cells.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0));
-  const lineOf = (row: string[]): string =>
-    row
-      .map((cell, column) => {
-        const padding = ' '.repeat((widths[column] as number) - widthOf(cell));
-        return column < textColumns || column === row.length - 1 ? cell + padding : padding + cell;
-      })
-      .join('  ')
-      .trimEnd();
-  const lines = rows.map(([{ recommended, problems }, row]) => {
-    if (recommended) return style.green(`→ ${lineOf(row)}`);
-    return problems.length ? style.red(`✗ ${lineOf(row)}`) : `  ${lineOf(row)}`;
+  const isFigure = (column: number): boolean => column >= textColumns && column < heading.length - 1;
+  const [top, ...below] = tableLines([heading, ...rows.map(([, row]) => row)], isFigure);
+  const lines = rows.map(([{ recommended, problems }], index) => {
+    if (recommended) return style.green(`→ ${below[index]}`);
+    return problems.length ? style.red(`✗ ${below[index]}`) : `  ${below[index]}`;
   });
-  return [style.dim(`  ${lineOf(heading)}`), ...lines];
+  return [style.dim(`  ${top}`), ...lines];
 }

@@ -79,14 +79,18 @@ export function wrapParts(parts: string[], indent: number, hanging: number): str
   return rows.flatMap((row, index) => (index ? wrap(row, indent + hanging) : wrap(row, indent, hanging)));
 }
 
-/** Pads each column but the last to its widest cell. */
-export function alignColumns(rows: string[][]): string[][] {
+/** Pads each column to its widest cell. Columns of figures are aligned on the right. */
+export function alignColumns(rows: string[][], isFigure?: (column: number) => boolean): string[][] {
   const widths: number[] = [];
   for (const row of rows)
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
-  return rows.map((row) => row.map((cell, column) => cell + ' '.repeat((widths[column] as number) - widthOf(cell))));
+  const pad = (cell: string, column: number): string => {
+    const padding = ' '.repeat((widths[column] as number) - widthOf(cell));
+    return isFigure?.(column) ? padding + cell : cell + padding;
+  };
+  return rows.map((row) => row.map(pad));
 }
 
-export function tableLines(rows: string[][]): string[] {
-  return alignColumns(rows).map((row) => row.join('  ').trimEnd());
+export function tableLines(rows: string[][], isFigure?: (column: number) => boolean): string[] {
+  return alignColumns(rows, isFigure).map((row) => row.join('  ').trimEnd());
 }
