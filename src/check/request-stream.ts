@@ -1,18 +1,22 @@
 // The requests that one customer sent, in time order, from one source or from several files. They share the
 // providers' caches, and any of them may go on from any other.
+
 import type { Scenario } from '../scenario/scenario';
 import { ensure } from '../support/collections';
 import { AgentLedger } from './agent-ledger';
 import { chargeOf } from './cache/bill';
 import { ProviderCache } from './cache/cache';
 import { withHeldHistory } from './cache/held-history';
-import { countTokens, type TokenCounts } from './cache/tokens';
+import { Lookup } from './cache/lookup';
+import type { TokenCounts } from './cache/tokens';
 import { compare } from './compare/compare';
+import { sameSettings } from './compare/setting-changes';
 import { KnownFaults } from './findings';
 import type { Agent } from './link/agents';
 import { Direction } from './link/direction';
 import { Linker, type Placement } from './link/linker';
 import type { MemoryBudget } from './link/memory';
+import type { Link } from './link/reasons';
 import { type CheckedRequest, hasExpired, type Outcome } from './request';
 import type { Pair } from './rules/lost-tokens';
 import { ToolTracker } from './tools/tool-tracker';
@@ -37,6 +41,22 @@ function repeatedBlocks({ earlier, relation, history, ignored }: Pair): number {
   const { length } = earlier.prompt.history.blocks;
   const isWhole = relation !== 'held' && !earlier.prompt.held && history.earlier === length && history.later === length;
   return isWhole && !ignored.includes('item-reference') && !ignored.includes('message-grouping') ? length : 0;
+}
+
+/** The lookup of the request before, whose whole history this one repeats, if nothing else has changed either. */
+function takeLookup({ request, placement }: Linked): Lookup | undefined {
+  const { earlier } = placement.link as Link;
+  const outcome = earlier.outcome as Outcome;
+  const { lookup } = outcome;
+  const isExtension =
+    placement.sharedBlocks === earlier.prompt.history.blocks.length &&
+    earlier.tools === request.tools &&
+    earlier.system === request.system &&
+    earlier.prompt.cacheName === request.prompt.cacheName &&
+    sameSettings(earlier.prompt, request.prompt);
+  if (!isExtension || !lookup?.suits(request)) return undefined;
+  outcome.lookup = undefined;
+  return lookup;
 }
 
 /** A provider's compaction item stands for the messages before it, which the client is told to drop. */
@@ -79,18 +99,18 @@ export class RequestStream {
   /** Looks the request up in the cache, and follows its tools. */
   examine(linked: Linked, scenario: Scenario | undefined): Examined {
     const { request, placement, pair } = linked;
-    const tokens = countTokens(request);
-    const own = this.cache.serve(request, tokens);
+    const before = pair?.earlier.outcome;
+    const repeated = pair && !request.restart ? repeatedBlocks(pair) : 0;
+    const lookup = (repeated && takeLookup(linked)) || new Lookup(request);
+    const { tokens, use: own } = lookup.serve(request, this.cache);
     const use = pair?.relation === 'held' ? withHeldHistory(own, request, pair.earlier, !pair.broken) : own;
     const headTokens = tokens.before[request.tools.blocks.length + request.system.blocks.length] as number;
 
-    const before = pair?.earlier.outcome;
-    const repeated = pair && !request.restart ? repeatedBlocks(pair) : 0;
     const loader = scenario?.capabilities.length ? scenario.loader : undefined;
     const tracker = ensure(this.trackers, scenario, () => new ToolTracker(loader));
     const view = tracker.track(request, pair, request.restart === 'compact' ? undefined : before?.view, repeated);
 
-    const outcome = { use, charge: chargeOf(request, use), headTokens, view, faults: new KnownFaults() };
+    const outcome = { use, charge: chargeOf(request, use), headTokens, lookup, view, faults: new KnownFaults() };
     request.outcome = outcome;
     const ledger = ensure(this.ledgers, placement.agent, () => new AgentLedger());
     const peer = peerOf(linked, ledger);

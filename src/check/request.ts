@@ -3,6 +3,7 @@ import type { Capture } from '../wire/capture';
 import type { Answer, Head, Prompt } from '../wire/prompt';
 import type { Charge } from './cache/bill';
 import type { CacheUse } from './cache/cache';
+import type { Lookup } from './cache/lookup';
 import type { KnownFaults } from './findings';
 import type { ToolView } from './tools/tool-tracker';
 
@@ -28,6 +29,8 @@ export interface Outcome {
   charge: Charge;
   /** The tokens of its tools and system text. */
   headTokens: number;
+  /** Until the request that extends this one takes it over. */
+  lookup: Lookup | undefined;
   view: ToolView;
   faults: KnownFaults;
 }

@@ -7,7 +7,7 @@
 //          shared-start       system                  newest-message
 import { type Bill, BillTotal, dollarsFor } from '../check/cache/bill';
 import { ProviderCache } from '../check/cache/cache';
-import { type EntryPoint, type PrefixPath, pathOf } from '../check/cache/prefix-path';
+import { type EntryPoint, PrefixPath } from '../check/cache/prefix-path';
 import type { RequestContext } from '../check/rules/rule';
 import type { MarkerOffer } from '../providers/marker-offer';
 import { ensure } from '../support/collections';
@@ -64,11 +64,11 @@ export class MarkerTrials {
 
   add(context: RequestContext): void {
     const { request, tokens, use, charge, price } = context;
-    const path = pathOf(request, tokens);
+    const path = new PrefixPath(request, tokens.before).extend(request, tokens.before);
     const entryPointsFor = this.placeMarkers(context, path);
     for (const [plan, total] of this.totals) {
       const cache = ensure(this.caches, plan, () => new ProviderCache());
-      const alternative = cache.serve(request, tokens, { ...path, entryPoints: entryPointsFor(plan) });
+      const alternative = cache.serve(request, tokens.input, { ...path, entryPoints: entryPointsFor(plan) });
       const billed = chargeUnder(alternative, use, charge);
       total.add(billed, price && dollarsFor(billed, price));
     }

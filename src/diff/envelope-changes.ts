@@ -1,4 +1,5 @@
 // Changes to what surrounds the prompt: the model, the URL, betas, settings and cache markers.
+
 import { excerpt } from '../check/compare/block-change';
 import { type Ignored, noteBodyDifference, noteItemDifference } from '../check/compare/ignored';
 import { breakpointsOf, sectionOf } from '../check/positions';
@@ -7,6 +8,7 @@ import { asObject, isObject, type JsonObject, pointerSegment, stringify, valueAt
 import { memberValue } from '../wire/body';
 import { hideCredentials } from '../wire/credentials';
 import type { Prompt } from '../wire/prompt';
+import { modelPointerOf } from '../wire/prompt';
 import { withoutPort } from './address';
 import { masked } from './mask';
 import type { ChangeKind } from './report';
@@ -79,7 +81,7 @@ export class EnvelopeComparer {
           after: excerpt(fresh),
         });
     };
-    note('model', b.modelPointer, 'The model', `${a.provider}:${a.model}`, `${b.provider}:${b.model}`);
+    note('model', modelPointerOf(b), 'The model', `${a.provider}:${a.model}`, `${b.provider}:${b.model}`);
     if (a.format !== b.format) return differences;
     const [oldUrl, freshUrl] = [a.url, b.url].map(withoutPort);
     if (oldUrl && freshUrl && !differences.length) note('url', '', 'The URL', oldUrl, freshUrl);

@@ -30,7 +30,7 @@ export function readBodyAt(bytes: Buffer, start: number, store: PieceStore, hook
     if (bytes[at] !== OPEN_ARRAY) {
       const piece = store.read(bytes, at, key);
       body.prompt.set(key, piece);
-      return at + piece.bytes.length;
+      return at + piece.length;
     }
     const list = store.readList(bytes, at, key);
     body.prompt.set(key, list.pieces);

@@ -11,6 +11,8 @@ export function ensure<K, V>(
   return value;
 }
 
+export const emptyList = (): never[] => [];
+
 /** Adds `value`, and says whether it was new. */
 export function addIfNew<T>(set: Set<T>, value: T): boolean {
   if (set.has(value)) return false;

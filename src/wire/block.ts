@@ -3,7 +3,6 @@
 import { digest, shortHashOf } from '../json/digest';
 import { type Json, type JsonObject, textOf } from '../json/value';
 import type { Piece } from './pieces';
-import type { Section } from './section';
 import { type Tally, tallyOf } from './tally';
 
 export type Role = 'system' | 'user' | 'model';
@@ -121,8 +120,6 @@ export interface Item {
   blocks: Block[];
   markers: Marker[];
   shorthand: boolean;
-  /** The latest section of tools or system text that ended with this item. */
-  section: Section | undefined;
 }
 
 export interface Block extends BlockFacts {
@@ -176,29 +173,24 @@ function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
 
 const NO_MARKERS: Marker[] = [];
 
+export type ItemReader = (piece: Piece) => Item;
+
 /** Turns a reader of values into a reader of pieces, for `Piece.readBy`. */
-export function itemReader(reader: PieceReader): (piece: Piece) => Item {
+export function itemReader(reader: PieceReader): ItemReader {
   return (piece) => {
     const { value } = piece;
     const { parts, markers, shorthand = false } = reader(value);
-    const item: Item = {
-      piece,
-      reader,
-      blocks: [],
-      markers: markers?.length ? markers : NO_MARKERS,
-      shorthand,
-      section: undefined,
-    };
-    const { blocks } = item;
+    const blocks = new Array<Block>(parts.length);
+    const item: Item = { piece, reader, blocks, markers: markers?.length ? markers : NO_MARKERS, shorthand };
     let total = 0;
     for (let i = 0; i < parts.length; i++) {
       const block = blockOf(parts[i] as Part, item, i, value);
-      blocks.push(block);
+      blocks[i] = block;
       total += block.size;
     }
     for (let i = 0; i < blocks.length; i++) {
       const block = blocks[i] as Block;
-      block.size = Math.floor((block.size / total) * piece.bytes.length);
+      block.size = Math.floor((block.size / total) * piece.length);
     }
     return item;
   };

@@ -11,34 +11,34 @@ import { parseJsonSpan } from '../json/parse';
 import { checkValueCount, eachElement, endOfValue, JsonError, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/spans';
 import { Unescaper } from '../json/unescape';
 import type { Json } from '../json/value';
-import { ensure } from '../support/collections';
+import { emptyList, ensure } from '../support/collections';
 import { LIMITS, MIB } from '../support/limits';
 import { formatNumber } from '../support/text';
+import { Copy } from './copy';
+import type { Section } from './section';
 
 /** Roughly what a piece and its blocks take on the heap, beside its bytes. */
 const PIECE_OVERHEAD = 900;
 const SMALLEST_GENERATION = 4 * MIB;
 
 /** One distinct JSON value: a message, a tool, or a system text. */
-export class Piece {
+export class Piece extends Copy {
   /** What followed this piece last time, and so the first guess at what follows it now. */
   next: Piece | undefined = undefined;
   /** The row of pieces that this one opened, when they last came again together. */
   row: Row | undefined = undefined;
+  /** The latest section that ended with this piece. */
+  section: Section | undefined = undefined;
   /** Held only while the request that brought the piece is being read. */
   parsed: Json | undefined = undefined;
-  /** The store's generation in which it was last met. */
+  /** Its key in the store, and the store's generation in which it was last met. */
+  fingerprint = 0;
   generation = -1;
   private reader: unknown = undefined;
   private reading: unknown = undefined;
 
-  constructor(
-    public bytes: Buffer,
-    readonly fingerprint: number = 0,
-  ) {}
-
   get value(): Json {
-    return this.parsed ?? parseJsonSpan(this.bytes, 0, this.bytes.length);
+    return this.parsed ?? parseJsonSpan(this.slab, this.start, this.start + this.length);
   }
 
   /** `read(this)`, computed once. */
@@ -51,48 +51,31 @@ export class Piece {
   }
 }
 
-/** Neighbours in a list, with the bytes from the start of the first to the end of the last. */
-interface Row {
-  pieces: Piece[];
-  bytes: Buffer;
-  generation: number;
+/** Neighbours in a list, with all the bytes from the start of the first to the end of the last. */
+class Row extends Copy {
+  generation = -1;
+
+  /** The pieces share the row's bytes from now on, so it takes no more memory than they did. */
+  constructor(
+    readonly pieces: Piece[],
+    source: Buffer,
+    starts: number[],
+  ) {
+    const start = starts[0] as number;
+    super(source, start, (starts.at(-1) as number) + (pieces.at(-1) as Piece).length);
+    for (const [index, piece] of pieces.entries()) piece.shareWith(this, (starts[index] as number) - start);
+  }
 }
 
 const ROW_LENGTH = 20;
 
-/** The pieces give up their own bytes for views of the row's, so it takes no more memory than they did. */
-function rowOf(pieces: Piece[], starts: number[], source: Buffer, end: number): Row {
-  const start = starts[0] as number;
-  const bytes = copyOf(source, start, end);
-  for (const [index, piece] of pieces.entries()) {
-    const at = (starts[index] as number) - start;
-    piece.bytes = bytes.subarray(at, at + piece.bytes.length);
-  }
-  return { pieces, bytes, generation: -1 };
+class Field extends Copy {
+  value: Json = null;
 }
 
-/** Below this length, a loop is quicker than a call into Node. */
-const SHORT = 96;
-
-function holds(bytes: Buffer, start: number, known: Buffer): boolean {
-  const { length } = known;
-  if (start + length > bytes.length || bytes[start + length - 1] !== known[length - 1]) return false;
-  if (length > SHORT) return bytes.compare(known, 0, length, start, start + length) === 0;
-  let same = 0;
-  while (same < length && bytes[start + same] === known[same]) same++;
-  return same === length;
-}
-
-function copyOf(bytes: Buffer, start: number, end: number): Buffer {
-  const copy = Buffer.allocUnsafe(end - start);
-  bytes.copy(copy, 0, start, end);
-  return copy;
-}
-
-function standsAt({ bytes: known }: Piece, bytes: Buffer, start: number): boolean {
-  const first = known[0];
-  // A number or literal could be the start of a longer one; the other values close themselves.
-  return (first === OPEN_OBJECT || first === QUOTE || first === OPEN_ARRAY) && holds(bytes, start, known);
+/** A number or literal could be the start of a longer one; the other values close themselves. */
+function closesItself(first: number | undefined): boolean {
+  return first === OPEN_OBJECT || first === QUOTE || first === OPEN_ARRAY;
 }
 
 /** Agents that take turns in a log each have their own first tool, system text and model. */
@@ -124,13 +107,16 @@ export class PieceStore {
   private generationSize = 0;
   /** The pieces that still hold their parsed value. */
   private fresh: Piece[] = [];
-  private readonly fields = new Map<string, { bytes: Buffer; value: Json }[]>();
+  private readonly fields = new Map<string, Field[]>();
   private readonly openers = new Map<string, Piece[]>();
 
   /** The piece at `start`, which opens the value of `key`. */
   read(bytes: Buffer, start: number, key: string): Piece {
-    const recent = ensure(this.openers, key, () => []);
-    for (const known of recent) if (standsAt(known, bytes, start)) return this.keep(known);
+    const recent = ensure(this.openers, key, emptyList);
+    for (let index = closesItself(bytes[start]) ? 0 : recent.length; index < recent.length; index++) {
+      const known = recent[index] as Piece;
+      if (known.standsAt(bytes, start)) return this.keep(known);
+    }
     const piece = this.find(bytes, start);
     if (recent.unshift(piece) > MOST_OPENERS) recent.pop();
     return piece;
@@ -141,24 +127,26 @@ export class PieceStore {
     const pieces: Piece[] = [];
     /** Where the latest pieces start, of those that were guessed right and are in no row. */
     const guessed: number[] = [];
+    let inRow = 0;
     const end = eachElement(bytes, start, (at) => {
       if (pieces.length > LIMITS.blocks) throw tooManyBlocks(at);
       const previous = pieces.length ? pieces[pieces.length - 1] : undefined;
       const guess = previous?.next;
-      if (guess?.row && holds(bytes, at, guess.row.bytes)) {
-        guessed.length = 0;
+      if (guess?.row?.standsAt(bytes, at)) {
+        inRow = 0;
         pieces.push(...this.keepRow(guess.row));
-        return at + guess.row.bytes.length;
+        return at + guess.row.length;
       }
       const piece = previous ? this.readAfter(previous, bytes, at) : this.read(bytes, at, key);
-      const pieceEnd = at + piece.bytes.length;
       pieces.push(piece);
-      if (piece !== guess) guessed.length = 0;
-      else if (guessed.push(at) === ROW_LENGTH) {
+      if (piece !== guess) inRow = 0;
+      else guessed[inRow++] = at;
+      if (inRow === ROW_LENGTH) {
         const members = pieces.slice(-ROW_LENGTH);
-        (members[0] as Piece).row = rowOf(members, guessed.splice(0), bytes, pieceEnd);
+        (members[0] as Piece).row = new Row(members, bytes, guessed);
+        inRow = 0;
       }
-      return pieceEnd;
+      return at + piece.length;
     });
     return { pieces, end };
   }
@@ -166,12 +154,14 @@ export class PieceStore {
   /** A member outside the prompt, such as `model`, which mostly has one of the values that it had lately. */
   readField(bytes: Buffer, start: number, end: number, key: string): Json {
     if (this.fields.size >= MOST_FIELDS) this.fields.clear();
-    const recent = ensure(this.fields, key, () => []);
-    for (const known of recent)
-      if (known.bytes.length === end - start && holds(bytes, start, known.bytes)) return known.value;
+    const recent = ensure(this.fields, key, emptyList);
+    for (let index = 0; index < recent.length; index++) {
+      const known = recent[index] as Field;
+      if (known.length === end - start && known.standsAt(bytes, start)) return known.value;
+    }
     const value = parseJsonSpan(bytes, start, end);
-    if (end - start <= LARGEST_FIELD && recent.unshift({ bytes: copyOf(bytes, start, end), value }) > MOST_OPENERS)
-      recent.pop();
+    if (end - start > LARGEST_FIELD) return value;
+    if (recent.unshift(Object.assign(new Field(bytes, start, end), { value })) > MOST_OPENERS) recent.pop();
     return value;
   }
 
@@ -194,7 +184,7 @@ export class PieceStore {
 
   private readAfter(previous: Piece, bytes: Buffer, start: number): Piece {
     const { next } = previous;
-    if (next && standsAt(next, bytes, start)) return this.keep(next);
+    if (closesItself(bytes[start]) && next?.standsAt(bytes, start)) return this.keep(next);
     previous.next = this.find(bytes, start);
     return previous.next;
   }
@@ -202,12 +192,13 @@ export class PieceStore {
   private find(bytes: Buffer, start: number): Piece {
     const end = endOfValue(bytes, start);
     const print = fingerprint(bytes, start, end);
-    const matches = ({ bytes: known }: Piece): boolean => known.length === end - start && holds(bytes, start, known);
+    const matches = (known: Piece): boolean => known.length === end - start && known.standsAt(bytes, start);
     const known = this.newer.get(print)?.find(matches) ?? this.older.get(print)?.find(matches);
     if (known) return this.keep(known);
     checkValueCount(bytes, start, end);
     const parsed = parseJsonSpan(bytes, start, end);
-    const piece = new Piece(copyOf(bytes, start, end), print);
+    const piece = new Piece(bytes, start, end);
+    piece.fingerprint = print;
     piece.parsed = parsed;
     this.fresh.push(piece);
     return this.keep(piece);
@@ -234,8 +225,8 @@ export function tooManyBlocks(offset: number): JsonError {
   return new JsonError(`the request has more than ${formatNumber(LIMITS.blocks)} blocks in one list`, offset);
 }
 
-export function sizeInMemory({ bytes }: Piece): number {
-  return bytes.length + PIECE_OVERHEAD;
+export function sizeInMemory({ length }: Piece): number {
+  return length + PIECE_OVERHEAD;
 }
 
 export function release(pieces: Piece[]): void {

@@ -46,8 +46,6 @@ export interface HeldHistory {
 /** Where a request went. */
 export interface Destination extends Service {
   url?: string;
-  /** Empty if the model is named in the URL. */
-  modelPointer: string;
   /** Each host and model has a cache of its own. So has each region and resource, which the host's name shows. */
   cacheName: string;
 }
@@ -67,6 +65,11 @@ export interface Prompt extends Destination, Record<SectionName, Section> {
   allowedTools?: string[];
   /** The model can read the names of deferred tools. */
   showsDeferredNames?: boolean;
+}
+
+/** Empty if only the URL names the model. */
+export function modelPointerOf({ body, model }: Prompt): string {
+  return body.fields.model === model ? '/model' : '';
 }
 
 export interface Usage {

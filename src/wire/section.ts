@@ -1,13 +1,29 @@
+// The tools, the system text or the history of one request. A section is made once for the same pieces, and a history
+// is made from the one before it and the messages that are new.
 import { digest } from '../json/digest';
-import { sharedLength } from '../support/collections';
-import type { Block, Item, Marker, Role } from './block';
+import { ensure, sharedLength } from '../support/collections';
+import { LIMITS } from '../support/limits';
+import type { Block, Item, ItemReader, Marker, Role } from './block';
+import { type Piece, tooManyBlocks } from './pieces';
 
-/** A run of items that stand side by side in the body. */
+/** A run of pieces that stand side by side in the body. */
 export interface Stretch {
   pointer: string;
-  /** The array index of the first item; absent if `pointer` names the one item itself. */
-  first?: number;
-  items: Item[];
+  /** The array index of the first piece; absent if `pointer` names the one piece itself. */
+  first: number | undefined;
+  pieces: Piece[];
+  reader: ItemReader;
+}
+
+/** The part of a stretch from piece `start` on, or up to piece `end`. */
+export function sliceOf(stretch: Stretch, start: number, end: number = stretch.pieces.length): Stretch {
+  const { pointer, first, pieces, reader } = stretch;
+  if (!start && end === pieces.length) return stretch;
+  return { pointer, first: first === undefined ? first : first + start, pieces: pieces.slice(start, end), reader };
+}
+
+export function itemAt({ pieces, reader }: Stretch, position: number): Item {
+  return (pieces[position] as Piece).readBy(reader);
 }
 
 /** Thirty bits stay a small integer in V8. Equal hashes only pick candidates, which are then compared. */
@@ -15,64 +31,97 @@ export function mixHash(hash: number, next: number): number {
   return (Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) + next + 1) & 0x3fffffff;
 }
 
-/** The tools, the system text or the history of one request, with what later steps would otherwise loop for. */
-export class Section {
-  readonly blocks: Block[] = [];
+/** The lists of a section, or what some items add to them. */
+interface Lists {
+  blocks: Block[];
+  markers: Marker[];
+  changes: number[];
+  systemBlocks: number[];
+}
+
+const NONE: never[] = [];
+
+/** Sections share the lists that they do not add to. */
+const joined = <T>(known: T[], added: T[]): T[] => (added.length ? known.concat(added) : known);
+
+/** Beside its blocks, a section holds what later steps would otherwise loop for. */
+export class Section implements Lists {
+  readonly blocks: Block[];
   /** With `covers` counted from the start of the section, and `path` from the body. */
-  readonly markers: Marker[] = [];
+  readonly markers: Marker[];
   /** Indexes of the blocks that change the set of tools. */
-  readonly changes: number[] = [];
+  readonly changes: number[];
   /** Indexes of the blocks with the system role. */
-  readonly systemBlocks: number[] = [];
+  readonly systemBlocks: number[];
   /** A hash of the keys of all that the model reads, to look a section up by. */
-  signature = 0;
+  signature: number;
   /** How many blocks come before the model's last turn, or -1 if it has none. */
-  turnAgo = -1;
+  turnAgo: number;
   /** The signature of those blocks. */
-  signatureTurnAgo = 0;
+  signatureTurnAgo: number;
   /** The signature up to the end of that turn. */
-  signatureAfterTurn = 0;
-  modelTurns = 0;
-  size = 0;
-  hasImage = false;
-  citable = false;
+  signatureAfterTurn: number;
+  modelTurns: number;
+  size: number;
+  hasImage: boolean;
+  citable: boolean;
   private lastRole: Role | undefined;
   private digested: string | undefined;
-  /** For each block, the pointer of its item. */
-  private itemPointers: string[] | undefined;
 
-  constructor(readonly stretches: Stretch[]) {
-    for (const stretch of stretches)
-      for (let position = 0; position < stretch.items.length; position++) this.add(stretch, position);
+  /** `start` is a section of one stretch, whose pieces the one stretch of this section begins with. */
+  constructor(
+    readonly stretches: Stretch[],
+    start?: Section,
+  ) {
+    this.signature = start?.signature ?? 0;
+    this.turnAgo = start?.turnAgo ?? -1;
+    this.signatureTurnAgo = start?.signatureTurnAgo ?? 0;
+    this.signatureAfterTurn = start?.signatureAfterTurn ?? 0;
+    this.modelTurns = start?.modelTurns ?? 0;
+    this.size = start?.size ?? 0;
+    this.hasImage = start?.hasImage ?? false;
+    this.citable = start?.citable ?? false;
+    this.lastRole = start?.lastRole;
+    const known = start?.blocks ?? NONE;
+    const added: Lists = { blocks: [], markers: [], changes: [], systemBlocks: [] };
+    for (const stretch of stretches) {
+      for (let position = start?.stretches[0]?.pieces.length ?? 0; position < stretch.pieces.length; position++) {
+        if (known.length + added.blocks.length > LIMITS.blocks) throw tooManyBlocks(0);
+        this.add(stretch, position, known.length, added);
+      }
+    }
+    this.blocks = joined(known, added.blocks);
+    this.markers = joined(start?.markers ?? NONE, added.markers);
+    this.changes = joined(start?.changes ?? NONE, added.changes);
+    this.systemBlocks = joined(start?.systemBlocks ?? NONE, added.systemBlocks);
+    if (this.blocks.length > LIMITS.blocks) throw tooManyBlocks(0);
   }
 
-  private add(stretch: Stretch, position: number): void {
-    const item = stretch.items[position] as Item;
-    const { blocks } = this;
-    if (item.markers.length) this.addMarkers(item.markers, pointerIn(stretch, position));
-    for (let index = 0; index < item.blocks.length; index++) {
-      const block = item.blocks[index] as Block;
+  private add(stretch: Stretch, position: number, known: number, added: Lists): void {
+    const { blocks, markers } = itemAt(stretch, position);
+    const before = known + added.blocks.length;
+    for (let index = 0; index < markers.length; index++) {
+      const { covers, ttl, path } = markers[index] as Marker;
+      added.markers.push({ covers: before + covers, ttl, path: pointerIn(stretch, position) + path });
+    }
+    for (let index = 0; index < blocks.length; index++) {
+      const block = blocks[index] as Block;
       if (!index && block.role === 'model' && this.lastRole !== 'model') {
-        this.turnAgo = blocks.length;
+        this.turnAgo = before;
         this.signatureTurnAgo = this.signature;
         this.modelTurns++;
       }
       this.lastRole = block.role;
-      if (block.role === 'system') this.systemBlocks.push(blocks.length);
-      if (block.events) this.changes.push(blocks.length);
+      if (block.role === 'system') added.systemBlocks.push(before + index);
+      if (block.events) added.changes.push(before + index);
       if (block.hasImage) this.hasImage = true;
       if (block.citable) this.citable = true;
-      blocks.push(block);
+      added.blocks.push(block);
       if (block.unread) continue;
       this.size += block.size;
       this.signature = mixHash(this.signature, block.hash);
       if (block.role === 'model') this.signatureAfterTurn = this.signature;
     }
-  }
-
-  private addMarkers(markers: Marker[], pointer: string): void {
-    for (const { covers, ttl, path } of markers)
-      this.markers.push({ covers: this.blocks.length + covers, ttl, path: pointer + path });
   }
 
   /** Equal for sections that the model reads alike. */
@@ -83,44 +132,74 @@ export class Section {
 
   /** The pointer to the item that holds block `index`, followed by `path`, which defaults to the block's own. */
   pointer(index: number, path: string | undefined = this.blocks[index]?.path): string {
-    this.itemPointers ??= this.stretches.flatMap((stretch) =>
-      stretch.items.flatMap(({ blocks }, position) => blocks.map(() => pointerIn(stretch, position))),
-    );
-    const item = this.itemPointers[index];
+    const item = ensure(itemPointers, this, () => this.stretches.flatMap(pointersIn))[index];
     return item === undefined ? (this.stretches.at(-1)?.pointer ?? '') : item + path;
   }
-
-  get itemCount(): number {
-    return this.stretches.reduce((count, { items }) => count + items.length, 0);
-  }
 }
+
+/** For each block of a section, the pointer of its item. */
+const itemPointers = new WeakMap<Section, string[]>();
 
 function pointerIn({ pointer, first }: Stretch, position: number): string {
   return first === undefined ? pointer : `${pointer}/${first + position}`;
 }
 
-function sameStretches(a: Stretch[], b: Stretch[]): boolean {
-  return (
-    a.length === b.length &&
-    a.every(({ pointer, first, items }, i) => {
-      const other = b[i] as Stretch;
-      const aligned = pointer === other.pointer && first === other.first && items.length === other.items.length;
-      return aligned && sharedLength(items, other.items) === items.length;
-    })
+function pointersIn(stretch: Stretch): string[] {
+  return stretch.pieces.flatMap((_, position) =>
+    itemAt(stretch, position).blocks.map(() => pointerIn(stretch, position)),
   );
 }
 
-/** The same object for the same items, so that work on tools and system text is done once and not per request. */
+/** Whether `stretch` stands where `known` does, and begins with all of its pieces. */
+function startsWith(stretch: Stretch, known: Stretch): boolean {
+  const isAligned =
+    stretch.pointer === known.pointer && stretch.first === known.first && stretch.reader === known.reader;
+  return isAligned && sharedLength(stretch.pieces, known.pieces) === known.pieces.length;
+}
+
+function sameStretches(a: Stretch[], b: Stretch[]): boolean {
+  return a.length === b.length && a.every((it, i) => it.pieces.length === b[i]?.pieces.length && startsWith(it, b[i]));
+}
+
+/** There is one for each way in which a format can leave a section out. */
+const emptySections: Section[] = [];
+
+/** The same object for the same pieces, so that work on tools and system text is done once and not per request. */
 export function sharedSection(stretches: Stretch[]): Section {
-  let last: Item | undefined;
-  for (let i = 0; i < stretches.length; i++) last = stretches[i]?.items.at(-1) ?? last;
-  const known = last?.section;
+  let last: Piece | undefined;
+  for (let i = 0; i < stretches.length; i++) last = stretches[i]?.pieces.at(-1) ?? last;
+  const known = last ? last.section : emptySections.find((it) => sameStretches(it.stretches, stretches));
   if (known && sameStretches(known.stretches, stretches)) return known;
   const section = new Section(stretches);
   if (last) last.section = section;
+  else emptySections.push(section);
   return section;
 }
 
+/** Goes on from the longest section that `stretch` is known to begin with, and takes its place. */
+function grownSection(stretch: Stretch): Section {
+  const { pieces } = stretch;
+  let start: Section | undefined;
+  for (let length = pieces.length; length > 0 && !start; length--) {
+    const piece = pieces[length - 1] as Piece;
+    const known = piece.section?.stretches;
+    if (known?.length !== 1 || known[0]?.pieces.length !== length || !startsWith(stretch, known[0])) continue;
+    if (length === pieces.length) return piece.section as Section;
+    start = piece.section;
+    piece.section = undefined;
+  }
+  const section = new Section([stretch], start);
+  if (pieces.length) (pieces[pieces.length - 1] as Piece).section = section;
+  return section;
+}
+
+/** Clients mark the newest message, or the newest two of the user's, and send them again without the marker. */
+const MOVING_MESSAGES = 3;
+
 export function historySection(stretch: Stretch): Section {
-  return new Section([stretch]);
+  const { length } = stretch.pieces;
+  let settled = Math.max(0, length - MOVING_MESSAGES);
+  while (settled < length && !itemAt(stretch, settled).markers.length) settled++;
+  const start = grownSection(sliceOf(stretch, 0, settled));
+  return settled === length ? start : new Section([stretch], start);
 }

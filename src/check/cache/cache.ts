@@ -6,9 +6,8 @@ import { type Block, partOf } from '../../wire/block';
 import type { CacheRules } from '../../wire/prompt';
 import { firstDifference } from '../compare/culprits';
 import { type CheckedRequest, isFirstRequest } from '../request';
-import { type PrefixPath, pathOf } from './prefix-path';
-import { nodeSize, PrefixNode, prune } from './prefix-tree';
-import type { TokenCounts } from './tokens';
+import type { MarkedPath } from './prefix-path';
+import { nodeSize, PrefixNode } from './prefix-tree';
 
 /** What the cache would do with a request, in tokens. */
 export interface CacheUse {
@@ -43,13 +42,13 @@ function isReadable({ writtenAt, expiresAt }: PrefixNode, { now, sees }: Moment)
 }
 
 /** A run of calls, or of results, takes one position of the lookback. */
-function takesPosition(blocks: PrefixPath['blocks'], index: number): boolean {
+function takesPosition(blocks: MarkedPath['blocks'], index: number): boolean {
   const kind = blocks[index]?.kind;
   return kind !== undefined && !((kind === 'call' || kind === 'result') && blocks[index + 1]?.kind === kind);
 }
 
 /** How many keys the longest entry covers that the host finds from the request's entry points. */
-function longestEntry(path: PrefixPath, nodes: PrefixNode[], rules: CacheRules, moment: Moment): number {
+function longestEntry(path: MarkedPath, nodes: PrefixNode[], rules: CacheRules, moment: Moment): number {
   let longest = 0;
   for (const point of path.entryPoints) {
     let reach = rules.lookback ?? Number.POSITIVE_INFINITY;
@@ -63,7 +62,7 @@ function longestEntry(path: PrefixPath, nodes: PrefixNode[], rules: CacheRules, 
 }
 
 /** The tokens of the next block that a host which caches everywhere also reads: a text that differs near its end. */
-function sharedStart({ blocks, tokens }: PrefixPath, length: number, node: PrefixNode, moment: Moment): number {
+function sharedStart({ blocks, tokens }: MarkedPath, length: number, node: PrefixNode, moment: Moment): number {
   const block = blocks[length];
   const size = (tokens[length + 1] as number) - (tokens[length] as number);
   if (!block || !node.comparable || size < FEWEST_COMPARED_TOKENS) return 0;
@@ -92,7 +91,9 @@ function renew(node: PrefixNode, now: number, lifetime: number): void {
 const millisecondsOf = (seconds: number | undefined): number => (seconds ?? Number.POSITIVE_INFINITY) * 1000;
 
 export class ProviderCache {
-  private readonly root = new PrefixNode('');
+  private readonly root = new PrefixNode('', undefined);
+  /** Every other node, the oldest first. */
+  private all: PrefixNode[] = [];
   private requests = 0;
   private size = 0;
   private sweepAt: number;
@@ -104,18 +105,21 @@ export class ProviderCache {
     this.sweepAt = budget / 4;
   }
 
-  /** Looks the request up, and stores what it would leave. A `path` of the caller's can have other entry points. */
-  serve(request: CheckedRequest, counts: TokenCounts, path: PrefixPath = pathOf(request, counts)): CacheUse {
+  /**
+   * Looks the request up, and stores what it would leave. `nodes[n]` is the node of the prefix of `n` keys, as far as an
+   * earlier call found them on this path.
+   */
+  serve(request: CheckedRequest, input: number, path: MarkedPath, nodes: PrefixNode[] = []): CacheUse {
     const rules = request.prompt.cache;
     const moment = this.momentOf(request);
-    const nodes = this.knownNodes(request.prompt.cacheName, path);
+    this.findNodes(request.prompt.cacheName, path, nodes);
     const lengthAt = (at: Moment): number => longestEntry(path, nodes, rules, at);
     const length = lengthAt(moment);
     const partly = rules.writes === 'everywhere' ? sharedStart(path, length, nodes[length] as PrefixNode, moment) : 0;
     const read = servedOf((path.tokens[length] as number) + partly, rules);
     const patient = moment.sees < moment.now ? lengthAt({ now: moment.now, sees: moment.now }) : length;
     const use: CacheUse = {
-      input: counts.input,
+      input,
       read,
       written: 0,
       longWritten: 0,
@@ -142,20 +146,23 @@ export class ProviderCache {
     return { now: this.now, sees: mayOverlap ? this.now - WRITE_DELAY_MS : Number.MAX_VALUE };
   }
 
-  /** `nodes[n]` is the node of the prefix of `n` keys, as far as the tree has them. */
-  private knownNodes(name: string, { keys }: PrefixPath): PrefixNode[] {
-    let node = this.root.child(name) ?? this.root.addChild(name, undefined);
-    const nodes = [node];
-    for (let index = 0; index < keys.length; index++) {
-      const next = node.child(keys[index] as string);
-      if (!next) break;
-      nodes.push(next);
-      node = next;
+  private findNodes(name: string, { keys }: MarkedPath, nodes: PrefixNode[]): void {
+    while (nodes.at(-1)?.isRemoved) nodes.pop();
+    if (!nodes.length) nodes.push(this.root.child(name) ?? this.addNode(this.root, name, undefined));
+    for (let node = nodes.at(-1); node && nodes.length <= keys.length; ) {
+      node = node.child(keys[nodes.length - 1] as string);
+      if (node) nodes.push(node);
     }
-    return nodes;
   }
 
-  private store(path: PrefixPath, nodes: PrefixNode[], rules: CacheRules, use: CacheUse): void {
+  private addNode(parent: PrefixNode, key: string, block: Block | undefined): PrefixNode {
+    const node = parent.addChild(key, block);
+    this.all.push(node);
+    this.size += nodeSize(node);
+    return node;
+  }
+
+  private store(path: MarkedPath, nodes: PrefixNode[], rules: CacheRules, use: CacheUse): void {
     const { now } = this;
     const everywhere = rules.writes === 'everywhere';
     let paidFor = use.read;
@@ -180,25 +187,36 @@ export class ProviderCache {
     (nodes[end] as PrefixNode).lastUse = ++this.requests;
   }
 
-  private grow({ keys, blocks, tokens }: PrefixPath, nodes: PrefixNode[], length: number, keepsBlocks: boolean): void {
+  private grow({ keys, blocks, tokens }: MarkedPath, nodes: PrefixNode[], length: number, keepsBlocks: boolean): void {
     for (let at = nodes.length - 1; at < length; at++) {
       const isLarge = (tokens[at + 1] as number) - (tokens[at] as number) >= FEWEST_COMPARED_TOKENS;
       const block = keepsBlocks && isLarge && blocks[at]?.kind === 'text' ? blocks[at] : undefined;
-      const node = (nodes[at] as PrefixNode).addChild(keys[at] as string, block);
-      nodes.push(node);
-      this.size += nodeSize(node);
+      nodes.push(this.addNode(nodes[at] as PrefixNode, keys[at] as string, block));
     }
   }
 
   private sweep(): void {
-    const sizeOf = (nodes: PrefixNode[]): number => nodes.reduce((sum, node) => sum + nodeSize(node), 0);
-    let nodes = prune(this.root, ({ expiresAt }) => expiresAt >= this.now);
-    if (sizeOf(nodes) > this.budget) {
-      const uses = Float64Array.from(nodes, ({ lastUse }) => lastUse).sort();
+    this.keepOnly(({ expiresAt }) => expiresAt >= this.now);
+    if (this.size > this.budget) {
+      const uses = Float64Array.from(this.all, ({ lastUse }) => lastUse).sort();
       const median = uses[uses.length >> 1] as number;
-      nodes = prune(this.root, ({ lastUse }) => lastUse >= median);
+      this.keepOnly(({ lastUse }) => lastUse >= median);
     }
-    this.size = sizeOf(nodes);
     this.sweepAt = Math.max(this.budget / 4, 1.5 * this.size);
+  }
+
+  /** Keeps the way to each wanted node too. A node is older than its children, so those are settled before it. */
+  private keepOnly(isWanted: (node: PrefixNode) => boolean): void {
+    const kept: PrefixNode[] = [];
+    for (let node = this.all.pop(); node; node = this.all.pop()) {
+      const parent = node.parent as PrefixNode;
+      parent.lastUse = Math.max(parent.lastUse, node.lastUse);
+      if (!node.isLeaf || isWanted(node)) kept.push(node);
+      else {
+        this.size -= nodeSize(node);
+        node.remove();
+      }
+    }
+    this.all = kept.reverse();
   }
 }

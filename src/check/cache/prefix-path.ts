@@ -3,7 +3,6 @@ import { secondsOf } from '../../wire/lifetime';
 import type { Prompt, SectionName } from '../../wire/prompt';
 import { sectionOf } from '../positions';
 import type { CheckedRequest } from '../request';
-import type { TokenCounts } from './tokens';
 
 /** The end of a prefix that a request asks the host to keep. */
 export interface EntryPoint {
@@ -11,17 +10,6 @@ export interface EntryPoint {
   length: number;
   /** Seconds. Absent if the host promises none. */
   lifetime: number | undefined;
-}
-
-export interface PrefixPath {
-  keys: string[];
-  /** Nothing for a key that stands for the host, the model or settings. */
-  blocks: (Block | undefined)[];
-  /** `tokens[n]` is the size of the prefix of `n` keys. */
-  tokens: number[];
-  entryPoints: EntryPoint[];
-  /** How many keys there are up to the end of each section. */
-  ends: Record<SectionName, number>;
 }
 
 /** The settings whose change loses `section` and all after it. */
@@ -32,46 +20,66 @@ export function settingsKey({ settings }: Prompt, section?: SectionName): string
   return key;
 }
 
-export function pathOf(request: CheckedRequest, { before }: TokenCounts): PrefixPath {
-  const { prompt } = request;
-  const { order, writes, lifetime, automaticMarker } = prompt.cache;
-  // Lists that are made at their full length are filled several times faster than lists that grow.
-  const most = before.length + order.length;
-  const keys = new Array<string>(most);
-  const blocks = new Array<Block | undefined>(most);
-  const tokens = new Array<number>(most);
-  const entryPoints: EntryPoint[] = [];
-  const ends = { tools: 0, system: 0, history: 0 };
-  const mark = (length: number, ttl?: string): number =>
-    entryPoints.push({ length, lifetime: secondsOf(ttl) ?? lifetime });
-  let length = 0;
-  let counted = 0;
-  tokens[0] = 0;
-  for (const name of order) {
-    const section = sectionOf(request, name);
-    const settings = settingsKey(prompt, name);
-    if (settings) {
-      keys[length++] = settings;
-      tokens[length] = tokens[length - 1] as number;
+/** The way to a prompt in the tree: a key for each block that the model reads. It grows with the history. */
+export class PrefixPath {
+  readonly keys: string[] = [];
+  /** Nothing for a key that stands for settings. */
+  readonly blocks: (Block | undefined)[] = [];
+  /** `tokens[n]` is the size of the prefix of `n` keys. */
+  readonly tokens: number[] = [0];
+  /** How many keys there are up to the end of each section. */
+  readonly ends: Record<SectionName, number> = { tools: 0, system: 0, history: 0 };
+  entryPoints: EntryPoint[] = [];
+  /** For each section, how many keys there are up to each count of its blocks. */
+  private readonly lengths: Record<SectionName, number[]> = { tools: [], system: [], history: [] };
+  private counted = 0;
+
+  /** Starts with the tools and system text. `before` is that of `TokenCounts`. */
+  constructor(request: CheckedRequest, before: number[]) {
+    for (const name of request.prompt.cache.order) {
+      const settings = settingsKey(request.prompt, name);
+      if (settings) this.add(settings, undefined, this.tokens.at(-1) as number);
+      this.lengths[name].push(this.keys.length);
+      if (name !== 'history') this.addNewBlocks(name, request[name].blocks, before);
     }
-    const start = counted;
-    for (let marker = 0; marker <= section.markers.length; marker++) {
-      const next = section.markers.at(marker);
-      for (const end = start + (next?.covers ?? section.blocks.length); counted < end; counted++) {
-        const block = section.blocks[counted - start] as Block;
-        // Thinking that the host has dropped counts no tokens, and leaves a prefix that differs from the one before.
-        if (block.unread || (block.kind === 'thinking' && before[counted + 1] === before[counted])) continue;
-        blocks[length] = block;
-        keys[length++] = block.key;
-        tokens[length] = before[counted + 1] as number;
-      }
-      if (next) mark(length, next.ttl);
-    }
-    ends[name] = length;
   }
-  keys.length = blocks.length = length;
-  tokens.length = length + 1;
-  if (writes === 'everywhere') entryPoints.length = 0;
-  if (writes !== 'at-markers' || automaticMarker) mark(length, automaticMarker?.ttl);
-  return { keys, blocks, tokens, entryPoints, ends };
+
+  /** The request's history begins with the one that was added last. */
+  extend(request: CheckedRequest, before: number[]): this {
+    const { order, writes, lifetime, automaticMarker } = request.prompt.cache;
+    this.addNewBlocks('history', request.prompt.history.blocks, before);
+    const pointAt = (length: number, ttl: string | undefined): EntryPoint => ({
+      length,
+      lifetime: secondsOf(ttl) ?? lifetime,
+    });
+    this.entryPoints = [];
+    for (const name of writes === 'everywhere' ? [] : order)
+      for (const { covers, ttl } of sectionOf(request, name).markers)
+        this.entryPoints.push(pointAt(this.lengths[name][covers] as number, ttl));
+    if (writes !== 'at-markers' || automaticMarker)
+      this.entryPoints.push(pointAt(this.keys.length, automaticMarker?.ttl));
+    return this;
+  }
+
+  private addNewBlocks(name: SectionName, blocks: Block[], before: number[]): void {
+    const lengths = this.lengths[name];
+    for (let index = lengths.length - 1; index < blocks.length; index++) {
+      const block = blocks[index] as Block;
+      const tokens = before[++this.counted] as number;
+      // Thinking that the host has dropped counts no tokens, and leaves a prefix that differs from the one before.
+      const isDropped = block.kind === 'thinking' && tokens === before[this.counted - 1];
+      if (!block.unread && !isDropped) this.add(block.key, block, tokens);
+      lengths.push(this.keys.length);
+    }
+    this.ends[name] = this.keys.length;
+  }
+
+  private add(key: string, block: Block | undefined, tokens: number): void {
+    this.keys.push(key);
+    this.blocks.push(block);
+    this.tokens.push(tokens);
+  }
 }
+
+/** What the tree needs of a path. A caller may try other entry points on it. */
+export type MarkedPath = Pick<PrefixPath, 'keys' | 'blocks' | 'tokens' | 'entryPoints'>;

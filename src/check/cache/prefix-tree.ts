@@ -26,14 +26,18 @@ export class PrefixNode {
   private first: PrefixNode | undefined = undefined;
   private others: Map<string, PrefixNode> | undefined = undefined;
 
-  constructor(readonly key: string) {}
+  /** Only the root, and a node that was removed, have no parent. */
+  constructor(
+    readonly key: string,
+    public parent: PrefixNode | undefined,
+  ) {}
 
   child(key: string): PrefixNode | undefined {
     return this.first?.key === key ? this.first : this.others?.get(key);
   }
 
   addChild(key: string, block: Block | undefined): PrefixNode {
-    const node = new PrefixNode(key);
+    const node = new PrefixNode(key, this);
     if (this.first) {
       this.others ??= new Map();
       this.others.set(key, node);
@@ -45,15 +49,16 @@ export class PrefixNode {
     return node;
   }
 
-  get children(): PrefixNode[] {
-    const others = this.others ? [...this.others.values()] : [];
-    return this.first ? [this.first, ...others] : others;
+  remove(): void {
+    const parent = this.parent as PrefixNode;
+    if (parent.first === this) parent.first = undefined;
+    else parent.others?.delete(this.key);
+    if (this.block) parent.comparable &&= parent.comparable.filter((node) => node !== this);
+    this.parent = undefined;
   }
 
-  remove(child: PrefixNode): void {
-    if (this.first === child) this.first = undefined;
-    else this.others?.delete(child.key);
-    if (child.block) this.comparable &&= this.comparable.filter((node) => node !== child);
+  get isRemoved(): boolean {
+    return !this.parent;
   }
 
   get isLeaf(): boolean {
@@ -65,25 +70,4 @@ const NODE_SIZE = 160;
 
 export function nodeSize({ block }: PrefixNode): number {
   return NODE_SIZE + (block?.size ?? 0);
-}
-
-/** Keeps what `isWanted` takes and the way to it, and returns those nodes. Loops, since a tree can be very deep. */
-export function prune(root: PrefixNode, isWanted: (node: PrefixNode) => boolean): PrefixNode[] {
-  const nodes = [root];
-  const parents = [root];
-  for (const node of nodes) {
-    for (const child of node.children) {
-      nodes.push(child);
-      parents.push(node);
-    }
-  }
-  const kept = [root];
-  for (let index = nodes.length - 1; index > 0; index--) {
-    const node = nodes[index] as PrefixNode;
-    const parent = parents[index] as PrefixNode;
-    parent.lastUse = Math.max(parent.lastUse, node.lastUse);
-    if (node.isLeaf && !isWanted(node)) parent.remove(node);
-    else kept.push(node);
-  }
-  return kept;
 }

@@ -6,12 +6,14 @@ import type { Block } from '../../wire/block';
 import type { Prompt, SectionName } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import { type Tally, tallyOf } from '../../wire/tally';
-import { sectionOf } from '../positions';
 import type { CheckedRequest } from '../request';
 
 /** A request's tokens, predicted from its body. */
 export interface TokenCounts {
-  /** `before[i]` is the size of the prefix that ends before block `i`, counting every block in cache order. */
+  /**
+   * `before[i]` is the size of the prefix that ends before block `i`, counting every block in cache order.
+   * The request that goes on from this one may add to the list.
+   */
   before: number[];
   /** The whole prompt, with what the host adds after the last block. */
   input: number;
@@ -114,31 +116,63 @@ function thinkingKeptFrom({ cache, history }: Prompt, { keepsThinking }: Countin
   return history.blocks.findLastIndex(({ role, kind }) => role === 'user' && kind !== 'result');
 }
 
-export function countTokens(request: CheckedRequest, counting: Counting = countingOf(request.prompt)): TokenCounts {
-  const { prompt, tools } = request;
-  const { rates } = counting;
-  const closing = Math.min(CLOSING_TOKENS, rates.request);
-  const keptFrom = thinkingKeptFrom(prompt, counting);
-  const before = new Array<number>(
-    tools.blocks.length + request.system.blocks.length + prompt.history.blocks.length + 1,
-  );
-  let counted = 0;
-  before[0] = 0;
-  let loaded: Set<Tally> | undefined;
-  let tokens = rates.request - closing;
-  for (const name of prompt.cache.order) {
-    const { blocks } = sectionOf(request, name);
-    tokens += settingTokens(prompt, name, counting);
-    if (name === 'tools' && blocks.length) tokens += rates.toolUse;
-    for (let i = 0; i < blocks.length; i++) {
-      const block = blocks[i] as Block;
-      if (!block.unread) tokens += blockTokens(block, counting, i >= keptFrom);
-      if (block.events && name !== 'tools') {
-        loaded ??= new Set();
-        tokens += loadedTokens(block, tools, loaded, counting);
-      }
-      before[++counted] = Math.round(tokens);
+/** Counts the tools and system text once, and then a history as it grows. */
+export class TokenCounter {
+  readonly before: number[] = [0];
+  private readonly closing: number;
+  private tokens: number;
+  private historyLength = 0;
+  private loaded: Set<Tally> | undefined = undefined;
+  /** The first history block whose thinking is in the count. */
+  private firstThought: number | undefined = undefined;
+
+  constructor(
+    request: CheckedRequest,
+    private readonly counting: Counting,
+  ) {
+    const { rates } = counting;
+    this.closing = Math.min(CLOSING_TOKENS, rates.request);
+    this.tokens = rates.request - this.closing;
+    for (const name of request.prompt.cache.order) {
+      this.tokens += settingTokens(request.prompt, name, counting);
+      if (name === 'history') break;
+      const { blocks } = request[name];
+      if (name === 'tools' && blocks.length) this.tokens += rates.toolUse;
+      for (let i = 0; i < blocks.length; i++)
+        this.add(blocks[i] as Block, true, name === 'tools' ? undefined : request.tools);
     }
   }
-  return { before, input: Math.round(tokens + closing) };
+
+  /** False once the host drops thinking that was counted. */
+  stillHolds({ prompt }: CheckedRequest): boolean {
+    return this.firstThought === undefined || this.firstThought >= thinkingKeptFrom(prompt, this.counting);
+  }
+
+  /** The request's history begins with the one that was counted last. */
+  count({ prompt, tools }: CheckedRequest): TokenCounts {
+    const { blocks } = prompt.history;
+    for (let keptFrom: number | undefined; this.historyLength < blocks.length; this.historyLength++) {
+      const block = blocks[this.historyLength] as Block;
+      const thinks = block.kind === 'thinking' || block.tally.sealed > 0;
+      if (thinks) keptFrom ??= thinkingKeptFrom(prompt, this.counting);
+      const readsThinking = thinks && this.historyLength >= (keptFrom as number);
+      if (readsThinking) this.firstThought ??= this.historyLength;
+      this.add(block, readsThinking, tools);
+    }
+    return { before: this.before, input: Math.round(this.tokens + this.closing) };
+  }
+
+  /** `tools` has the definitions that the block may load. */
+  private add(block: Block, readsThinking: boolean, tools: Section | undefined): void {
+    if (!block.unread) this.tokens += blockTokens(block, this.counting, readsThinking);
+    if (block.events && tools) {
+      this.loaded ??= new Set();
+      this.tokens += loadedTokens(block, tools, this.loaded, this.counting);
+    }
+    this.before.push(Math.round(this.tokens));
+  }
+}
+
+export function countTokens(request: CheckedRequest, counting: Counting = countingOf(request.prompt)): TokenCounts {
+  return new TokenCounter(request, counting).count(request);
 }

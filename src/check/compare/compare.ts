@@ -1,7 +1,9 @@
 // Compares a request with the one it continues, in the provider's cache order.
+
 import { hostNameIn } from '../../providers';
 import type { Block } from '../../wire/block';
 import type { SectionName } from '../../wire/prompt';
+import { modelPointerOf } from '../../wire/prompt';
 import type { Link } from '../link/reasons';
 import { breakpointsOf, comparePositions, type Position, sectionOf } from '../positions';
 import { type CheckedRequest, writtenHistory } from '../request';
@@ -79,7 +81,7 @@ class PairComparer {
     const cause: Cause = {
       cause: 'model-changed',
       subject: 'model',
-      pointer: b.modelPointer,
+      pointer: modelPointerOf(b),
       message: isSameModel
         ? 'The request went to another host, and each has its own cache.'
         : 'The model changed, and each model has its own cache.',
@@ -111,7 +113,8 @@ class PairComparer {
   compareSection(name: SectionName, mayDiverge = false): Divergence {
     const a = sectionOf(this.earlier, name);
     const b = sectionOf(this.later, name);
-    if (a === b) return { earlier: a.blocks.length, later: b.blocks.length };
+    if (a === b && (name !== 'history' || !this.earlier.continues))
+      return { earlier: a.blocks.length, later: b.blocks.length };
     const { blocks, heldFrom } =
       name === 'history' ? writtenHistory(this.earlier) : { blocks: a.blocks, heldFrom: undefined };
     const rules = { messageEndsCount: this.later.prompt.cache.messageEndsCount, heldFrom, unread: UNREAD[name] };

@@ -24,7 +24,7 @@ export function sameMarkers(a: Marker[], b: Marker[]): boolean {
 
 export function noteItemDifference(a: Item, b: Item, ignored: Set<Ignored>): void {
   const marked = !sameMarkers(a.markers, b.markers);
-  if (!marked && a.piece.bytes.equals(b.piece.bytes)) return;
+  if (!marked && a.piece.length === b.piece.length && a.piece.bytes.equals(b.piece.bytes)) return;
   if (marked) ignored.add('cache-marker');
   if (a.shorthand !== b.shorthand) ignored.add('text-shorthand');
   else if (a.blocks.length !== b.blocks.length) ignored.add('message-grouping');

@@ -7,11 +7,13 @@ export interface SettingChange {
   certain: boolean;
 }
 
+export function sameSettings({ settings: a }: Prompt, { settings: b }: Prompt): boolean {
+  return a.length === b.length && a.every(({ name, value }, i) => b[i]?.name === name && b[i].value === value);
+}
+
 export function changedSettings(earlier: Prompt, later: Prompt): SettingChange[] {
   const changes: SettingChange[] = [];
-  const isKept = ({ name, value }: Setting, index: number): boolean =>
-    earlier.settings[index]?.name === name && earlier.settings[index].value === value;
-  if (earlier.settings.length === later.settings.length && later.settings.every(isKept)) return changes;
+  if (sameSettings(earlier, later)) return changes;
   for (const setting of [...later.settings, ...earlier.settings]) {
     const [old, fresh] = [earlier, later].map(({ settings }) => settings.find(({ name }) => name === setting.name));
     if (old?.value === fresh?.value || setting !== (fresh ?? old) || (setting.optional && !(old && fresh))) continue;

@@ -20,6 +20,8 @@ export interface Placement {
   branch: object;
   /** It is a first request, or the first that the log shows of its conversation. */
   opensConversation: boolean;
+  /** How many history blocks it starts with that the linked request starts with too. */
+  sharedBlocks: number;
   /** For a fork under its own label: the request whose history it starts with. */
   parent?: CheckedRequest;
 }
@@ -60,8 +62,12 @@ export class Linker {
     const opensConversation = !link || (link.relation !== 'held' && isFirstRequest(request) && !named);
     if (!link && this.memory.wasLost(request.prompt.history.signatureTurnAgo)) this.missed++;
     if (opensConversation) agent.opensWith(request);
-    const branch = this.remember(request, link, agent, headHash);
-    return { link, agent, branch, opensConversation, parent };
+    const sharedBlocks =
+      link && link.relation !== 'held'
+        ? sharedPrefixLength(link.earlier.prompt.history.blocks, request.prompt.history.blocks)
+        : 0;
+    const branch = this.remember(request, link, agent, headHash, sharedBlocks);
+    return { link, agent, branch, opensConversation, sharedBlocks, parent };
   }
 
   private openRequests({ conversation }: CheckedRequest): CheckedRequest[] {
@@ -132,7 +138,13 @@ export class Linker {
     return { link: linkTo(best.candidate.request, isSettled ? 'same-label' : best.reason) };
   }
 
-  private remember(request: CheckedRequest, link: Link | undefined, agent: Agent, headHash: number): Branch {
+  private remember(
+    request: CheckedRequest,
+    link: Link | undefined,
+    agent: Agent,
+    headHash: number,
+    known: number,
+  ): Branch {
     const earlier = link && this.memory.get(link.earlier);
     const { blocks } = request.prompt.history;
     // A fork or a guess leaves the earlier request open for its real successor.
@@ -141,7 +153,6 @@ export class Linker {
     const isRepeat = link?.reason === 'repeats';
     const waiting = 1 + (isRepeat ? Math.max(0, earlier?.waiting ?? 0) : 0);
     if (goesOn) earlier.waiting = isRepeat ? 0 : earlier.waiting - 1;
-    const known = link && link.relation !== 'held' ? sharedPrefixLength(link.earlier.prompt.history.blocks, blocks) : 0;
     const { tools, system } = link?.earlier ?? agent.head;
     const hasNewHead = tools !== request.tools || system !== request.system;
     const remembered = this.memory.add({ request, agent, branch, waiting, headHash }, blocks.slice(known), hasNewHead);

@@ -1,15 +1,16 @@
 // Source for what the cache is keyed on: Anthropic's pages on prompt caching and cache diagnostics (2026-08-22).
 
-import { asArray, asObject, asString, isObject, type Json, stringify, valueAt } from '../../json/value';
+import { asArray, asObject, asString, isObject, type Json, stringify } from '../../json/value';
 import { takesBetasInBody } from '../../providers';
 import { remembering } from '../../support/remember';
 import { itemReader, type Reading } from '../../wire/block';
-import { type Body, piecesOf } from '../../wire/body';
-import type { CacheRules, Head, Prompt } from '../../wire/prompt';
-import { historySection, type Stretch, sharedSection } from '../../wire/section';
+import type { Body } from '../../wire/body';
+import type { Head, Prompt } from '../../wire/prompt';
+import { historySection, type Stretch, sharedSection, sliceOf } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { settingsReader } from '../shared/fields';
-import { destinationOf, stretchOf } from '../shared/reading';
+import { cacheRulesOf, destinationOf, promptOf, TOOLS_FIRST } from '../shared/prompt';
+import { stretchOf } from '../shared/reading';
 import { FIELDS, reachesClaude } from './fields';
 import { readMessage, readSystemBlock, readTool } from './read-blocks';
 
@@ -29,11 +30,10 @@ const messageItem = itemReader(readMessage);
 
 const readSettings = settingsReader(FIELDS);
 
-function systemStretch(body: Body, stripsBilling: boolean): Stretch {
-  const items = piecesOf(body, 'system').map((piece, index) =>
-    piece.readBy(index || !stripsBilling ? systemItem : firstSystemItem),
-  );
-  return { pointer: '/system', first: Array.isArray(body.prompt.get('system')) ? 0 : undefined, items };
+function systemStretches(body: Body, stripsBilling: boolean): Stretch[] {
+  const all = stretchOf(body, 'system', systemItem);
+  if (!stripsBilling || !all.pieces.length) return [all];
+  return [sliceOf(stretchOf(body, 'system', firstSystemItem), 0, 1), sliceOf(all, 1)];
 }
 
 interface Betas {
@@ -89,26 +89,19 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
     certain: isClaude,
     optional: true,
   });
-  const cache: CacheRules = {
-    order: ['tools', 'system', 'history'],
-    ...destination.cacheTerms,
-    automaticMarker: fields.cache_control ? { ttl: asString(valueAt(fields.cache_control, 'ttl')) } : undefined,
-    messageEndsCount: false,
-  };
-  return {
+  return promptOf(destination, {
     betas: betas?.names,
     apiVersion: endpoint.headers?.['anthropic-version'],
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
-    system: sharedSection([systemStretch(body, isClaude && destination.host.quirks.stripsBillingLine === true)]),
+    system: sharedSection(systemStretches(body, isClaude && destination.host.quirks.stripsBillingLine === true)),
     history,
     settings,
-    cache,
+    cache: cacheRulesOf(destination, { order: TOOLS_FIRST, marker: fields.cache_control }),
     held:
       thread.type === 'continue'
         ? { previousResponse: asString(thread.previous_message_id), head: threadHead }
         : undefined,
     storesAnswer: thread.type !== undefined,
-    ...destination,
-  };
+  });
 }

@@ -2,13 +2,14 @@ import { asArray, asObject, asString, type Json, type JsonObject } from '../../j
 import { itemReader, type Part, type Reading, type Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
-import { historySection, sharedSection } from '../../wire/section';
+import { historySection, sharedSection, sliceOf } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { settingsReader } from '../shared/fields';
 import { allowedTools, openAiCache, readContent, resultContent, roleOf, USUAL_ROLES } from '../shared/openai';
+import { destinationOf, promptOf } from '../shared/prompt';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { destinationOf, orWhole, splitOpening, stretchOf, withRoleName } from '../shared/reading';
+import { openingLength, orWhole, stretchOf, withRoleName } from '../shared/reading';
 import { markersOn, plainContent, tidy, unless } from '../shared/tidy';
 import { FIELDS } from './fields';
 
@@ -124,15 +125,15 @@ const readSettings = settingsReader(FIELDS);
 
 export function read(body: Body, endpoint: Endpoint): Prompt {
   const destination = destinationOf(body, endpoint);
-  const [opening, rest] = splitOpening(stretchOf(body, 'messages', messageItem));
-  return {
+  const messages = stretchOf(body, 'messages', messageItem);
+  const opening = openingLength(messages);
+  return promptOf(destination, {
     body,
     tools: sharedSection([stretchOf(body, 'functions', toolItem), stretchOf(body, 'tools', toolItem)]),
-    system: sharedSection([opening]),
-    history: historySection(rest),
+    system: sharedSection([sliceOf(messages, 0, opening)]),
+    history: historySection(sliceOf(messages, opening)),
     settings: readSettings(body, destination),
     cache: openAiCache(body, destination),
     allowedTools: allowedTools(body),
-    ...destination,
-  };
+  });
 }

@@ -1,14 +1,16 @@
 import { asObject, asString, type Json, type JsonObject, valueAt } from '../../json/value';
 import { ensure } from '../../support/collections';
-import { type Item, itemReader, type Marker, type Part, type Reading, type Role } from '../../wire/block';
+import { itemReader, type Marker, type Part, type Reading, type Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
+import type { Piece } from '../../wire/pieces';
 import type { Destination, Prompt, Setting } from '../../wire/prompt';
 import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { readSetting, settingsReader } from '../shared/fields';
+import { cacheRulesOf, destinationOf, promptOf, TOOLS_FIRST } from '../shared/prompt';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { destinationOf, orWhole, stretchOf, textPart, withRoleName } from '../shared/reading';
+import { orWhole, stretchOf, textPart, withRoleName } from '../shared/reading';
 import { plainContent, tidy, unless } from '../shared/tidy';
 import { FIELDS, TOOL_CHOICE_KEY } from './fields';
 
@@ -110,12 +112,12 @@ const messageItem = itemReader((value) => {
 });
 
 const readSettings = settingsReader(FIELDS);
-const toolChoices = new WeakMap<Item, Setting[]>();
+const toolChoices = new WeakMap<Piece, Setting[]>();
 
 /** Parsing the tools again for each request would cost more than all the rest. */
-function toolChoiceOf(config: Item, destination: Destination): Setting[] {
+function toolChoiceOf(config: Piece, destination: Destination): Setting[] {
   return ensure(toolChoices, config, () => {
-    const choice = valueAt(config.piece.value, 'toolChoice') ?? null;
+    const choice = valueAt(config.value, 'toolChoice') ?? null;
     const setting = readSetting(TOOL_CHOICE_KEY, '/toolConfig/toolChoice', choice, destination);
     return setting ? [setting] : [];
   });
@@ -124,13 +126,12 @@ function toolChoiceOf(config: Item, destination: Destination): Setting[] {
 export function read(body: Body, endpoint: Endpoint): Prompt {
   const destination = destinationOf(body, endpoint);
   const config = stretchOf(body, 'toolConfig', toolConfigItem);
-  return {
+  return promptOf(destination, {
     body,
     tools: sharedSection([config]),
     system: sharedSection([stretchOf(body, 'system', systemItem)]),
     history: historySection(stretchOf(body, 'messages', messageItem)),
-    settings: readSettings(body, destination).concat(...config.items.map((item) => toolChoiceOf(item, destination))),
-    cache: { order: ['tools', 'system', 'history'], ...destination.cacheTerms, messageEndsCount: false },
-    ...destination,
-  };
+    settings: readSettings(body, destination).concat(...config.pieces.map((piece) => toolChoiceOf(piece, destination))),
+    cache: cacheRulesOf(destination, { order: TOOLS_FIRST }),
+  });
 }

@@ -6,8 +6,9 @@ import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { settingsReader } from '../shared/fields';
+import { cacheRulesOf, destinationOf, promptOf, SYSTEM_FIRST } from '../shared/prompt';
 import { defineEvent, type ToolShape, toolPart } from '../shared/read-definition';
-import { destinationOf, orWhole, stretchOf, textPart, withRoleName } from '../shared/reading';
+import { orWhole, stretchOf, textPart, withRoleName } from '../shared/reading';
 import { tidy, tidyWith, unless } from '../shared/tidy';
 import { FIELDS } from './fields';
 import { field, keyIn, snakeCase } from './spelling';
@@ -84,19 +85,16 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const destination = destinationOf(body, endpoint);
   const calling = field(memberValue(body, spelling(body, 'toolConfig')), 'functionCallingConfig');
   const allowed = asArray(field(calling, 'allowedFunctionNames')).flatMap((name) => asString(name) ?? []);
-  return {
+  return promptOf(destination, {
     body,
     tools: sharedSection([stretchOf(body, 'tools', toolItem)]),
     system: sharedSection([stretchOf(body, spelling(body, 'systemInstruction'), systemItem)]),
     history: historySection(stretchOf(body, 'contents', contentItem)),
     settings: readSettings(body, destination),
-    cache: {
-      order: ['system', 'tools', 'history'],
-      ...destination.cacheTerms,
-      minimumTokens: body.fields[spelling(body, 'cachedContent')] ? undefined : destination.cacheTerms.minimumTokens,
-      messageEndsCount: false,
-    },
+    cache: cacheRulesOf(destination, {
+      order: SYSTEM_FIRST,
+      explicitCache: body.fields[spelling(body, 'cachedContent')],
+    }),
     allowedTools: allowed.length ? allowed : undefined,
-    ...destination,
-  };
+  });
 }

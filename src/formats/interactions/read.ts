@@ -2,10 +2,11 @@ import { asObject, asString, valueAt } from '../../json/value';
 import { itemReader } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
-import { historySection, sharedSection } from '../../wire/section';
+import { historySection, sharedSection, sliceOf } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { settingsReader } from '../shared/fields';
-import { destinationOf, heldHead, splitOpening, stretchOf, textPart } from '../shared/reading';
+import { cacheRulesOf, destinationOf, promptOf, SYSTEM_FIRST } from '../shared/prompt';
+import { heldHead, openingLength, stretchOf, textPart } from '../shared/reading';
 import { FIELDS } from './fields';
 import { stepReaders } from './read-steps';
 import { allowedNames, readTool } from './read-tools';
@@ -25,23 +26,17 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const tools = sharedSection([stretchOf(body, 'tools', toolItem)]);
   const clientSearches = tools.blocks.some(({ search }) => search === 'client');
   const input = stretchOf(body, 'input', clientSearches ? clientSearchedItem : serverSearchedItem);
-  const [opening, rest] = previousResponse ? [{ ...input, items: [] }, input] : splitOpening(input);
+  const opening = previousResponse ? 0 : openingLength(input);
   const allowed = allowedNames(valueAt(fields, 'generation_config', 'tool_choice', 'allowed_tools'));
-  return {
+  return promptOf(destination, {
     body,
     tools,
-    system: sharedSection([stretchOf(body, 'system_instruction', systemItem), opening]),
-    history: historySection(rest),
+    system: sharedSection([stretchOf(body, 'system_instruction', systemItem), sliceOf(input, 0, opening)]),
+    history: historySection(sliceOf(input, opening)),
     settings: readSettings(body, destination),
-    cache: {
-      order: ['system', 'tools', 'history'],
-      ...destination.cacheTerms,
-      minimumTokens: fields.cached_content ? undefined : destination.cacheTerms.minimumTokens,
-      messageEndsCount: false,
-    },
+    cache: cacheRulesOf(destination, { order: SYSTEM_FIRST, explicitCache: fields.cached_content }),
     held: previousResponse ? { previousResponse, head: heldHead } : undefined,
     storesAnswer: fields.store !== false,
     allowedTools: allowed.length ? allowed : undefined,
-    ...destination,
-  };
+  });
 }

@@ -2,17 +2,16 @@ import { asObject, asString, type Json, type JsonObject } from '../../json/value
 import { itemReader, type Part, type Reading, type ToolEvent } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import type { Prompt } from '../../wire/prompt';
-import { historySection, type Stretch, sharedSection } from '../../wire/section';
+import { historySection, itemAt, type Stretch, sharedSection, sliceOf } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { settingsReader } from '../shared/fields';
 import { allowedTools, openAiCache, readContent, resultContent, roleOf, USUAL_ROLES } from '../shared/openai';
+import { destinationOf, promptOf } from '../shared/prompt';
 import {
-  destinationOf,
   heldHead,
-  itemsOf,
+  openingLength,
   orWhole,
-  splitOpening,
   stretchOf,
   textPart,
   typeOf,
@@ -130,16 +129,11 @@ const instructionsItem = itemReader((value) =>
 const readSettings = settingsReader(FIELDS);
 
 /** Codex sends no `tools`, and opens `input` with an `additional_tools` item instead. That is its tool list. */
-function splitOpeningTools(body: Body): [tools: Stretch, rest: Stretch] | undefined {
-  const input = body.prompt.get('input');
+function openingToolsIn(body: Body): Stretch | undefined {
+  const input = stretchOf(body, 'input', openingToolsItem);
   // Looking at the bytes spares every other request a second reading of its first message.
-  if (!Array.isArray(input) || !input[0]?.bytes.includes('"additional_tools"')) return undefined;
-  const head = input[0].readBy(openingToolsItem);
-  if (head.blocks[0]?.kind !== 'tool') return undefined;
-  return [
-    { pointer: '/input', first: 0, items: [head] },
-    { pointer: '/input', first: 1, items: itemsOf(input.slice(1), inputItem) },
-  ];
+  if (input.first === undefined || !input.pieces[0]?.bytes.includes('"additional_tools"')) return undefined;
+  return itemAt(input, 0).blocks[0]?.kind === 'tool' ? sliceOf(input, 0, 1) : undefined;
 }
 
 export function read(body: Body, endpoint: Endpoint): Prompt {
@@ -149,20 +143,19 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
   const conversation = asString(asObject(fields.conversation).id ?? fields.conversation) || undefined;
   const held = previousResponse || conversation ? { previousResponse, conversation, head: heldHead } : undefined;
   const tools = stretchOf(body, 'tools', toolItem);
-  const split = held || tools.items.length ? undefined : splitOpeningTools(body);
-  const input = split?.[1] ?? stretchOf(body, 'input', inputItem);
-  const [opening, rest] = held ? [{ ...input, items: [] }, input] : splitOpening(input);
-  return {
+  const openingTools = held || tools.pieces.length ? undefined : openingToolsIn(body);
+  const input = sliceOf(stretchOf(body, 'input', inputItem), openingTools ? 1 : 0);
+  const opening = held ? 0 : openingLength(input);
+  return promptOf(destination, {
     body,
-    tools: sharedSection(split ? [tools, split[0]] : [tools]),
-    system: sharedSection([stretchOf(body, 'instructions', instructionsItem), opening]),
-    history: historySection(rest),
+    tools: sharedSection(openingTools ? [tools, openingTools] : [tools]),
+    system: sharedSection([stretchOf(body, 'instructions', instructionsItem), sliceOf(input, 0, opening)]),
+    history: historySection(sliceOf(input, opening)),
     settings: readSettings(body, destination),
     cache: openAiCache(body, destination),
     held,
     storesAnswer: fields.store !== false,
     allowedTools: allowedTools(body),
     showsDeferredNames: true,
-    ...destination,
-  };
+  });
 }

@@ -126,7 +126,7 @@ export const emptySystemText: Check<Prompt> = {
   fix: 'Leave the block out.',
   find({ body }) {
     const index = piecesOf(body, 'system').findIndex(
-      (piece) => piece.bytes.length < EMPTY_BLOCK_BYTES && valueAt(piece.value, 'text') === '',
+      (piece) => piece.length < EMPTY_BLOCK_BYTES && valueAt(piece.value, 'text') === '',
     );
     return index >= 0 && { pointer: `/system/${index}`, message: 'A system block is empty.' };
   },

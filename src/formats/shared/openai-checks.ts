@@ -78,7 +78,7 @@ export const onGpt = ({ firstParty, facts }: Prompt): boolean => firstParty && f
 
 function mentionsJson({ system, history }: Prompt): boolean {
   return [system, history].some(({ stretches }) =>
-    stretches.some(({ items }) => items.some(({ piece }) => /json/i.test(piece.bytes.toString('latin1')))),
+    stretches.some(({ pieces }) => pieces.some(({ bytes }) => /json/i.test(bytes.toString('latin1')))),
   );
 }
 

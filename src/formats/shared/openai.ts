@@ -14,6 +14,7 @@ import type { Marker, Part, Reading, Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
 import { secondsOf } from '../../wire/lifetime';
 import type { CacheRules, Destination } from '../../wire/prompt';
+import { cacheRulesOf, TOOLS_FIRST } from './prompt';
 import { textPart } from './reading';
 import { blocksOf, markersOn, tidyWith, unless } from './tidy';
 
@@ -57,19 +58,18 @@ export function resultContent(content: MaybeJson): MaybeJson {
   return blocksOf(content).map((block) => (TEXT_TYPES.has(block.type) ? { type: 'text', text: block.text } : block));
 }
 
-export function openAiCache({ fields }: Body, { cacheTerms }: Destination): CacheRules {
+export function openAiCache({ fields }: Body, destination: Destination): CacheRules {
   const options = asObject(fields.prompt_cache_options);
   // `in_memory` lasts 5 to 10 idle minutes as a rule, and an hour at most.
   const retention = fields.prompt_cache_retention === 'in_memory' ? '1h' : fields.prompt_cache_retention;
-  return {
-    order: ['tools', 'system', 'history'],
-    ...cacheTerms,
-    writes: options.mode === 'explicit' ? 'at-markers' : cacheTerms.writes,
-    automaticMarker: fields.cache_control ? { ttl: asString(valueAt(fields.cache_control, 'ttl')) } : undefined,
-    lifetime: secondsOf(options.ttl) ?? secondsOf(retention) ?? cacheTerms.lifetime,
+  return cacheRulesOf(destination, {
+    order: TOOLS_FIRST,
+    writes: options.mode === 'explicit' ? 'at-markers' : undefined,
+    marker: fields.cache_control,
+    lifetime: secondsOf(options.ttl) ?? secondsOf(retention),
     // A model that caches at markers is behind a gateway, which translates and merges the messages.
-    messageEndsCount: cacheTerms.writes !== 'at-markers',
-  };
+    messageEndsCount: destination.cacheTerms.writes !== 'at-markers',
+  });
 }
 
 /** `tool_choice` can hold tools back without changing `tools`. Chat Completions nests it one level deeper. */

@@ -25,9 +25,24 @@ export function tidy(value: Json): Json {
 
 const NO_CHANGES: JsonObject = {};
 
+/** `sort` sets up a kilobyte of working memory, which for a block's few keys costs more than all the rest. */
+const FEW_KEYS = 16;
+
+function sortedKeys(value: JsonObject): string[] {
+  const keys = Object.keys(value);
+  if (keys.length > FEW_KEYS) return keys.sort();
+  for (let count = 1; count < keys.length; count++) {
+    const key = keys[count] as string;
+    let at = count;
+    for (; at > 0 && (keys[at - 1] as string) > key; at--) keys[at] = keys[at - 1] as string;
+    keys[at] = key;
+  }
+  return keys;
+}
+
 /** Tidies `value` as if its keys had the values in `changes`. Keys that it lacks are not added. */
 export function tidyWith(value: JsonObject, changes: JsonObject): JsonObject {
-  const keys = Object.keys(value).sort();
+  const keys = sortedKeys(value);
   const tidied: JsonObject = {};
   for (let i = 0; i < keys.length; i++) {
     const key = keys[i] as string;
