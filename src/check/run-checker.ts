@@ -1,9 +1,8 @@
 // Takes one source's requests in time order, as bytes, and judges each. `simulate`, `check` and `run` all come through here.
 
-import { FORMATS } from '../formats';
-import { endpointOf } from '../formats/endpoint';
 import { readAnswer } from '../formats/read-answer';
 import { readBody } from '../formats/read-body';
+import { readPrompt } from '../formats/read-prompt';
 import { RULE_IDS, type RuleId } from '../scenario/rule-ids';
 import { DEFAULT_SEARCH_TOOL, type Scenario, scenarioFor } from '../scenario/scenario';
 import { ensure } from '../support/collections';
@@ -49,7 +48,7 @@ export interface CheckerOptions {
 
 const REQUEST_RULES = RULE_IDS.flatMap((id) => {
   const { judge } = RULES[id];
-  return judge ? [[id, judge] as const] : [];
+  return judge ? { id, judge } : [];
 });
 
 /** A request that has been read, and waits to be judged. */
@@ -105,8 +104,7 @@ export class RunChecker {
   read(capture: Capture, number?: number): ReadRequest | undefined {
     const { store, source } = this.options;
     const body = capture.pieces ?? readBody(capture.body, store);
-    const endpoint = endpointOf(capture, body);
-    const prompt = endpoint && FORMATS[endpoint.format].read(body, endpoint);
+    const prompt = readPrompt(capture, body);
     const position = number ?? this.nextNumber();
     if (!prompt) {
       this.skipped++;
@@ -279,8 +277,10 @@ export class RunChecker {
     const { context } = judgement;
     const { request, pair } = context;
     if (!request.restart) request.outcome?.faults.inherit(pair?.earlier.outcome?.faults);
-    for (const [rule, judge] of REQUEST_RULES)
-      for (const draft of judge(context)) this.findings.record(rule, draft, judgement);
+    for (const { id, judge } of REQUEST_RULES) {
+      const drafts = judge(context);
+      if (drafts.length) for (const draft of drafts) this.findings.record(id, draft, judgement);
+    }
     return context;
   }
 

@@ -15,6 +15,7 @@ import { emptyList, ensure } from '../support/collections';
 import { LIMITS, MIB } from '../support/limits';
 import { formatNumber } from '../support/text';
 import { Copy } from './copy';
+import type { Frame } from './frame';
 import type { Section } from './section';
 
 /** Roughly what a piece and its blocks take on the heap, beside its bytes. */
@@ -101,6 +102,10 @@ const MOST_LOOK_ALIKES = 8;
  */
 export class PieceStore {
   readonly strings = new Unescaper();
+  /** The latest first. */
+  readonly frames: Frame[] = [];
+  /** How many pieces and fields have been parsed. */
+  parses = 0;
   private newer = new Map<number, Piece[]>();
   private older = new Map<number, Piece[]>();
   private generation = 0;
@@ -159,6 +164,7 @@ export class PieceStore {
       const known = recent[index] as Field;
       if (known.length === end - start && known.standsAt(bytes, start)) return known.value;
     }
+    this.parses++;
     const value = parseJsonSpan(bytes, start, end);
     if (end - start > LARGEST_FIELD) return value;
     if (recent.unshift(Object.assign(new Field(bytes, start, end), { value })) > MOST_OPENERS) recent.pop();
@@ -196,6 +202,7 @@ export class PieceStore {
     const known = this.newer.get(print)?.find(matches) ?? this.older.get(print)?.find(matches);
     if (known) return this.keep(known);
     checkValueCount(bytes, start, end);
+    this.parses++;
     const parsed = parseJsonSpan(bytes, start, end);
     const piece = new Piece(bytes, start, end);
     piece.fingerprint = print;

@@ -50,7 +50,8 @@ export interface Destination extends Service {
   cacheName: string;
 }
 
-export interface Prompt extends Destination, Record<SectionName, Section> {
+/** All of a prompt but its history. */
+export interface PromptFrame extends Destination, Head {
   /** Absent if the recording does not show them. */
   betas?: string[];
   /** The `anthropic-version` header. */
@@ -65,6 +66,12 @@ export interface Prompt extends Destination, Record<SectionName, Section> {
   allowedTools?: string[];
   /** The model can read the names of deferred tools. */
   showsDeferredNames?: boolean;
+}
+
+export interface Prompt extends PromptFrame {
+  history: Section;
+  /** An earlier prompt that differs from this one in its history alone. */
+  sameFrameAs?: Prompt;
 }
 
 /** Empty if only the URL names the model. */

@@ -1,6 +1,7 @@
 // Compares a request with the one it continues, in the provider's cache order.
 
 import { hostNameIn } from '../../providers';
+import { remembering } from '../../support/remember';
 import type { Block } from '../../wire/block';
 import type { SectionName } from '../../wire/prompt';
 import { modelPointerOf } from '../../wire/prompt';
@@ -184,7 +185,8 @@ class PairComparer {
   }
 }
 
-const NOTHING_IGNORED: Ignored[] = [];
+/** One list for all the rows that ignore the same, of which a long log has very many. */
+const sharedList = remembering((names) => (names ? names.split(',').sort() : []) as Ignored[]);
 const noBreaks = (): Break[] => [];
 
 export function compare({ earlier, relation }: Pick<Link, 'earlier' | 'relation'>, later: CheckedRequest): Comparison {
@@ -215,7 +217,7 @@ export function compare({ earlier, relation }: Pick<Link, 'earlier' | 'relation'
   const intact = relation === 'held' ? 'continues' : relation === 'fork' ? 'forks' : grew ? 'extends' : 'identical';
   return {
     prefix: broken ? 'breaks' : intact,
-    ignored: pair.ignored.size ? Array.from(pair.ignored).sort() : NOTHING_IGNORED,
+    ignored: sharedList(pair.ignored.size ? [...pair.ignored].join() : ''),
     broken,
     everyBreak: broken
       ? () =>

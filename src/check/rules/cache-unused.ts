@@ -201,7 +201,7 @@ function judge(context: RequestContext): Draft<Cause>[] {
   const { pair, request } = context;
   if (pair?.broken || request.answer?.failure) return [];
   const draft = findCause(context);
-  return draft ? [{ ...draft, subject: request.prompt.model, foldsFor: 'agent' }] : [];
+  return draft ? [Object.assign(draft, { subject: request.prompt.model, foldsFor: 'agent' as const })] : [];
 }
 
 /** A finding about all of an agent's requests. `written` and `read` are their tokens. */

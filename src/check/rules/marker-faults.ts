@@ -30,6 +30,9 @@ export function noMarker(context: RequestContext): Draft<MarkerCause> {
 export function markerFault(context: RequestContext, pair: Pair): Draft<MarkerCause> | undefined {
   const { request, use } = context;
   const { history, cache } = request.prompt;
+  const { kept } = (pair.earlier.outcome as Outcome).use;
+  // It reads all that the request before left, and leaves more.
+  if (kept > 0 && use.read >= kept && use.kept > kept) return undefined;
   const points = breakpointsOf(request);
   const last = points.at(-1);
   if (!last) return request.answer?.usage?.cached_tokens ? undefined : noMarker(context);
@@ -42,8 +45,7 @@ export function markerFault(context: RequestContext, pair: Pair): Draft<MarkerCa
     const message = 'The last cache marker did not move, so the history after it is billed in full on every request.';
     return onNewest('marker-behind', last.section === 'history' ? last.index : 0, message, context);
   }
-  if (!cache.lookback || written.section !== 'history' || use.read >= (pair.earlier.outcome as Outcome).use.kept)
-    return undefined;
+  if (!cache.lookback || written.section !== 'history' || use.read >= kept) return undefined;
   const next = points.find((point) => comparePositions(cache.order, point, written) >= 0);
   const distance = next ? positionsIn(history.blocks.slice(written.index, next.index)) : 0;
   if (!next || distance < cache.lookback) return undefined;

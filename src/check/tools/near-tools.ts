@@ -24,7 +24,10 @@ function resembles(name: string, pattern: string): boolean {
 /** For each watched name that matches nothing that was sent, a sent tool that it nearly matches. */
 export function nearTools(scenario: Scenario, sent: string[]): [watched: string, sent: string][] {
   const watched = watchedNames(scenario);
-  const absent = watched.filter((pattern) => !sent.some((name) => matchesGlob(name, pattern)));
+  const sentNames = new Set(sent);
+  const absent = watched.filter(
+    (pattern) => !sentNames.has(pattern) && !sent.some((name) => matchesGlob(name, pattern)),
+  );
   if (!absent.length) return [];
   // A tool that the scenario knows by its own name is no misspelling of another.
   const known = [

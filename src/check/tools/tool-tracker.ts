@@ -60,7 +60,7 @@ export class ToolTracker {
     const base = earlier && (repeated || request.continues) ? earlier : NO_VIEW;
     const view = { ...base, everLoaded: (link?.relation !== 'fork' && earlier?.everLoaded) || NO_VIEW.everLoaded };
     view.handedOff = request.restart === 'handoff' || earlier?.handedOff === true;
-    const open = new OpenCalls(base.open);
+    const open = this.loader && new OpenCalls(base.open);
     if (held) {
       view.changes = base.changes.map(({ block }) => ({ block, index: -1 }));
       view.loaded = new Map([...base.loaded.keys()].map((id) => [id, -1]));
@@ -73,7 +73,7 @@ export class ToolTracker {
       const stored = block.kind === 'stored' ? this.storedItems.get(block.itemId ?? '') : undefined;
       this.take(view, open, stored ?? block, index, stored ? undefined : history);
     }
-    view.open = open.remaining();
+    if (open) view.open = open.remaining();
 
     const goesOn = base !== NO_VIEW && link?.earlier.tools === request.tools;
     view.offered = goesOn
@@ -95,9 +95,15 @@ export class ToolTracker {
   }
 
   /** Views share their lists and maps, so each is replaced and never changed. */
-  private take(view: ToolView, open: OpenCalls, block: Block, index: number, section: Section | undefined): void {
+  private take(
+    view: ToolView,
+    open: OpenCalls | undefined,
+    block: Block,
+    index: number,
+    section: Section | undefined,
+  ): void {
     if (block.events) view.changes = [...view.changes, { block, section, index }];
-    if (!this.loader) return;
+    if (!this.loader || !open) return;
     if (block.kind === 'call') open.add(block);
     else if (block.kind === 'stored') view.partlyUnseen = true;
     if (block.kind !== 'result') return;

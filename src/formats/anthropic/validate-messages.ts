@@ -2,7 +2,7 @@
 // mid-conversation system messages (2026-11-01), and the refusals quoted in public issues.
 
 import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson } from '../../json/value';
-import type { Prompt } from '../../wire/prompt';
+import type { PromptFrame } from '../../wire/prompt';
 import { always, type Check, eachElement, type Hit } from '../shared/checks';
 import { onClaude } from '../shared/claude-checks';
 import { isBlank } from '../shared/common-checks';
@@ -10,7 +10,7 @@ import { typeOf } from '../shared/reading';
 import { markedDeferredTool } from './validate-tools';
 
 /** The API version that dropped sampling, documents from the assistant and citations from the user. */
-export const onNewerVersion = ({ apiVersion = '' }: Prompt): boolean =>
+export const onNewerVersion = ({ apiVersion = '' }: PromptFrame): boolean =>
   /^\d/.test(apiVersion) && apiVersion >= '2026-10-21';
 
 function malformedResult({ type, content, tool_use_id, status, is_error }: JsonObject): string | false {

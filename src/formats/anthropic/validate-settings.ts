@@ -2,15 +2,15 @@
 // @anthropic-ai/sdk 1.25.0.
 
 import { asArray, asObject, asString, valueAt } from '../../json/value';
-import type { Prompt } from '../../wire/prompt';
+import type { PromptFrame } from '../../wire/prompt';
 import type { Check, Hit } from '../shared/checks';
 import { claudeSettingChecks, onClaude } from '../shared/claude-checks';
 import { isBlank, undeclaredChoice } from '../shared/common-checks';
-import { emptyHistory, foreignFields, refusedEffort } from '../shared/field-checks';
+import { foreignFields, refusedEffort } from '../shared/field-checks';
 import { typeOf } from '../shared/reading';
 import { onNewerVersion } from './validate-messages';
 
-function forcedChoice({ model, facts, body: { fields } }: Prompt): Hit | false {
+function forcedChoice({ model, facts, body: { fields } }: PromptFrame): Hit | false {
   const choice = typeOf(fields.tool_choice);
   if (choice !== 'any' && choice !== 'tool') return false;
   if (facts.forcedToolChoice && typeOf(fields.thinking) !== 'enabled') return false;
@@ -18,7 +18,7 @@ function forcedChoice({ model, facts, body: { fields } }: Prompt): Hit | false {
   return { pointer: '/tool_choice', message: `${model} does not take a forced tool_choice${condition}.` };
 }
 
-function samplingOnNewerVersion(prompt: Prompt): Hit | false {
+function samplingOnNewerVersion(prompt: PromptFrame): Hit | false {
   const key = ['temperature', 'top_p', 'top_k'].find((it) => prompt.body.fields[it] != null);
   return (
     key !== undefined &&
@@ -26,7 +26,7 @@ function samplingOnNewerVersion(prompt: Prompt): Hit | false {
   );
 }
 
-export const settingChecks: Check<Prompt>[] = [
+export const settingChecks: Check<PromptFrame>[] = [
   ...claudeSettingChecks({
     pointers: {
       thinking: '/thinking/type',
@@ -50,7 +50,6 @@ export const settingChecks: Check<Prompt>[] = [
       };
     },
   }),
-  emptyHistory('messages'),
   foreignFields({
     max_completion_tokens: 'max_tokens',
     stop: 'stop_sequences',

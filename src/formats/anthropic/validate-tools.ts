@@ -2,7 +2,7 @@
 
 import { asNumber, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
 import { partOf, type ToolDefinition } from '../../wire/block';
-import type { Prompt } from '../../wire/prompt';
+import type { Prompt, PromptFrame } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import type { Check, Hit } from '../shared/checks';
 import { onClaude } from '../shared/claude-checks';
@@ -90,7 +90,7 @@ export const definitionChecks: Check<ToolDefinition>[] = [
 ];
 
 /** The schema of a structured output is always strict. */
-export const strictOutput: Check<Prompt> = {
+export const strictOutput: Check<PromptFrame> = {
   cause: 'strict-schema',
   fix: 'Simplify the schema.',
   certain: strictLimitsKnown,

@@ -9,6 +9,7 @@ import { adjacentPairing, callAt, callIdShape, repeatedCallId } from '../shared/
 import { BlockHits, type Checks, type Hit, never } from '../shared/checks';
 import { markerLifetimes, onClaude, prefill } from '../shared/claude-checks';
 import { emptySystemText, hitsIn, tooManyMarkers, unknownToolReference } from '../shared/common-checks';
+import { emptyHistory } from '../shared/field-checks';
 import { typeOf } from '../shared/reading';
 import { definesTool, featureChecks } from './validate-features';
 import { isBlankMessage, messageChecks } from './validate-messages';
@@ -128,7 +129,9 @@ export const checks: Checks = {
   definition: definitionChecks,
   toolList: toolListChecks,
   message: messageChecks,
+  frame: [strictOutput, { ...emptySystemText, applies: onClaude }, ...settingChecks],
   request: [
+    emptyHistory('messages'),
     {
       cause: 'missing-result',
       fix: "Replay a server tool's call and its result together, or drop both. While one runs, send only results.",
@@ -137,8 +140,6 @@ export const checks: Checks = {
     callIdShape,
     repeatedCallId,
     prefill,
-    { ...emptySystemText, applies: onClaude },
-    ...settingChecks,
     {
       cause: 'empty-content',
       fix: 'Leave the message out.',
@@ -149,7 +150,6 @@ export const checks: Checks = {
     adjacentPairing({ mergesModelTurns: true, resultsComeFirst: true }),
     unknownToolReference,
     tooManyMarkers,
-    strictOutput,
     markerLifetimes,
     {
       cause: 'system-message-position',

@@ -3,20 +3,20 @@
 
 import { asArray, asString, valueAt } from '../../json/value';
 import type { Enforced } from '../../providers/models/facts';
-import type { Prompt } from '../../wire/prompt';
+import type { PromptFrame } from '../../wire/prompt';
 import { always, atVendor, type Check, type Hit, never } from '../shared/checks';
 import { undeclaredChoice } from '../shared/common-checks';
 import { foreignFields, sentToVendor } from '../shared/field-checks';
 import { gptSettingChecks, onGpt } from '../shared/openai-checks';
 
 /** For the hosts that switch thinking with a `thinking` field. */
-export function thinks({ facts, body: { fields } }: Prompt): Enforced {
+export function thinks({ facts, body: { fields } }: PromptFrame): Enforced {
   const mode = valueAt(fields.thinking, 'type');
   if (mode === 'disabled' || fields.reasoning_effort === 'none') return 'no';
   return mode === 'enabled' ? 'yes' : facts.thinksByDefault;
 }
 
-function toolsWithReasoning({ model, facts, tools, body, firstParty }: Prompt): Hit | false {
+function toolsWithReasoning({ model, facts, tools, body, firstParty }: PromptFrame): Hit | false {
   if (!firstParty || !tools.blocks.length || facts.chatTools === 'any-effort') return false;
   const effort = body.fields.reasoning_effort;
   const mustStateNone = facts.chatTools === 'effort-none';
@@ -30,7 +30,7 @@ function toolsWithReasoning({ model, facts, tools, body, firstParty }: Prompt): 
   };
 }
 
-function forcedWhileThinking(prompt: Prompt): Hit | false {
+function forcedWhileThinking(prompt: PromptFrame): Hit | false {
   const choice = prompt.body.fields.tool_choice;
   const forced = choice === 'required' || valueAt(choice, 'type') === 'function';
   return (
@@ -43,7 +43,7 @@ function forcedWhileThinking(prompt: Prompt): Hit | false {
   );
 }
 
-function onlyBeside(key: string, other: string, hasOther: (prompt: Prompt) => boolean): Check<Prompt> {
+function onlyBeside(key: string, other: string, hasOther: (prompt: PromptFrame) => boolean): Check<PromptFrame> {
   return {
     cause: 'conflicting-state',
     fix: `Leave ${key} out of such a request.`,
@@ -54,9 +54,9 @@ function onlyBeside(key: string, other: string, hasOther: (prompt: Prompt) => bo
   };
 }
 
-const hasTools = ({ body }: Prompt): boolean => body.prompt.has('tools') || body.prompt.has('functions');
+const hasTools = ({ body }: PromptFrame): boolean => body.prompt.has('tools') || body.prompt.has('functions');
 
-export const settingChecks: Check<Prompt>[] = [
+export const settingChecks: Check<PromptFrame>[] = [
   {
     cause: 'tools-with-reasoning',
     fix: 'Set reasoning_effort to "none", or use the Responses API.',

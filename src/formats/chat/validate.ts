@@ -96,10 +96,10 @@ export const checks: Checks = {
   ],
   toolList: [toolName(/^[\w-]{1,64}$/, '1 to 64 letters, digits, _ or -'), { ...duplicateTool, certain: never }],
   message: messageChecks,
+  frame: [tooManyTools, strictOutput('response_format', 'json_schema'), ...settingChecks],
   request: [
     { ...adjacentPairing({ mergesModelTurns: false, resultsComeFirst: true }), certain: demandsPairing },
     callIdShape,
-    tooManyTools,
     emptyHistory('messages'),
     { cause: 'message-shape', fix: 'Use the role system.', certain: always, find: developerMessages },
     // A gateway passes these on to Claude, unless it mends them.
@@ -111,8 +111,6 @@ export const checks: Checks = {
       certain: always,
       find: userAfterResult,
     },
-    strictOutput('response_format', 'json_schema'),
-    ...settingChecks,
     {
       cause: 'message-order',
       fix: 'End with a user message or a result, or set "prefix": true on the assistant message.',

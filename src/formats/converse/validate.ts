@@ -138,6 +138,7 @@ export const checks: Checks = {
       find: resultBeside(({ toolResult, cachePoint }) => !toolResult && !cachePoint),
     },
   ],
+  frame: [...claudeSettingChecks(CLAUDE_SETTINGS), emptySystemText],
   request: [
     {
       cause: 'missing-tool-config',
@@ -160,9 +161,7 @@ export const checks: Checks = {
     },
     callIdShape,
     repeatedCallId,
-    ...claudeSettingChecks(CLAUDE_SETTINGS),
     prefill,
-    emptySystemText,
     { ...markerLifetimes, applies: onClaude },
     {
       cause: 'marker-position',

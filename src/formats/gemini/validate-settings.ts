@@ -3,20 +3,19 @@
 
 import { asNumber, asObject, isObject, type JsonObject, type MaybeJson } from '../../json/value';
 import { memberValue } from '../../wire/body';
-import type { Prompt } from '../../wire/prompt';
+import type { PromptFrame } from '../../wire/prompt';
 import { type Check, type Hit, never } from '../shared/checks';
 import { undeclaredChoice } from '../shared/common-checks';
-import { emptyHistory } from '../shared/field-checks';
 import { spelling } from './read';
 import { responseSchemaFaults } from './validate-tools';
 
-export const usesCache = ({ body }: Prompt): boolean => Boolean(body.fields[spelling(body, 'cachedContent')]);
+export const usesCache = ({ body }: PromptFrame): boolean => Boolean(body.fields[spelling(body, 'cachedContent')]);
 
-const generationConfig = ({ body: { fields } }: Prompt): MaybeJson =>
+const generationConfig = ({ body: { fields } }: PromptFrame): MaybeJson =>
   fields.generationConfig ?? fields.generation_config;
-const hasFunctions = ({ tools }: Prompt): boolean => tools.blocks.some(({ type }) => type === 'function');
+const hasFunctions = ({ tools }: PromptFrame): boolean => tools.blocks.some(({ type }) => type === 'function');
 
-function thinkingFault(prompt: Prompt): Hit | undefined {
+function thinkingFault(prompt: PromptFrame): Hit | undefined {
   const { thinkingConfig, thinking_config } = asObject(generationConfig(prompt));
   const config = asObject(thinkingConfig ?? thinking_config);
   const [budget, level] = [
@@ -40,7 +39,7 @@ function thinkingFault(prompt: Prompt): Hit | undefined {
 /** Requests share the value of a field that they repeat, so a long schema is walked once. */
 const responseSchemaHits = new WeakMap<JsonObject, Hit[]>();
 
-const responseSchemaCheck: Check<Prompt> = {
+const responseSchemaCheck: Check<PromptFrame> = {
   cause: 'tool-schema',
   fix: 'Send the schema as responseJsonSchema.',
   find(prompt) {
@@ -55,7 +54,7 @@ const responseSchemaCheck: Check<Prompt> = {
   },
 };
 
-export const settingChecks: Check<Prompt>[] = [
+export const settingChecks: Check<PromptFrame>[] = [
   {
     cause: 'conflicting-state',
     fix: 'Put the system instruction, tools and tool config into the cached content.',
@@ -73,7 +72,6 @@ export const settingChecks: Check<Prompt>[] = [
   },
   { cause: 'conflicting-state', fix: 'Leave thinkingLevel out.', find: thinkingFault },
   responseSchemaCheck,
-  emptyHistory('contents'),
   {
     cause: 'conflicting-state',
     fix: 'Ask for the JSON in a request with no tools, or use Gemini 3 or later.',

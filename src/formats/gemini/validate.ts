@@ -6,6 +6,7 @@ import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { type Checks, eachElement, type Hit, never } from '../shared/checks';
 import { tooManyTools } from '../shared/common-checks';
+import { emptyHistory } from '../shared/field-checks';
 import type { RefusalCause } from '../shared/refusal-causes';
 import { settingChecks, usesCache } from './validate-settings';
 import { definitionChecks, toolListChecks } from './validate-tools';
@@ -124,9 +125,9 @@ export const checks: Checks = {
         },
     },
   ],
+  frame: [tooManyTools, ...settingChecks],
   request: [
-    tooManyTools,
-    ...settingChecks,
+    emptyHistory('contents'),
     {
       cause: 'missing-result',
       fix: 'Answer all calls of a model turn in the one content that follows it.',

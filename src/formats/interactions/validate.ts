@@ -97,9 +97,11 @@ export const checks: Checks = {
         parts != null && { pointer: '/parts', message: 'This step has parts, which only generateContent takes.' },
     },
   ],
+  frame: [
+    { ...undeclaredChoice(({ allowedTools = [] }) => allowedTools, '/generation_config/tool_choice'), certain: never },
+  ],
   request: [
     pairedCalls,
-    { ...undeclaredChoice(({ allowedTools = [] }) => allowedTools, '/generation_config/tool_choice'), certain: never },
     {
       cause: 'missing-thought-signature',
       fix: 'Replay each thought step with its signature. In a stream that comes as a thought_signature delta.',

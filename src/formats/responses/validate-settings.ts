@@ -2,13 +2,13 @@
 // public issues.
 
 import { asNumber, asString, valueAt } from '../../json/value';
-import type { Prompt } from '../../wire/prompt';
+import type { PromptFrame } from '../../wire/prompt';
 import { type Check, never } from '../shared/checks';
 import { undeclaredChoice } from '../shared/common-checks';
 import { foreignFields } from '../shared/field-checks';
 import { gptSettingChecks, onGpt } from '../shared/openai-checks';
 
-export const settingChecks: Check<Prompt>[] = [
+export const settingChecks: Check<PromptFrame>[] = [
   ...gptSettingChecks({ effort: ['reasoning', 'effort'], format: ['text', 'format'] }),
   foreignFields({
     max_tokens: 'max_output_tokens',

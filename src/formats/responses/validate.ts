@@ -125,10 +125,9 @@ export const checks: Checks = {
   definition: definitionChecks,
   toolList: toolListChecks,
   message: itemChecks,
+  frame: [strictOutput('text', 'format'), ...settingChecks],
   request: [
-    strictOutput('text', 'format'),
     callIdShape,
-    ...settingChecks,
     {
       cause: 'missing-result',
       fix: 'Keep every call with its output, and trim history only between turns.',

@@ -1,8 +1,9 @@
 // Runs a format's table of 400 rules, judging each distinct tool and message once.
 
 import { asArray, asObject, type JsonObject } from '../../json/value';
+import { ensure } from '../../support/collections';
 import type { Block, Item, ToolDefinition } from '../../wire/block';
-import type { Prompt } from '../../wire/prompt';
+import type { Prompt, PromptFrame } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import { definitionsIn } from '../../wire/tool-definition';
 import type { RefusalCause } from './refusal-causes';
@@ -68,6 +69,8 @@ export interface Checks {
   definition?: Check<ToolDefinition>[];
   toolList: Check<Section>[];
   message: Check<JsonObject>[];
+  /** For the settings, with the tools and system text. Only `applies` and `certain` may look at the history. */
+  frame: Check<PromptFrame>[];
   request: Check<Prompt>[];
   afterEdit?(prompt: Prompt, edit: Edit): Problem | undefined;
 }
@@ -129,13 +132,9 @@ function run<Checked>(checks: Check<Checked>[], checked: Checked, from: number, 
   return found;
 }
 
-const judged = new WeakMap<Item | Section, Found[]>();
+const judged = new WeakMap<Item | Section | Prompt, Found[]>();
 
-function once(key: Item | Section, judge: () => Found[]): Found[] {
-  const found = judged.get(key) ?? judge();
-  judged.set(key, found);
-  return found;
-}
+const once = (key: Item | Section | Prompt, judge: () => Found[]): Found[] => ensure(judged, key, judge);
 
 function judgeItem(item: Item, checks: Check<JsonObject>[], definitionChecks: Check<ToolDefinition>[]): Found[] {
   const found = checks.length ? run(checks, asObject(item.piece.value), 0, []) : [];
@@ -184,7 +183,11 @@ export function findProblems(checks: Checks, prompt: Prompt, firstNew: number, f
     );
   const found = once(tools, judgeTools).slice();
   runOnItems(history, firstNew, (item) => judgeItem(item, message, definition), found);
-  return run(checks.request, prompt, from, found)
+  const judgeFrame = (): Found[] => run(checks.frame, prompt, 0, []);
+  const inFrame = prompt.sameFrameAs ? once(prompt.sameFrameAs, judgeFrame) : judgeFrame();
+  run(checks.request, prompt, from, found);
+  if (!found.length && !inFrame.length) return [];
+  return [...found, ...inFrame]
     .filter(([check]) => check.applies?.(prompt) ?? true)
     .map(([check, { pointer, message, cause = check.cause, subject, uncertain, standsFrom, identity = message }]) => ({
       cause,

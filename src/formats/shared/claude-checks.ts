@@ -4,7 +4,7 @@
 import { asNumber, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
 import { formatNumber } from '../../support/text';
 import { partOf } from '../../wire/block';
-import type { Prompt } from '../../wire/prompt';
+import type { Prompt, PromptFrame } from '../../wire/prompt';
 import type { Check, Hit, Terms } from './checks';
 
 type SettingName = 'thinking' | 'budget' | 'effort' | 'maxTokens' | 'temperature' | 'topP' | 'topK';
@@ -17,14 +17,17 @@ export interface ClaudeSettings {
 
 const SMALLEST_BUDGET = 1024;
 
-export const onClaude = ({ facts }: Prompt): boolean => facts.family === 'claude';
+export const onClaude = ({ facts }: PromptFrame): boolean => facts.family === 'claude';
 
 function hitAt(pointer: string, cause: Terms['cause'], message: string, fix: string): Hit {
   // The figures may differ from one request to the next.
   return { pointer, message, terms: { cause, fix }, identity: pointer };
 }
 
-function thinkingFault({ model, facts, body, betas, tools }: Prompt, { pointers, read }: ClaudeSettings): Hit | false {
+function thinkingFault(
+  { model, facts, body, betas, tools }: PromptFrame,
+  { pointers, read }: ClaudeSettings,
+): Hit | false {
   const values = read(body.fields);
   const { thinking } = values;
   const unsupported = (what: string, fix: string): Hit =>
@@ -60,7 +63,7 @@ function thinkingFault({ model, facts, body, betas, tools }: Prompt, { pointers,
   return { ...hitAt(pointers.budget, 'conflicting-state', message, fix), uncertain: !betas && tools.blocks.length > 0 };
 }
 
-function samplingFault({ model, facts, body }: Prompt, { pointers, read }: ClaudeSettings): Hit | false {
+function samplingFault({ model, facts, body }: PromptFrame, { pointers, read }: ClaudeSettings): Hit | false {
   const { thinking, ...values } = read(body.fields);
   const [temperature, topP, topK] = [values.temperature, values.topP, values.topK].map(asNumber);
   if (temperature === undefined && topP === undefined && topK === undefined) return false;
@@ -85,7 +88,10 @@ function samplingFault({ model, facts, body }: Prompt, { pointers, read }: Claud
   );
 }
 
-function outputFault({ model, facts: { outputLimit }, body }: Prompt, { pointers, read }: ClaudeSettings): Hit | false {
+function outputFault(
+  { model, facts: { outputLimit }, body }: PromptFrame,
+  { pointers, read }: ClaudeSettings,
+): Hit | false {
   if (!outputLimit || (asNumber(read(body.fields).maxTokens) ?? 0) <= outputLimit) return false;
   const message = `${model} writes ${formatNumber(outputLimit)} tokens at most.`;
   return hitAt(
@@ -96,7 +102,7 @@ function outputFault({ model, facts: { outputLimit }, body }: Prompt, { pointers
   );
 }
 
-export function claudeSettingChecks(settings: ClaudeSettings): Check<Prompt>[] {
+export function claudeSettingChecks(settings: ClaudeSettings): Check<PromptFrame>[] {
   return [thinkingFault, samplingFault, outputFault].map((fault) => ({
     cause: 'setting-value',
     fix: 'Leave the setting out.',

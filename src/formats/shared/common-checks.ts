@@ -5,7 +5,7 @@ import { addIfNew } from '../../support/collections';
 import { formatNumber } from '../../support/text';
 import type { Block } from '../../wire/block';
 import { piecesOf } from '../../wire/body';
-import type { Prompt } from '../../wire/prompt';
+import type { Prompt, PromptFrame } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import { BlockHits, type Check, type Hit, type Terms } from './checks';
 
@@ -31,7 +31,7 @@ export const ROUTE_LIMIT: Pick<Terms, 'applies' | 'certain'> = {
   certain: ({ route, firstParty }) => firstParty || !route.family,
 };
 
-export const tooManyTools: Check<Prompt> = {
+export const tooManyTools: Check<PromptFrame> = {
   ...ROUTE_LIMIT,
   cause: 'too-many-tools',
   fix: 'Send only the tools that this agent needs, or split them among several agents.',
@@ -47,16 +47,19 @@ export const tooManyTools: Check<Prompt> = {
 };
 
 /** `chosen` gives the names that a request forces or allows. */
-export function undeclaredChoice(chosen: (prompt: Prompt) => (string | undefined)[], pointer: string): Check<Prompt> {
+export function undeclaredChoice(
+  chosen: (prompt: PromptFrame) => (string | undefined)[],
+  pointer: string,
+): Check<PromptFrame> {
   return {
     cause: 'unknown-tool-reference',
     fix: 'Choose a tool that the request declares.',
+    // The history, or a server, may hold tools that the list does not show.
+    applies: ({ history, held }) => !held && !history.changes.length,
     find(prompt) {
-      const { tools, history, held } = prompt;
+      const { tools } = prompt;
       const names = chosen(prompt).filter(Boolean);
-      // The history, or a server, may hold tools that the list does not show.
-      if (!names.length || held || history.changes.length || tools.blocks.some(({ type }) => type !== 'function'))
-        return undefined;
+      if (!names.length || tools.blocks.some(({ type }) => type !== 'function')) return undefined;
       const declared = new Set(tools.blocks.map(({ name }) => name));
       const subject = names.find((name) => !declared.has(name));
       return (
@@ -121,7 +124,7 @@ export const unknownToolReference: Check<Prompt> = {
 /** A larger block has text, and need not be parsed to tell. */
 const EMPTY_BLOCK_BYTES = 100;
 
-export const emptySystemText: Check<Prompt> = {
+export const emptySystemText: Check<PromptFrame> = {
   cause: 'empty-content',
   fix: 'Leave the block out.',
   find({ body }) {

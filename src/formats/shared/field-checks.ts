@@ -1,14 +1,14 @@
 // 400 rules that look only at a request's top level. Most come of code that was written for another format.
 
-import type { Prompt } from '../../wire/prompt';
+import type { Prompt, PromptFrame } from '../../wire/prompt';
 import type { Check } from './checks';
 
 /** A gateway, or a library before it sends, may drop or translate what the vendor would refuse. */
-export const sentToVendor = ({ firstParty, url, host }: Prompt): boolean =>
+export const sentToVendor = ({ firstParty, url, host }: PromptFrame): boolean =>
   firstParty && url !== undefined && host.address !== undefined;
 
 /** `fields` has the fields of other formats that this one refuses as unknown, each with its own name for it, if any. */
-export function foreignFields(fields: Record<string, string | null>): Check<Prompt> {
+export function foreignFields(fields: Record<string, string | null>): Check<PromptFrame> {
   const replacements = new Map(Object.entries(fields));
   return {
     cause: 'unknown-field',
@@ -40,7 +40,7 @@ export function emptyHistory(key: string): Check<Prompt> {
 }
 
 /** `effortOf` reads the setting that `pointer` leads to. */
-export function refusedEffort(pointer: string, effortOf: (prompt: Prompt) => unknown): Check<Prompt> {
+export function refusedEffort(pointer: string, effortOf: (prompt: PromptFrame) => unknown): Check<PromptFrame> {
   return {
     cause: 'unsupported-on-model',
     fix: 'Leave the effort out, or choose one that the model has.',

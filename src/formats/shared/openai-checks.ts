@@ -3,7 +3,7 @@
 
 import { asArray, asNumber, asObject, asString, type MaybeJson, valueAt } from '../../json/value';
 import type { ToolDefinition } from '../../wire/block';
-import type { Prompt } from '../../wire/prompt';
+import type { Prompt, PromptFrame } from '../../wire/prompt';
 import type { Check, Hit } from './checks';
 import { refusedEffort } from './field-checks';
 import { GPT_SCHEMA, schemaCheck } from './schema-checks';
@@ -53,7 +53,7 @@ export const gptDefinitionChecks: Check<ToolDefinition>[] = [
 ];
 
 /** `path` leads from the body to the format of a structured output. */
-export function strictOutput(...path: string[]): Check<Prompt> {
+export function strictOutput(...path: string[]): Check<PromptFrame> {
   return {
     ...STRICT_SCHEMA,
     find({ body }) {
@@ -83,8 +83,8 @@ function mentionsJson({ system, history }: Prompt): boolean {
 }
 
 /** Each path leads from the body to a setting. */
-export function gptSettingChecks(paths: { effort: string[]; format: string[] }): Check<Prompt>[] {
-  const effortOf = ({ body }: Prompt): MaybeJson => valueAt(body.fields, ...paths.effort);
+export function gptSettingChecks(paths: { effort: string[]; format: string[] }): Check<PromptFrame>[] {
+  const effortOf = ({ body }: PromptFrame): MaybeJson => valueAt(body.fields, ...paths.effort);
   return [
     refusedEffort(`/${paths.effort.join('/')}`, effortOf),
     {
@@ -126,12 +126,11 @@ export function gptSettingChecks(paths: { effort: string[]; format: string[] }):
     {
       cause: 'conflicting-state',
       fix: 'Ask for JSON in a message, or use a json_schema format.',
-      applies: onGpt,
-      find: (prompt) =>
-        valueAt(prompt.body.fields, ...paths.format, 'type') === 'json_object' &&
-        !prompt.held &&
-        prompt.body.fields.prompt == null &&
-        !mentionsJson(prompt) && {
+      applies: (prompt) => onGpt(prompt) && !mentionsJson(prompt),
+      find: ({ body, held }) =>
+        valueAt(body.fields, ...paths.format, 'type') === 'json_object' &&
+        !held &&
+        body.fields.prompt == null && {
           pointer: `/${paths.format.join('/')}`,
           message: 'The format is json_object, but no message has the word JSON.',
         },

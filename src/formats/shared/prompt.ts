@@ -46,6 +46,7 @@ export function promptOf(to: Destination, read: Omit<Prompt, keyof Destination>)
     history: read.history,
     settings: read.settings,
     cache: read.cache,
+    sameFrameAs: undefined,
     betas: read.betas,
     apiVersion: read.apiVersion,
     held: read.held,

@@ -12,7 +12,7 @@ const ORDERS: Order[] = [
   (a, b) => a.length < b.length || (a.length === b.length && a < b),
 ];
 
-function areSorted(keys: string[], precedes: Order): boolean {
+function areSorted(keys: readonly string[], precedes: Order): boolean {
   return keys.every((key, index) => index === 0 || precedes(keys[index - 1] as string, key));
 }
 
@@ -26,7 +26,7 @@ function isSortedThroughout(value: Json | undefined, precedes: Order): boolean {
 const ordersOfTools = new WeakMap<Piece, Order[]>();
 
 /** False without tools, since key order then means nothing to a cache. */
-export function hasSortedKeys(body: Body, keys: string[] = body.keys): boolean {
+export function hasSortedKeys(body: Body, keys: readonly string[] = body.keys): boolean {
   const fitting = ORDERS.filter((order) => areSorted(keys, order));
   const tool = fitting.length ? (piecesOf(body, 'tools')[0] ?? piecesOf(body, 'toolConfig')[0]) : undefined;
   if (!tool) return false;

@@ -64,8 +64,7 @@ export function describe(request: Request, beside: Beside, call?: LiteLlmCall, p
       Buffer.from(`{"model":${JSON.stringify(model)},`),
       body.subarray(body.indexOf(OPEN_OBJECT) + 1),
     ]);
-    pieces.fields.model = model;
-    pieces.keys.unshift('model');
+    pieces = { ...pieces, fields: { ...pieces.fields, model }, keys: ['model', ...pieces.keys], frame: undefined };
   }
   if ((call || lacksModel) && !losses.includes('wire-format')) losses.push('wire-format');
   if (call && isCutByLiteLlm(body)) losses.push('text-cut');

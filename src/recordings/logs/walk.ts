@@ -2,6 +2,7 @@
 
 import { readBodyAt } from '../../formats/read-body';
 import {
+  eachMember,
   endOfValue,
   expectEnd,
   JsonError,
@@ -141,7 +142,7 @@ export class Walk {
     const members: Member[] = [];
     const fallbackBefore = this.fallback;
     const mayBeRequest = place.holds === 'request';
-    const pieces = readBodyAt(bytes, start, this.store, (key, at) => {
+    const visit = (key: string, at: number): number | undefined => {
       const inner = this.found ? undefined : place.members.get(key);
       if (!inner && mayBeRequest && bytes[at] === OPEN_OBJECT && nameOf(key)?.meaning === 'settings')
         return this.settings(key, bytes, at, members);
@@ -150,10 +151,12 @@ export class Walk {
       else if (!mayBeRequest || !REQUEST_FIELDS.has(key)) end = endOfMember(bytes, at);
       if (!inner || !this.found) members.push({ key, bytes, start: at, end });
       return end;
-    });
-    const end = start + pieces.size;
+    };
+    const pieces = mayBeRequest ? readBodyAt(bytes, start, this.store, visit) : undefined;
+    // Only the members of a request are left to the store, so here each has its end.
+    const end = pieces ? start + pieces.size : eachMember(bytes, start, (key, at) => visit(key, at) as number);
     if (this.found) this.found.around.push(members);
-    else if (mayBeRequest && historyIn(members))
+    else if (pieces && historyIn(members))
       this.found = { kind: 'request', place, body: bytes.subarray(start, end), pieces, members, around: [] };
     else if (place.holds === 'span' && isSpan(members))
       this.found = { kind: 'span', place, value: { key: '', bytes, start, end }, around: [] };

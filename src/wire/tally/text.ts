@@ -71,41 +71,22 @@ function runTokens(kind: number, length: number, previous: number, next: number)
   }
 }
 
-// Asking at each character whether its run has ended makes the processor guess wrong at every word, which took most of
-// the time. So the count is a state machine. A state is a run's kind and length, and the kind before it. A step is a
-// state and the next character's kind, and is worked out when it is first taken.
-
-/** A run that is longer counts as several. */
-const LONGEST_RUN = 127;
-const STEPS = (LONGEST_RUN + 1) << 9;
-const stateOf = (length: number, previous: number, kind: number): number =>
-  (length << 9) | (previous << 6) | (kind << 3);
-
-const stateAfter = new Uint16Array(STEPS);
-const tokensOfStep = new Float64Array(STEPS);
-const digitsOfStep = new Uint8Array(STEPS);
-
-function workOut(step: number): number {
-  const [length, previous, kind, next] = [step >> 9, (step >> 6) & 7, (step >> 3) & 7, step & 7];
-  const goesOn = next === kind && length < LONGEST_RUN;
-  if (!goesOn && kind < WIDE) tokensOfStep[step] = runTokens(kind, length, previous, next);
-  if (!goesOn && kind === DIGIT) digitsOfStep[step] = length - Math.ceil(length / 3);
-  stateAfter[step] = goesOn ? stateOf(length + 1, previous, kind) : stateOf(1, kind, next);
-  return stateAfter[step];
-}
-
 export function countText(text: string, count: TextCount): void {
   let tokens = 0;
-  let digits = 0;
-  let state = stateOf(0, END, END);
-  for (let i = 0, { length } = text; i <= length; i++) {
-    const code = i < length ? text.charCodeAt(i) : -1;
-    if (code >= 0x80) tokens += wideTokens(code);
-    const step = state | (code < 0 ? END : code < 0x80 ? (KINDS[code] as number) : WIDE);
-    state = stateAfter[step] || workOut(step);
-    tokens += tokensOfStep[step] as number;
-    digits += digitsOfStep[step] as number;
+  let previous = END;
+  let kind = END;
+  let start = 0;
+  for (let i = 0; i <= text.length; i++) {
+    const code = i < text.length ? text.charCodeAt(i) : -1;
+    const next = code < 0 ? END : code < 0x80 ? (KINDS[code] as number) : WIDE;
+    if (next === WIDE) tokens += wideTokens(code);
+    if (next === kind) continue;
+    const length = i - start;
+    if (kind < WIDE) tokens += runTokens(kind, length, previous, next);
+    if (kind === DIGIT) count.digits += length - Math.ceil(length / 3);
+    previous = kind;
+    kind = next;
+    start = i;
   }
   count.text += tokens;
-  count.digits += digits;
 }
