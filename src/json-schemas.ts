@@ -8,7 +8,7 @@ export const JSON_SCHEMAS: Record<string, object> = {
     title: 'wirecheck scenario',
     allowComments: true,
     allowTrailingCommas: true,
-    ...z.toJSONSchema(scenarioSchema(), { target: 'draft-7' }),
+    ...z.toJSONSchema(scenarioSchema(true), { target: 'draft-7' }),
   },
   'report.schema.json': { title: 'wirecheck report', ...z.toJSONSchema(reportSchema, { target: 'draft-7' }) },
 };

@@ -21,23 +21,19 @@ export interface Service {
   firstParty: boolean;
 }
 
-function routesOf(host: Host): [FormatName, Route][] {
-  return Object.entries(host.routes) as [FormatName, Route][];
-}
+const ROUTES = HOSTS.flatMap((host) =>
+  (Object.keys(host.routes) as FormatName[]).map((format) => ({ host, format, route: host.routes[format] as Route })),
+);
 
 /** The unknown host borrows the names of the others for its routes, so only its own name leads to it. */
-function routesNamed(provider: string): [Host, FormatName, Route][] {
-  return HOSTS.flatMap((host) =>
-    routesOf(host)
-      .filter(([, route]) => provider === (host === UNKNOWN_HOST ? host.name : (route.provider ?? host.name)))
-      .map(([format, route]): [Host, FormatName, Route] => [host, format, route]),
+function routesNamed(provider: string): typeof ROUTES {
+  return ROUTES.filter(
+    ({ host, route }) => provider === (host === UNKNOWN_HOST ? host.name : (route.provider ?? host.name)),
   );
 }
 
 /** The names that a target can have before its colon. */
-export const PROVIDERS: string[] = [
-  ...new Set(HOSTS.flatMap((host) => routesOf(host).map(([, route]) => route.provider ?? host.name))),
-];
+export const PROVIDERS: string[] = [...new Set(ROUTES.map(({ host, route }) => route.provider ?? host.name))];
 
 export function serviceOf(host: Host, format: FormatName, model: string): Service {
   const route = host.routes[format] ?? { baseUrl: '' };
@@ -69,8 +65,8 @@ export function serviceOf(host: Host, format: FormatName, model: string): Servic
 export function serviceNamed(provider: string, model: string, format?: FormatName): Service | undefined {
   const routes = routesNamed(provider);
   const { family } = factsOf(model);
-  const byFamily = routes[0]?.[0].formatFollowsModel && routes.find(([, , route]) => family && route.family === family);
-  const [host, usualFormat] = byFamily || (routes[0] as (typeof routes)[number]);
+  const byFamily = routes[0]?.host.formatFollowsModel && routes.find(({ route }) => family && route.family === family);
+  const { host, format: usualFormat } = byFamily || (routes[0] as (typeof routes)[number]);
   if (format && !host.routes[format]) return undefined;
   return { ...serviceOf(host, format ?? usualFormat, model), provider };
 }

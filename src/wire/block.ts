@@ -135,6 +135,10 @@ export interface Block extends BlockFacts {
   index: number;
 }
 
+function withoutDefinition({ action, name, channel, path, deferred, summarised, group }: ReadEvent): ToolEvent {
+  return { action, name, channel, path, deferred, summarised, group } satisfies Record<keyof ToolEvent, unknown>;
+}
+
 function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
   const { key, size } = digest(part.role, part.value);
   // Every field is set, in one order, so that the loops over blocks see a single object shape.
@@ -157,7 +161,7 @@ function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
     citable: part.citable,
     unread: part.unread,
     textOmitted: part.textOmitted,
-    events: part.events?.map(({ definition, ...event }) => event),
+    events: part.events?.map(withoutDefinition),
     key,
     hash: shortHashOf(key),
     size,
@@ -182,6 +186,8 @@ export function itemReader(reader: PieceReader): ItemReader {
     const { parts, markers, shorthand = false } = reader(value);
     const blocks = new Array<Block>(parts.length);
     const item: Item = { piece, reader, blocks, markers: markers?.length ? markers : NO_MARKERS, shorthand };
+    // The 400 rules are about to ask for the definitions.
+    if (piece.parsed && parts[0]?.events) piece.lastRead = { item, parts };
     let total = 0;
     for (let i = 0; i < parts.length; i++) {
       const block = blockOf(parts[i] as Part, item, i, value);
@@ -196,11 +202,17 @@ export function itemReader(reader: PieceReader): ItemReader {
   };
 }
 
+export interface ReadItem {
+  item: Item;
+  parts: Part[];
+}
+
 /** Callers mostly ask for an item's blocks one after another. */
-let lastRead: { item: Item; parts: Part[] } | undefined;
+let lastRead: ReadItem | undefined;
 
 /** Blocks hold no text, to keep memory low. This reads a block's piece again. */
 export function partOf({ item, index }: Block): Part {
+  if (item.piece.lastRead?.item === item) lastRead = item.piece.lastRead;
   if (lastRead?.item !== item) lastRead = { item, parts: item.reader(item.piece.value).parts };
   return lastRead.parts[index] as Part;
 }

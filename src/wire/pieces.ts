@@ -14,6 +14,7 @@ import type { Json } from '../json/value';
 import { emptyList, ensure } from '../support/collections';
 import { LIMITS, MIB } from '../support/limits';
 import { formatNumber } from '../support/text';
+import type { ReadItem } from './block';
 import { Copy } from './copy';
 import type { Frame } from './frame';
 import type { Section } from './section';
@@ -30,8 +31,9 @@ export class Piece extends Copy {
   row: Row | undefined = undefined;
   /** The latest section that ended with this piece. */
   section: Section | undefined = undefined;
-  /** Held only while the request that brought the piece is being read. */
+  /** Both are held only while the request that brought the piece is being judged. */
   parsed: Json | undefined = undefined;
+  lastRead: ReadItem | undefined = undefined;
   /** Its key in the store, and the store's generation in which it was last met. */
   fingerprint = 0;
   generation = -1;
@@ -237,5 +239,5 @@ export function sizeInMemory({ length }: Piece): number {
 }
 
 export function release(pieces: Piece[]): void {
-  for (const piece of pieces) piece.parsed = undefined;
+  for (const piece of pieces) piece.parsed = piece.lastRead = undefined;
 }

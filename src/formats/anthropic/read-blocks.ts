@@ -31,6 +31,7 @@ const defersByDefault = (tool: JsonObject): boolean =>
 function definitionEvents(tool: JsonObject, path: string, channel: Channel): ReadEvent[] {
   const shape = shapeOf(tool);
   const deferred = defersByDefault(tool);
+  if (!tool.configs) return [defineEvent(shape, channel, path, deferred)];
   const members = Object.entries(asObject(tool.configs)).flatMap(([name, config]): ReadEvent | [] => {
     const entry = asObject(config);
     const { enabled = valueAt(tool, 'default_config', 'enabled'), defer_loading } = entry;
@@ -51,13 +52,12 @@ export function readTool(value: Json): Reading {
     strict: unless(tool.strict, false),
     defer_loading: unless(tool.defer_loading, false),
   });
-  const part: Part = {
-    ...toolPart(defineEvent(shapeOf(tool), 'tools', '', deferred), tidied),
+  const part = Object.assign(toolPart(defineEvent(shapeOf(tool), 'tools', '', deferred), tidied), {
     type: type ?? 'function',
     unread: deferred,
     search: type?.startsWith('tool_search_tool') ? 'server' : undefined,
     events,
-  };
+  } satisfies Partial<Part>);
   return { parts: [part], markers: markersOn(tool, '', 1) };
 }
 

@@ -47,17 +47,12 @@ function readPart(part: JsonObject, role: Role, path: string): Part {
   const signature = field(part, 'thoughtSignature');
   if (typeof part.text === 'string' && !part.thought && !signature) return textPart(part.text, role, path);
   const { name, id, args, response } = asObject(call ?? result);
-  const base = {
-    role,
-    path,
-    name: asString(name),
-    callId: asString(id),
-    value: tidyWith(part, { partMetadata: null, part_metadata: null, thought: unless(part.thought, false) }),
-  };
-  if (call) return { ...base, kind: 'call', attributed: Boolean(signature), content: args };
-  if (result) return { ...base, kind: 'result', failed: asObject(response).error != null, content: response };
-  if (part.text !== undefined) return { ...base, kind: part.thought ? 'thinking' : 'text', content: part.text };
-  return { ...base, kind: role === 'model' ? 'other' : 'media' };
+  const value = tidyWith(part, { partMetadata: null, part_metadata: null, thought: unless(part.thought, false) });
+  const base = { role, path, name: asString(name), callId: asString(id), value };
+  if (call) return { kind: 'call', attributed: Boolean(signature), content: args, ...base };
+  if (result) return { kind: 'result', failed: asObject(response).error != null, content: response, ...base };
+  if (part.text !== undefined) return { kind: part.thought ? 'thinking' : 'text', content: part.text, ...base };
+  return { kind: role === 'model' ? 'other' : 'media', ...base };
 }
 
 function readContent(value: Json, role: Role): Reading {

@@ -25,7 +25,7 @@ export function definitions(entry: MaybeJson, path: string, channel: Channel, gr
   );
   return served.length
     ? served.map((name) => ({ ...defineEvent({ ...shape, name }, channel, path, deferred), group: shape.name }))
-    : [{ ...defineEvent(shape, channel, path, deferred), group }];
+    : [Object.assign(defineEvent(shape, channel, path, deferred), { group })];
 }
 
 function reference(action: 'enable' | 'remove', entry: MaybeJson, path: string): ToolEvent {
@@ -64,11 +64,10 @@ export function readToolEntry(tool: JsonObject, path: string, channel: Channel):
   // The model never reads a server's address, which may hold a token that rotates.
   const tidied = tidyWith(tool, { server_url: null, defer_loading: unless(tool.defer_loading, false) });
   const part = toolPart(defineEvent(shapeOf(tool), channel, path), tidied);
-  return {
-    ...part,
+  return Object.assign(part, {
     type: tool.type === 'namespace' ? 'namespace' : part.type,
     deferred: events.some((event) => event.deferred),
     search: tool.type === 'tool_search' ? (tool.execution === 'client' ? 'client' : 'server') : undefined,
     events,
-  };
+  } satisfies Partial<Part>);
 }

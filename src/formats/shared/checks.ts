@@ -138,9 +138,10 @@ const once = (key: Item | Section | Prompt, judge: () => Found[]): Found[] => en
 
 function judgeItem(item: Item, checks: Check<JsonObject>[], definitionChecks: Check<ToolDefinition>[]): Found[] {
   const found = checks.length ? run(checks, asObject(item.piece.value), 0, []) : [];
-  const [first] = item.blocks;
-  if (first?.kind === 'tool') for (const [, hit] of found) hit.subject ??= first.name;
-  for (const block of definitionChecks.length ? item.blocks : []) {
+  const first = item.blocks[0];
+  if (found.length && first?.kind === 'tool') for (const [, hit] of found) hit.subject ??= first.name;
+  for (let index = 0; index < item.blocks.length; index++) {
+    const block = item.blocks[index] as Block;
     if (!block.events) continue;
     for (const definition of definitionsIn(block))
       for (const [terms, hit] of run(definitionChecks, definition, 0, []))
@@ -151,15 +152,15 @@ function judgeItem(item: Item, checks: Check<JsonObject>[], definitionChecks: Ch
 
 function runOnItems(section: Section, firstBlock: number, judge: (item: Item) => Found[], found: Found[]): Found[] {
   for (let index = firstBlock; index < section.blocks.length; index++) {
-    const { item, key, index: place } = section.blocks[index] as Block;
+    const { item, key, kind, index: place } = section.blocks[index] as Block;
     if (place && index > firstBlock) continue;
-    // Most pieces are judged only in the request that brings them, which needs no record.
-    const hits = item.piece.parsed === undefined ? once(item, () => judge(item)) : judge(item);
+    // Most messages are judged only in the request that brings them, which needs no record.
+    const hits = kind === 'tool' || item.piece.parsed === undefined ? once(item, () => judge(item)) : judge(item);
     if (!hits.length) continue;
     const itemPointer = section.pointer(index, '');
     for (const [terms, hit] of hits) {
       // A tool's fault stays the same when the tool moves.
-      const identity = item.blocks[0]?.kind === 'tool' ? hit.message : key + hit.pointer + hit.message;
+      const identity = kind === 'tool' ? hit.message : key + hit.pointer + hit.message;
       found.push([terms, { ...hit, identity, standsFrom: 1, pointer: itemPointer + hit.pointer }]);
     }
   }

@@ -5,7 +5,7 @@ import { asObject, asString, isObject, type JsonObject, type MaybeJson, pointerK
 import type { ToolDefinition } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import { type Check, type Hit, never, type Terms } from './checks';
-import { allowsType, subschemas } from './schema-walk';
+import { allowsType, type Subschema, subschemas } from './schema-walk';
 
 export interface SchemaRule extends Omit<Terms, 'cause'> {
   rootOnly?: boolean;
@@ -16,13 +16,17 @@ export interface SchemaRule extends Omit<Terms, 'cause'> {
 /** The first place where a schema breaks each rule. */
 export function schemaFaults(rules: (SchemaRule & Terms)[], root: JsonObject, pointer: string, owner: string): Hit[] {
   const places = subschemas(root, pointer);
-  return rules.flatMap((terms): Hit | [] => {
-    for (const place of terms.rootOnly ? places.slice(0, 1) : places) {
+  const hits: Hit[] = [];
+  for (const terms of rules) {
+    for (let index = 0; index < (terms.rootOnly ? 1 : places.length); index++) {
+      const place = places[index] as Subschema;
       const fault = terms.fault(place.schema, root);
-      if (fault) return { terms, pointer: place.pointer, message: `The schema of ${owner} ${fault}.` };
+      if (!fault) continue;
+      hits.push({ terms, pointer: place.pointer, message: `The schema of ${owner} ${fault}.` });
+      break;
     }
-    return [];
-  });
+  }
+  return hits;
 }
 
 /** Checks each function tool. A rule holds where it and `applies` both say so. */
@@ -47,7 +51,7 @@ const VALID_JSON_SCHEMA: SchemaRule[] = [
     fault: (schema, root) =>
       schema !== root &&
       schema.type != null &&
-      ![schema.type].flat().every((type) => TYPES.has(type)) &&
+      !(Array.isArray(schema.type) ? schema.type.every((type) => TYPES.has(type)) : TYPES.has(schema.type)) &&
       'has a type that JSON Schema lacks',
   },
   {

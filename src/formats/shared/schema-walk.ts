@@ -7,8 +7,8 @@ export interface Subschema {
   depth: number;
 }
 
-const SCHEMA_MAPS = ['properties', '$defs', 'definitions'];
-const SCHEMA_LISTS = ['anyOf', 'any_of', 'allOf', 'oneOf', 'prefixItems'];
+const SCHEMA_MAPS = new Set(['properties', '$defs', 'definitions']);
+const SCHEMA_LISTS = new Set(['anyOf', 'any_of', 'allOf', 'oneOf', 'prefixItems']);
 
 /** The schema and every schema inside it, outermost first. References are not followed. */
 export function subschemas(root: MaybeJson, rootPointer: string): Subschema[] {
@@ -16,17 +16,17 @@ export function subschemas(root: MaybeJson, rootPointer: string): Subschema[] {
   const visit = (schema: MaybeJson, pointer: string, depth: number): void => {
     if (!isObject(schema)) return;
     found.push({ schema, pointer, depth });
-    for (const keyword of SCHEMA_MAPS) {
-      if (!schema[keyword]) continue;
-      for (const [name, child] of Object.entries(asObject(schema[keyword])))
-        visit(child, `${pointer}/${keyword}${pointerSegment(name)}`, keyword === 'properties' ? depth + 1 : 0);
+    for (const keyword in schema) {
+      const member = schema[keyword];
+      if (typeof member !== 'object') continue;
+      const at = `${pointer}/${keyword}`;
+      if (keyword === 'items') visit(member, at, depth);
+      else if (SCHEMA_LISTS.has(keyword))
+        for (const [index, child] of asArray(member).entries()) visit(child, `${at}/${index}`, depth);
+      else if (SCHEMA_MAPS.has(keyword) && isObject(member))
+        for (const name in member)
+          visit(member[name], at + pointerSegment(name), keyword === 'properties' ? depth + 1 : 0);
     }
-    for (const keyword of SCHEMA_LISTS) {
-      if (!schema[keyword]) continue;
-      for (const [index, child] of asArray(schema[keyword]).entries())
-        visit(child, `${pointer}/${keyword}/${index}`, depth);
-    }
-    visit(schema.items, `${pointer}/items`, depth);
   };
   visit(root, rootPointer, 0);
   return found;

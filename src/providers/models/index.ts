@@ -14,13 +14,15 @@ function versionOf(major = '0', minor = '0'): number {
 
 function factsIn({ name, rows }: Family, id: string, parts: Record<string, string | undefined>): ModelFacts {
   const version = versionOf(parts.major, parts.minor);
-  let facts: ModelFacts = { ...UNKNOWN_MODEL, family: name };
-  for (const { line, since = '0', ids, ...row } of rows) {
+  const facts: ModelFacts = { ...UNKNOWN_MODEL, family: name };
+  for (const row of rows) {
     const applies =
-      version >= versionOf(...since.split('.')) &&
-      (!line || line === parts.line?.toLowerCase()) &&
-      (!ids || ids.test(id));
-    if (applies) facts = { ...facts, ...row, cache: { ...facts.cache, ...row.cache } };
+      (!row.line || row.line === parts.line?.toLowerCase()) &&
+      (!row.since || version >= versionOf(...row.since.split('.'))) &&
+      (!row.ids || row.ids.test(id));
+    if (!applies) continue;
+    const { line, since, ids, cache, ...stated } = row;
+    Object.assign(facts, stated, cache && { cache: { ...facts.cache, ...cache } });
   }
   return facts;
 }

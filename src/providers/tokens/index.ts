@@ -3,7 +3,7 @@ import { remembering } from '../../support/remember';
 import type { Service } from '..';
 import type { Route } from '../host';
 import { COLUMNS, FITTED_RATES } from './fitted';
-import { type Media, mediaCounter } from './media';
+import { type Media, mediaTokens } from './media';
 import type { TokenRates } from './rates';
 import { templateOf } from './templates';
 
@@ -15,8 +15,9 @@ export interface Counting {
 
 function countingFor(service: Service): Counting {
   const { name, keepsThinking = false } = templateOf(service);
+  const { model } = service;
   const rates = Object.fromEntries(COLUMNS.map((column, i) => [column, FITTED_RATES[name][i]])) as TokenRates;
-  return { rates, keepsThinking, mediaTokens: mediaCounter(service.model) };
+  return { rates, keepsThinking, mediaTokens: (media) => mediaTokens(media, model) };
 }
 
 /** A route is one format on one host. */

@@ -47,8 +47,7 @@ const MEDIA: [models: RegExp, image: ImageTokens, page: number][] = [
   [/(?:)/, byPatches(2500, 1), 800],
 ];
 
-export function mediaCounter(model: string): (media: Media) => number {
+export function mediaTokens(media: Media, model: string): number {
   const [, image, page] = MEDIA.find(([models]) => models.test(model)) as (typeof MEDIA)[number];
-  return (media) =>
-    'pages' in media ? media.pages * page : image(media.width, media.height, media.lowDetail === true);
+  return 'pages' in media ? media.pages * page : image(media.width, media.height, media.lowDetail === true);
 }

@@ -46,9 +46,8 @@ const TEMPLATES = {
 export type TemplateName = keyof typeof TEMPLATES;
 
 export function templateOf({ model, format, host }: Service): Template & { name: TemplateName } {
-  const rows = Object.entries(TEMPLATES) as [TemplateName, Template][];
   const fits = (row: Template): boolean =>
     (row.format ?? format) === format && (row.host ?? host.name) === host.name && row.models.test(model);
-  const [name, template] = rows.find(([, row]) => fits(row)) as (typeof rows)[number];
-  return { name, ...template };
+  const name = (Object.keys(TEMPLATES) as TemplateName[]).find((it) => fits(TEMPLATES[it])) as TemplateName;
+  return { name, ...TEMPLATES[name] };
 }

@@ -103,12 +103,13 @@ function countSchema(schema: MaybeJson, tally: Tally): void {
     tally.keywords++;
     if (key === 'description' || key === 'enum' || key === 'default') countData(member, tally);
     else if (key === 'properties' || key === '$defs' || key === 'definitions') {
-      for (const [name, property] of Object.entries(asObject(member))) {
+      const properties = asObject(member);
+      for (const name in properties) {
         tally.properties++;
         countText(name, tally);
-        countSchema(property, tally);
+        countSchema(properties[name], tally);
       }
-    } else countSchema(member, tally);
+    } else if (typeof member === 'object') countSchema(member, tally);
   }
 }
 
@@ -177,15 +178,15 @@ interface Definition {
   deferred?: boolean;
 }
 
-export function tallyOf(value: MaybeJson, definitions: Definition[] = [], piece?: MaybeJson): Tally {
+export function tallyOf(value: MaybeJson, definitions?: Definition[], piece?: MaybeJson): Tally {
   const tally = emptyTally();
-  for (const { name, group, path, deferred } of definitions) {
+  definitions?.forEach(({ name, group, path, deferred }) => {
     if (deferred) {
       const whole = tallyOf(valueAt(piece, ...pointerKeys(path)), [{ name, path }]);
       tally.deferred ??= [];
       tally.deferred.push({ name, group, tally: whole });
     } else tally.tools++;
-  }
+  });
   countShape(value, tally, tally.deferred !== undefined);
   // A whole number needs no memory of its own.
   tally.text = Math.round(tally.text);
