@@ -37,6 +37,7 @@ export class Piece extends Copy {
   /** Its key in the store, and the store's generation in which it was last met. */
   fingerprint = 0;
   generation = -1;
+  cameAgain = false;
   private reader: unknown = undefined;
   private reading: unknown = undefined;
 
@@ -193,6 +194,8 @@ export class PieceStore {
   private readAfter(previous: Piece, bytes: Buffer, start: number): Piece {
     const { next } = previous;
     if (closesItself(bytes[start]) && next?.standsAt(bytes, start)) return this.keep(next);
+    // Mostly this was the newest message, with a cache marker that has since moved on.
+    if (next && !next.cameAgain) this.drop(next);
     previous.next = this.find(bytes, start);
     return previous.next;
   }
@@ -219,7 +222,15 @@ export class PieceStore {
     return row.pieces;
   }
 
+  private drop(piece: Piece): void {
+    const listed = piece.generation === this.generation ? this.newer : this.older;
+    const others = listed.get(piece.fingerprint)?.filter((it) => it !== piece);
+    if (others?.length) listed.set(piece.fingerprint, others);
+    else listed.delete(piece.fingerprint);
+  }
+
   private keep(piece: Piece): Piece {
+    piece.cameAgain = piece.generation >= 0;
     if (piece.generation === this.generation) return piece;
     piece.generation = this.generation;
     this.generationSize += sizeInMemory(piece);

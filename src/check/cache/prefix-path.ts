@@ -1,3 +1,4 @@
+import { sharedLength } from '../../support/collections';
 import type { Block } from '../../wire/block';
 import { secondsOf } from '../../wire/lifetime';
 import type { Prompt, SectionName } from '../../wire/prompt';
@@ -33,6 +34,7 @@ export class PrefixPath {
   /** For each section, how many keys there are up to each count of its blocks. */
   private readonly lengths: Record<SectionName, number[]> = { tools: [], system: [], history: [] };
   private counted = 0;
+  private history: Block[] = [];
 
   /** Starts with the tools and system text. `before` is that of `TokenCounts`. */
   constructor(request: CheckedRequest, before: number[]) {
@@ -47,6 +49,7 @@ export class PrefixPath {
   /** The request's history begins with the one that was added last. */
   extend(request: CheckedRequest, before: number[]): this {
     const { order, writes, lifetime, automaticMarker } = request.prompt.cache;
+    this.replaceBlocks(request.prompt.history.blocks);
     this.addNewBlocks('history', request.prompt.history.blocks, before);
     const pointAt = (length: number, ttl: string | undefined): EntryPoint => ({
       length,
@@ -59,6 +62,16 @@ export class PrefixPath {
     if (writes !== 'at-markers' || automaticMarker)
       this.entryPoints.push(pointAt(this.keys.length, automaticMarker?.ttl));
     return this;
+  }
+
+  /** A message that came again without its marker has new blocks, and the old ones would keep their bytes in memory. */
+  private replaceBlocks(history: Block[]): void {
+    const lengths = this.lengths.history;
+    for (let index = sharedLength(this.history, history); index < this.history.length; index++) {
+      const place = lengths[index] as number;
+      if (this.blocks[place] === this.history[index]) this.blocks[place] = history[index];
+    }
+    this.history = history;
   }
 
   private addNewBlocks(name: SectionName, blocks: Block[], before: number[]): void {
