@@ -12,6 +12,7 @@ import { promptOf } from './shared/prompt';
 function withOtherHistory(known: Prompt, body: Body, { history: { key } }: Frame): Prompt | undefined {
   const { pointer, first = 0, reader } = known.history.stretches[0] as Stretch;
   const pieces = piecesOf(body, key);
+  if (pointer !== `/${key}`) return undefined;
   if (first && sharedLength(pieces, piecesOf(known.body, key)) < first) return undefined;
   const history = historySection({ pointer, first, pieces: first ? pieces.slice(first) : pieces, reader });
   if (history.systemBlocks[0] === 0 || history.citable !== known.history.citable) return undefined;

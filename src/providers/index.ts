@@ -71,6 +71,9 @@ export function serviceNamed(provider: string, model: string, format?: FormatNam
   return { ...serviceOf(host, format ?? usualFormat, model), provider };
 }
 
+/** Opens Claude Code's first system block, which varies from request to request. Anthropic's own API strips it. */
+export const BILLING_LINE = 'x-anthropic-billing-header:';
+
 /** Bedrock's InvokeModel takes Claude's betas in the body, so no recorder can have hidden one. */
 export function takesBetasInBody(anthropicVersion: string | undefined): boolean {
   return anthropicVersion?.startsWith('bedrock') === true;

@@ -139,6 +139,23 @@ function withoutDefinition({ action, name, channel, path, deferred, summarised, 
   return { action, name, channel, path, deferred, summarised, group } satisfies Record<keyof ToolEvent, unknown>;
 }
 
+const MOST_MARKED = 1000;
+/** By key. A marked message comes again without its marker, as another piece with the same blocks. */
+const talliesOfMarked = new Map<string, Tally>();
+
+function tallyFor({ value, events }: Part, key: string, { markers }: Item, piece: Json): Tally {
+  if (events)
+    return tallyOf(
+      value,
+      events.filter(({ action }) => action === 'define'),
+      piece,
+    );
+  const tally = talliesOfMarked.get(key) ?? tallyOf(value);
+  if (talliesOfMarked.size >= MOST_MARKED) talliesOfMarked.clear();
+  if (markers.length) talliesOfMarked.set(key, tally);
+  return tally;
+}
+
 function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
   const { key, size } = digest(part.role, part.value);
   // Every field is set, in one order, so that the loops over blocks see a single object shape.
@@ -165,11 +182,7 @@ function blockOf(part: Part, item: Item, index: number, piece: Json): Block {
     key,
     hash: shortHashOf(key),
     size,
-    tally: tallyOf(
-      part.value,
-      part.events?.filter(({ action }) => action === 'define'),
-      piece,
-    ),
+    tally: tallyFor(part, key, item, piece),
     item,
     index,
   };

@@ -1,7 +1,9 @@
 // Names the usual reasons why a text differs from one request to the next.
+
 import stableStringify from 'fast-json-stable-stringify';
 import { tryParseJson } from '../../json/parse';
 import { isObject, type Json } from '../../json/value';
+import { BILLING_LINE } from '../../providers';
 
 export const CULPRITS = [
   'timestamp',
@@ -33,7 +35,6 @@ const LONG_WORD = new RegExp(String.raw`${UUID}|[a-z\d]{6,}`, 'gi');
 const RANDOM_ID = new RegExp(String.raw`${UUID}|(?<![a-z\d]|\d\.)(?=[a-z]*\d)[a-z\d]{6,}`, 'gi');
 /** The query parameters with which S3, Google Cloud Storage, CloudFront and Azure sign a link. */
 const SIGNED_URL = /^https?:[^?\s]*\?\S*?\b(?:x-amz-signature|x-goog-signature|signature|sig)=/i;
-const BILLING_LINE = 'x-anthropic-billing-header:';
 const CONTEXT = 64;
 
 export function firstDifference(a: string, b: string): number {

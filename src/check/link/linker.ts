@@ -154,7 +154,7 @@ export class Linker {
     const waiting = 1 + (isRepeat ? Math.max(0, earlier?.waiting ?? 0) : 0);
     if (goesOn) earlier.waiting = isRepeat ? 0 : earlier.waiting - 1;
     const { tools, system } = link?.earlier ?? agent.head;
-    const hasNewHead = tools !== request.tools || system !== request.system;
+    const hasNewHead = tools.key !== request.tools.key || system.key !== request.system.key;
     const remembered = this.memory.add({ request, agent, branch, waiting, headHash }, blocks.slice(known), hasNewHead);
     if (!link || link.relation === 'fork') branch.openingTraces = branch.traces.length;
     if (this.recent.unshift(remembered) > MOST_RECENT) this.recent.pop();

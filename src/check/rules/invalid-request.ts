@@ -31,30 +31,28 @@ function firstUnjudged({ request, pair, firstNew }: RequestContext): number {
   return first;
 }
 
-/** Kept so that a fault in the history is counted for each request that carries it. */
-const problemsOf = new WeakMap<CheckedRequest, Problem[]>();
+/** What goes on from one of these is judged whole, so that a fault is counted for each request that still carries it. */
+const faulty = new WeakSet<CheckedRequest>();
 
 function problemsIn(context: RequestContext): Problem[] {
   const { request, pair, firstNew, repeated } = context;
   const { checks } = FORMATS[request.prompt.format];
+  const followsSound = pair !== undefined && !faulty.has(pair.earlier);
   // Calls and results pair up within a turn, so the checks take up again at the start of one.
   const from =
-    repeated && firstNew && pair?.earlier.tools === request.tools && !pair.broken
+    followsSound && repeated && firstNew && pair.earlier.tools === request.tools && !pair.broken
       ? Math.max(0, pair.earlier.prompt.history.turnAgo)
       : 0;
-  const problems = findProblems(checks, request.prompt, firstUnjudged(context), from);
+  const problems = findProblems(checks, request.prompt, followsSound ? firstUnjudged(context) : 0, from);
+  if (problems.length) faulty.add(request);
   const edit = editIn(context);
   const invalidated = edit && checks.afterEdit?.(request.prompt, edit);
   if (invalidated) problems.push(invalidated);
   const overflow = pastContextWindow(request, context.tokens.input);
   if (overflow) problems.push(overflow);
-  if (pair && from)
-    problems.push(...(problemsOf.get(pair.earlier) ?? []).filter(({ standsFrom = Infinity }) => standsFrom <= from));
   if (!problems.length) return problems;
   const seen = new Set<string>();
-  const distinct = problems.filter(({ identity }) => addIfNew(seen, identity));
-  problemsOf.set(request, distinct);
-  return distinct;
+  return problems.filter(({ identity }) => addIfNew(seen, identity));
 }
 
 function draftOf({ cause, subject, pointer, message, fix, certain, identity }: Problem): Draft<RefusalCause> {

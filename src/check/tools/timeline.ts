@@ -37,9 +37,16 @@ export class Timeline {
 
   /** `earlier` is what the request that `request` continues had on offer. */
   record(request: CheckedRequest, access: ToolAccess, earlier: ToolAccess | undefined): void {
+    if (access === earlier && this.switches >= MOST_STATE_CHANGES) return;
+    if (access !== this.latest && this.alike.get(access) !== this.latest) this.noteOffer(request, access);
+    if (!earlier || earlier === access) return;
+    access.forEach((_, name) => {
+      if (!earlier.has(name)) (this.tools.get(name) as ToolHistory).dynamic = true;
+    });
+  }
+
+  private noteOffer(request: CheckedRequest, access: ToolAccess): void {
     const { latest } = this;
-    if (access === latest || this.alike.get(access) === latest) return;
-    if (this.switches >= MOST_STATE_CHANGES && access === earlier) return;
     let changed = false;
     const setState = ({ states }: ToolHistory, state: ToolState | 'absent'): void => {
       changed = true;
@@ -49,8 +56,7 @@ export class Timeline {
       const previous = latest.get(name);
       if (entry === previous) return;
       const history = this.note(name, entry, request);
-      history.dynamic ||=
-        entry.state !== 'callable' || entry.declared.event.channel !== 'tools' || earlier?.has(name) === false;
+      history.dynamic ||= entry.state !== 'callable' || entry.declared.event.channel !== 'tools';
       if (entry.state !== previous?.state) setState(history, entry.state);
     });
     latest.forEach((_, name) => {

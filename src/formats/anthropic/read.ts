@@ -1,7 +1,7 @@
 // Source for what the cache is keyed on: Anthropic's pages on prompt caching and cache diagnostics (2026-08-22).
 
 import { asArray, asObject, asString, isObject, type Json, stringify } from '../../json/value';
-import { takesBetasInBody } from '../../providers';
+import { BILLING_LINE, takesBetasInBody } from '../../providers';
 import { remembering } from '../../support/remember';
 import { itemReader, type Reading } from '../../wire/block';
 import type { Body } from '../../wire/body';
@@ -14,12 +14,9 @@ import { stretchOf } from '../shared/reading';
 import { FIELDS, reachesClaude } from './fields';
 import { readMessage, readSystemBlock, readTool } from './read-blocks';
 
-/** Claude Code's first system block. It varies from request to request, and Anthropic's own API strips it. */
-const BILLING_PREFIX = 'x-anthropic-billing-header:';
-
 function readFirstSystemBlock(value: Json): Reading {
   const reading = readSystemBlock(value);
-  const isBilling = isObject(value) && asString(value.text)?.startsWith(BILLING_PREFIX);
+  const isBilling = isObject(value) && asString(value.text)?.startsWith(BILLING_LINE);
   return isBilling ? { ...reading, parts: reading.parts.map((part) => ({ ...part, unread: true })) } : reading;
 }
 

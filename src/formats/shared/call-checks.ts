@@ -96,7 +96,7 @@ export const callIdShape: Check<Prompt> = {
       const { callId = '', name } = block;
       if (!isClientCall(block) || callIds.pattern.test(callId) || PLACEHOLDER.test(callId)) continue;
       const message = `The id of a call to ${name} must have ${callIds.rule}.`;
-      return { pointer: history.pointer(index), message, subject: name, identity: 'shape', standsFrom: index + 1 };
+      return { pointer: history.pointer(index), message, subject: name, identity: 'shape' };
     }
     return undefined;
   },

@@ -18,8 +18,6 @@ export interface Problem {
   certain: boolean;
   /** Equal in later requests that merely carry the problem along. */
   identity: string;
-  /** For a fault in the history: once this many blocks are skipped as unchanged, it stands without being found again. */
-  standsFrom?: number;
 }
 
 export interface Hit {
@@ -35,7 +33,6 @@ export interface Hit {
   uncertain?: boolean;
   /** What stays the same when the place moves. Defaults to the message. */
   identity?: string;
-  standsFrom?: Problem['standsFrom'];
 }
 
 type Hits = Hit | Hit[] | undefined | false;
@@ -91,13 +88,7 @@ export class BlockHits {
   add(index: number, message: string, details?: Partial<Hit>): void {
     const { hits, section } = this;
     if (hits.length < MOST_HITS)
-      hits.push({
-        pointer: section.pointer(index),
-        message,
-        subject: section.blocks[index]?.name,
-        standsFrom: index + 1,
-        ...details,
-      });
+      hits.push({ pointer: section.pointer(index), message, subject: section.blocks[index]?.name, ...details });
   }
 }
 
@@ -161,7 +152,7 @@ function runOnItems(section: Section, firstBlock: number, judge: (item: Item) =>
     for (const [terms, hit] of hits) {
       // A tool's fault stays the same when the tool moves.
       const identity = kind === 'tool' ? hit.message : key + hit.pointer + hit.message;
-      found.push([terms, { ...hit, identity, standsFrom: 1, pointer: itemPointer + hit.pointer }]);
+      found.push([terms, { ...hit, identity, pointer: itemPointer + hit.pointer }]);
     }
   }
   return found;
@@ -190,13 +181,13 @@ export function findProblems(checks: Checks, prompt: Prompt, firstNew: number, f
   if (!found.length && !inFrame.length) return [];
   return [...found, ...inFrame]
     .filter(([check]) => check.applies?.(prompt) ?? true)
-    .map(([check, { pointer, message, cause = check.cause, subject, uncertain, standsFrom, identity = message }]) => ({
+    .map(([check, { pointer, message, cause = check.cause, subject, uncertain, identity = message }]) => ({
       cause,
       subject: subject ?? lastKeyOf(pointer),
       pointer,
       message,
       fix: check.fix,
-      standsFrom,
+
       certain: !uncertain && (check.certain?.(prompt) ?? prompt.firstParty),
       identity: `${cause} ${identity}`,
     }));
