@@ -14,8 +14,8 @@ const ENTRIES = {
   'check-worker': 'src/sources/check-worker.ts',
 };
 
-// One CommonJS file starts in about half the time of the same code as modules. A module that is reached only through
-// import() or require() is still run only on first use.
+// One CommonJS file starts in about half the time of the same code as modules. A library that is reached only through
+// import() or require() is still run only on first use. Our own modules are not, as their constants could then not be inlined.
 const common = {
   bundle: true,
   platform: 'node',

@@ -1,20 +1,30 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../support/input-error';
+import { addCheck } from './commands/check';
+import { addCost } from './commands/cost';
+import { addDiff } from './commands/diff';
+import { addExplain } from './commands/explain';
+import { addInit } from './commands/init';
+import { addRecord } from './commands/record';
+import { addRun } from './commands/run';
+import { addShow } from './commands/show';
+import { addSimulate } from './commands/simulate';
+import { addTargets } from './commands/targets';
 import { EXIT, printError } from './terminal';
 
-/** Loaded on demand, so that a command pays only for its own start-up. */
-const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
-  simulate: async () => (await import('./commands/simulate')).addSimulate,
-  check: async () => (await import('./commands/check')).addCheck,
-  run: async () => (await import('./commands/run')).addRun,
-  record: async () => (await import('./commands/record')).addRecord,
-  diff: async () => (await import('./commands/diff')).addDiff,
-  cost: async () => (await import('./commands/cost')).addCost,
-  show: async () => (await import('./commands/show')).addShow,
-  init: async () => (await import('./commands/init')).addInit,
-  targets: async () => (await import('./commands/targets')).addTargets,
-  explain: async () => (await import('./commands/explain')).addExplain,
+/** Only the command that is named is set up, unless help has to list them all. */
+const COMMANDS: Record<string, (program: Command) => void> = {
+  simulate: addSimulate,
+  check: addCheck,
+  run: addRun,
+  record: addRecord,
+  diff: addDiff,
+  cost: addCost,
+  show: addShow,
+  init: addInit,
+  targets: addTargets,
+  explain: addExplain,
 };
 
 async function main(args: string[]): Promise<void> {
@@ -25,7 +35,7 @@ async function main(args: string[]): Promise<void> {
     .exitOverride();
   const commands = Object.entries(COMMANDS);
   const named = commands.filter(([name]) => name === args[0]);
-  for (const [, load] of named.length ? named : commands) (await load())(program);
+  for (const [, add] of named.length ? named : commands) add(program);
   await program.parseAsync(args, { from: 'user' });
 }
 

@@ -10,6 +10,7 @@ import type { Scenario } from '../scenario/scenario';
 import type { CheckingOptions, RequestOutputOptions } from '../sources/options';
 import { InputError } from '../support/input-error';
 import type { Capture } from '../wire/capture';
+import { snapshotChanges } from './changes';
 import { EXTENSION, fileNamesOf, headerIn } from './header';
 import { SnapshotWriter } from './writer';
 
@@ -70,8 +71,6 @@ export class SnapshotFolder {
     const tolerance = { exact: header.by === 'simulate', exactBytes: this.options.bytes, masks };
     const compare = async (): Promise<Draft<SnapshotCause>[]> => {
       if (stored === undefined) return [finding('missing', file, `There is no snapshot ${file}.`)];
-      // It brings the diff and the readers of recordings, which a plain `simulate` does without.
-      const { snapshotChanges } = await import('./changes');
       return snapshotChanges(file, stored, text, tolerance);
     };
 
