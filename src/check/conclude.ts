@@ -3,6 +3,7 @@ import { applyAllowances } from './allow';
 import { type FailOn, fails, pairsIn, type Report, type Run } from './report';
 import { judgeBudgets } from './rules/budgets';
 import { nothingComparedFinding } from './rules/nothing-compared';
+import { partialToolListFinding } from './rules/partial-recording';
 import { reportUnmatchedNames } from './rules/unmatched-name';
 
 /** Runs that were checked against one scenario, or against none. */
@@ -27,6 +28,7 @@ export function conclude(
   for (const batch of batches) {
     reportUnmatchedNames(batch.runs, batch.scenario);
     if (!batch.scenario) continue;
+    batch.runs[0]?.findings.push(...batch.scenario.partialToolLists.map(partialToolListFinding));
     judgeBudgets(batch.scenario, batch.runs);
     applyAllowances(batch.scenario, batch.runs);
   }

@@ -4,23 +4,17 @@ import { ensure } from '../support/collections';
 import { InputError, type Place } from '../support/input-error';
 import { LIMITS, MIB } from '../support/limits';
 import { JsonDocument, utf8Bytes } from './document';
+import { mediaTypeOf } from './media-type';
 import type { Attachment, Path } from './scenario';
 import type { WrittenText } from './schema';
 
 export type ReadFile = (path: string) => Uint8Array;
 
-/** By a file's first bytes, since providers refuse one whose type is given wrongly. */
-const MEDIA_TYPES: [start: RegExp, type: string][] = [
-  [/^\x89PNG/, 'image/png'],
-  [/^\xff\xd8\xff/, 'image/jpeg'],
-  [/^GIF8/, 'image/gif'],
-  [/^RIFF.{4}WEBP/s, 'image/webp'],
-  [/^%PDF-/, 'application/pdf'],
-];
-
 /** Each method takes a path as it is written, and the place that it is written in and is relative to. */
 export class LinkedFiles {
   readonly texts: Map<string, string> = new Map();
+  /** By file: where a list of tools says that it has another page. */
+  readonly partialToolLists: Map<string, Place> = new Map();
   private readonly contents = new Map<string, Uint8Array>();
   private bytesUsed = 0;
 
@@ -47,7 +41,8 @@ export class LinkedFiles {
   attachment(written: string, place: Place): Attachment {
     const { file, bytes } = this.read(written, place);
     const content = Buffer.from(bytes);
-    const mediaType = MEDIA_TYPES.find(([start]) => start.test(content.toString('latin1', 0, 12)))?.[1];
+    // Providers refuse a file whose type is given wrongly, so its name is not trusted.
+    const mediaType = mediaTypeOf(content);
     if (!mediaType) throw new InputError(`${file} is not a PNG, JPEG, GIF, WebP or PDF file.`, place);
     return { name: basename(file), mediaType, base64: content.toString('base64') };
   }

@@ -71,9 +71,10 @@ export function parseScenario(source: string, bytes: Uint8Array, readFile: ReadF
     expect: file.expect ?? [],
     allow: file.allow ?? [],
     prices: file.prices ?? {},
-    // These two come last, once every file has been read.
+    // These come last, once every file has been read.
     imports: files.paths,
     textFiles: files.texts,
+    partialToolLists: [...files.partialToolLists.values()],
     locate,
   };
   for (const agent of [scenario, ...scenario.scripts.map(({ name }) => scenarioFor(scenario, name))]) {

@@ -113,6 +113,8 @@ export interface Scenario {
   imports: string[];
   /** Those of them that hold a text, with that text. */
   textFiles: Map<string, string>;
+  /** Where an imported list of tools says that it has another page. */
+  partialToolLists: Place[];
   targets: Target[];
   instructions: string;
   tools: Tool[];

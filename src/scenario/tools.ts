@@ -1,6 +1,6 @@
 // Tool entries as written, in the scenario or in a file that it imports.
 
-import { asObject, asString, isObject, type Json, type JsonObject, valueAt } from '../json/value';
+import { asString, isObject, type JsonObject } from '../json/value';
 import { providerNamed, unknownProvider } from '../providers/service-name';
 import { InputError, type Place } from '../support/input-error';
 import { matchesGlob, suggest } from '../support/text';
@@ -8,6 +8,7 @@ import type { JsonDocument } from './document';
 import type { Surroundings } from './linked-files';
 import type { Path, Scenario, Tool } from './scenario';
 import type { WrittenImport, WrittenTool } from './schema';
+import { readToolList } from './tool-list';
 
 const SCHEMA_SPELLINGS = ['parameters', 'input_schema', 'inputSchema'];
 const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} };
@@ -62,27 +63,18 @@ function chooser(entry: WrittenImport, names: string[], locate: (path: Path) => 
   return isChosen;
 }
 
-/** Reads an array of definitions, an MCP `tools/list` result, or the JSON-RPC response around one. */
-function definitionsIn(document: JsonDocument): { definition: JsonObject; place: () => Place }[] {
-  const root = [[], ['tools'], ['result', 'tools']].find((keys) => Array.isArray(valueAt(document.value, ...keys)));
-  if (!root) {
-    throw new InputError('Expected a list of tool definitions, or an MCP tools/list result.', document.locate([]));
-  }
-  return (valueAt(document.value, ...root) as Json[]).map((entry, index) => ({
-    definition: asObject(valueAt(entry, 'function') ?? entry),
-    place: () => document.locate([...root, index]),
-  }));
-}
-
 export function toolsInDocument(document: JsonDocument, path: Path): Tool[] {
-  return definitionsIn(document).map(({ definition, place }) => definedTool(definition, path, place));
+  return readToolList(document).entries.map(({ definition, place }) => definedTool(definition, path, place));
 }
 
 function importTools(entry: WrittenImport, path: Path, { files, locate }: Surroundings): Tool[] {
-  const found = definitionsIn(files.json(entry.from, locate([...path, 'from'])));
+  const { entries: found, nextPage } = readToolList(files.json(entry.from, locate([...path, 'from'])));
   // A tool that the provider runs has only a type, by which it can be left out.
   const names = found.map(({ definition }) => asString(definition.name ?? definition.type) ?? '');
   const isChosen = chooser(entry, names, (inEntry) => locate([...path, ...inEntry]));
+  // Tools that are named one by one were all found, or the import would have been refused.
+  const takesUnnamedTools = entry.only?.some((glob) => !names.includes(glob)) ?? true;
+  if (nextPage && takesUnnamedTools) files.partialToolLists.set(nextPage.file, nextPage);
   return found
     .filter((_, index) => isChosen(names[index] as string))
     .map(({ definition, place }) => definedTool(definition, path, place))

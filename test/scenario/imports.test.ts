@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { show } from '../../src/index';
+import { describe, expect, test } from 'vitest';
+import { show, simulate } from '../../src/index';
 import { loadScenario } from '../../src/sources/load-scenario';
 import { folderWith } from '../support/cli';
 import { SCHEMA } from '../support/scenarios';
@@ -62,4 +62,39 @@ test('a gated tool that the base imports too is shown with both places', () => {
   expect(() => loadScenario(join(folder, 's.json'))).toThrow(
     /s\.json:\d+:\d+: Two tools are named "ping"\. The other comes from .*base\.json:\d+:\d+\. .*"except"/,
   );
+});
+
+describe('a list of tools that comes in pages', () => {
+  const first = { tools: [{ name: 'get_a' }], nextCursor: 'b' };
+  const last = { tools: [{ name: 'get_b' }] };
+
+  async function partialIn(content: object, entry?: object) {
+    const { runs } = await simulate(importing(content, entry));
+    return runs.flatMap(({ findings }) => findings).filter(({ rule }) => rule === 'partial-recording');
+  }
+
+  test.each([
+    ['a result', first, undefined],
+    ['a response', { jsonrpc: '2.0', id: 1, result: first }, undefined],
+    ["Python's spelling", { ...last, next_cursor: 'c' }, undefined],
+    ['several pages', [first, { ...last, nextCursor: 'c' }], undefined],
+    ['an import by glob', first, { only: ['get_*'] }],
+  ])('is named if its last page is missing: %s', async (_, content, entry) => {
+    expect(await partialIn(content, entry)).toMatchObject([
+      { cause: 'tool-list', severity: 'warning', location: { file: expect.stringContaining('é.json') } },
+    ]);
+  });
+
+  test.each([
+    ['the cursor is null', { ...last, nextCursor: null }, undefined],
+    ['every page is there', [first, last], undefined],
+    ['each tool is imported by name', first, { only: ['get_a'] }],
+  ])('raises nothing if %s', async (_, content, entry) => {
+    expect(await partialIn(content, entry)).toEqual([]);
+  });
+
+  test('is imported page after page', () => {
+    const { tools } = loadScenario(importing([first, { id: 2, result: last }]));
+    expect(tools.map(({ name }) => name)).toEqual(['get_a', 'get_b']);
+  });
 });

@@ -1,9 +1,11 @@
 // A break that is seen in a lossy copy is real, but a pass is not. This says what a log lost, and which findings
 // would rest on it.
+import { basename } from 'node:path';
 import type { RuleId } from '../../scenario/rule-ids';
 import { ensure } from '../../support/collections';
+import type { Place } from '../../support/input-error';
 import type { Loss } from '../../wire/capture';
-import type { Draft, Severity } from './finding';
+import type { Draft, Finding, Severity } from './finding';
 import type { RequestContext, Rule } from './rule';
 
 const RECORD = 'Record what is really sent: wirecheck record --emit traffic.jsonl -- <command>';
@@ -113,7 +115,24 @@ export function asFarAsSupported(rule: RuleId, draft: Draft, losses: Loss[] | un
   return isUnproven ? { ...draft, severity: 'warning' } : draft;
 }
 
-export const partialRecording: Rule<Loss> = {
+/** `cursor` is where an imported list of tools says that it has another page. */
+export function partialToolListFinding(cursor: Place): Finding {
+  const name = basename(cursor.file);
+  return {
+    rule: 'partial-recording',
+    cause: 'tool-list',
+    severity: 'warning',
+    subject: name,
+    count: 1,
+    request: null,
+    pointer: '',
+    message: `${name} ends with a cursor to another page, so it holds only some of the server's tools. The rest were neither counted nor checked.`,
+    fix: 'Save every page in that file, as a list of tools/list results. If these are all the tools you send, delete the cursor.',
+    location: cursor,
+  };
+}
+
+export const partialRecording: Rule<Loss | 'tool-list'> = {
   summary: 'The log does not keep what a verdict needs.',
   explanation: [
     'Gateways, tracers and databases keep a copy of a request that may lack a part of it. A break that the copy shows is real, but a pass is no proof. Findings that would rest on what was lost are held back.',
@@ -123,6 +142,7 @@ export const partialRecording: Rule<Loss> = {
     'several-requests': 'A record holds more than one request (warning).',
     'system-missing': 'The system text is not logged (warning).',
     'tools-missing': 'The tools are not logged (warning).',
+    'tool-list': "A scenario imports an MCP server's list of tools that lacks its later pages (warning).",
     'text-cut': 'Prompt text was cut or replaced (warning).',
     'wire-format': 'The request is logged in parts, or before it was translated (info).',
     markers: 'Cache markers are not logged (info).',
