@@ -1,13 +1,15 @@
 // Changes to the history. Each request repeats the history of the one before, so a pair of requests is compared only
 // from where the pair before it ended: `[a b] → [a B]`, then `[a b c] → [a B c]`, reports the edit of `b` once.
-import { preview } from '../check/compare/block-change';
+import { excerpt, preview } from '../check/compare/block-change';
 import { nameBlock } from '../check/compare/causes';
-import type { Json } from '../json/value';
+import { type Json, stringify } from '../json/value';
 import { groupBy } from '../support/collections';
 import { gapsBetween } from '../support/sequence';
 import { listed } from '../support/text';
-import type { Block } from '../wire/block';
+import { type Block, partOf } from '../wire/block';
+import { hideCredentials } from '../wire/credentials';
 import type { Prompt } from '../wire/prompt';
+import { labelAttachments } from './attachments';
 import type { BlockTokens, PlacedBlock } from './block-token';
 import { describeEdit } from './edit';
 import type { Aligned, Difference, TracedRequest } from './trace';
@@ -19,12 +21,18 @@ const MOST_WORD_DIFFS = 20;
 type Description = Omit<Difference, 'identity' | 'pointer'>;
 
 function nameOf(block: Block): string {
+  if (block.kind === 'media') return 'An attachment';
   const names = block.events?.map(({ name }) => name);
   return names?.length ? `The ${block.events?.[0]?.channel} of ${listed(names)}` : nameBlock(block);
 }
 
-/** A block that bears on tools is shown as a change of those tools. */
-const shown = (block: Block): string | undefined => (block.events ? undefined : preview(block));
+function shown(block: Block): string | undefined {
+  // A block that bears on tools is shown as a change of those tools.
+  if (block.events) return undefined;
+  const { value, labels } = labelAttachments(partOf(block).value);
+  if (!labels.length) return preview(block);
+  return excerpt(block.kind === 'media' ? labels.join('; ') : stringify(hideCredentials(value)));
+}
 
 /** For each added block that is an edit, the removed one that it replaces: the first of the same sort. */
 function pairEdits(removed: PlacedBlock[], added: PlacedBlock[]): Map<PlacedBlock, PlacedBlock> {
@@ -93,8 +101,14 @@ export class HistoryComparer {
 
   private describeEdit(old: Block, oldValue: Json, fresh: Block): Description {
     const compare = ++this.edits > MOST_WORD_DIFFS ? excerptTexts : compareTexts;
-    const { orderOnly, sides } = describeEdit(oldValue, this.tokens.valueOf(fresh), compare);
+    const [was, now] = [labelAttachments(oldValue), labelAttachments(this.tokens.valueOf(fresh))];
+    const [before, after] = [was.labels.join('; '), now.labels.join('; ')];
     const name = nameOf(fresh);
+    const isOtherFile = before && after && before !== after;
+    if (isOtherFile && fresh.kind === 'media')
+      return { kind: 'message-changed', message: `${name} changed.`, before: excerpt(before), after: excerpt(after) };
+    const { orderOnly, sides } = describeEdit(was.value, now.value, compare);
+    if (isOtherFile) return { kind: 'message-changed', message: `${name} has another attachment.`, ...sides };
     if (orderOnly) return { kind: 'key-order', message: `${name} has its keys in another order.`, ...sides };
     if (sides.before !== sides.after) return { kind: 'message-changed', message: `${name} changed.`, ...sides };
     const isRegrouped = (old.index === 0) !== (fresh.index === 0);
