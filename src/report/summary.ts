@@ -1,31 +1,43 @@
 // The last line of a report: what was covered, and what was found.
 import { pairsIn, type Report, type Run } from '../check/report';
-import type { Finding } from '../check/rules/finding';
+import type { Finding, Severity } from '../check/rules/finding';
 import type { DiffReport } from '../diff/report';
 import { sumOf } from '../support/collections';
 import { counted, formatNumber } from '../support/text';
+import { changesByRun, type Folded, findingsOf, fold, resolvedIn } from './groups';
 import type { AnyReport } from './reporter';
+import { sectionsOf } from './sections';
 
 function countedIfAny(count: number, noun: string, plural?: string): string[] {
   return count ? [counted(count, noun, plural)] : [];
 }
 
-export function tally(findings: Finding[]): string {
-  const count = (test: (finding: Finding) => unknown): number => findings.filter(test).length;
-  const [errors, warnings] = ['error', 'warning'].map((wanted) => count(({ severity }) => severity === wanted));
-  const allowed = count((finding) => finding.allowed);
-  return [
-    errors ? counted(errors, 'error') : 'no errors',
-    ...countedIfAny(warnings ?? 0, 'warning'),
-    ...countedIfAny(allowed, 'allowed', 'allowed'),
-  ].join(', ');
+/** Like findings and changes are shown as one, so a count says how many the reader will see. */
+function distinctAmong(count: number, distinct: number): string {
+  return distinct < count ? ` (${formatNumber(distinct)} distinct)` : '';
 }
 
-function summariseDiff({ compared, changes, introduced, resolved }: DiffReport): string {
-  const findings = `${counted(introduced.length, 'finding')} introduced, ${formatNumber(resolved.length)} resolved`;
+/** `groups` are the findings as they are shown, where that matters. */
+export function tally(findings: Finding[], groups?: Folded[]): string {
+  const describe = (wanted: Severity): string | undefined => {
+    const count = findings.filter(({ severity }) => severity === wanted).length;
+    const distinct = groups?.filter(({ first }) => first.severity === wanted).length ?? count;
+    return count ? counted(count, wanted) + distinctAmong(count, distinct) : undefined;
+  };
+  const allowed = countedIfAny(findings.filter((finding) => finding.allowed).length, 'allowed', 'allowed');
+  return [describe('error') ?? 'no errors', describe('warning'), ...allowed].filter(Boolean).join(', ');
+}
+
+function summariseDiff(report: DiffReport): string {
+  const { compared, changes, introduced, resolved } = report;
+  const distinctChanges = sumOf(changesByRun(report), ([, shown]) => shown.length);
+  const counts = [
+    counted(changes.length, 'change') + distinctAmong(changes.length, distinctChanges),
+    `${counted(introduced.length, 'finding')} introduced${distinctAmong(introduced.length, fold(introduced).length)}`,
+    `${formatNumber(resolved.length)} resolved${distinctAmong(resolved.length, fold(resolvedIn(report)).length)}`,
+  ];
   const isSame = !changes.length && !introduced.length && !resolved.length;
-  const outcome = isSame ? 'no changes' : `${counted(changes.length, 'change')}, ${findings}`;
-  return `${counted(compared.length, 'run')} compared: ${outcome}`;
+  return `${counted(compared.length, 'run')} compared: ${isSame ? 'no changes' : counts.join(', ')}`;
 }
 
 function summariseCheck({ runs, skipped_files }: Report): string {
@@ -49,7 +61,9 @@ function summariseCheck({ runs, skipped_files }: Report): string {
     counted(requests, 'request'),
     `${compared.join(' and ')} compared${gaps.length ? ` (${gaps.join('; ')})` : ''}`,
   ];
-  return `${work.join(', ')}: ${tally(runs.flatMap(({ findings }) => findings))}`;
+  const groups = sectionsOf(runs).flatMap((section) => fold(findingsOf(section)));
+  const findings = runs.flatMap((run) => run.findings);
+  return `${work.join(', ')}: ${tally(findings, groups)}`;
 }
 
 export function summarise(report: AnyReport): string {

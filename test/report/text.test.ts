@@ -58,3 +58,21 @@ test('a finding says how many requests it stands for', () => {
   const findings = [finding({ count: 1200 }), finding({ count: 3, severity: 'info', allowed: 'Meant.' })];
   expect(formatReport(report([run({ findings })]))).toMatch(/request 2, and 1,199 more.*×3: Meant\./s);
 });
+
+test('the summary says how many of its findings are shown apart', () => {
+  const findings = [
+    finding(),
+    finding({ request: 3 }),
+    finding({ message: 'Another.' }),
+    finding({ severity: 'warning' }),
+  ];
+  expect(formatReport(report([run({ findings })]), 'text')).toContain(': 3 errors (2 distinct), 1 warning\n');
+});
+
+test('the summary of a diff does the same for a change that targets share', () => {
+  const [before, after] = ['Be brief.', 'Be kind.'].map((instructions) => ({ ...CACHEABLE, instructions }));
+  const cwd = folderWith({ 'a.scenario.json': before, 'b.scenario.json': after });
+  const { stdout } = wirecheck(['diff', 'a.scenario.json', 'b.scenario.json'], { cwd });
+  expect(stdout.match(/system-changed/g)).toHaveLength(1);
+  expect(stdout).toContain('2 runs compared: 2 changes (1 distinct), ');
+});
