@@ -30,14 +30,34 @@ export const isSecretName: (name: string) => boolean = remembering((name) => {
 /** A count of tokens is no secret, and a password of digits is. */
 export const isCountName = (name: string): boolean => /tokens?$/i.test(name);
 
-/** The keys of the large providers and code hosts, a bearer token, a JSON web token, and a private key. */
-const SECRET_SHAPES =
-  /(?<![\w+/-])(?:(?:sk|xai|gsk|hf|gh[pousr]|github_pat|glpat|xox[abprs])[-_](?=[\w-]{0,80}\d)[\w-]{16,}|AIza[\w-]{30,}|A[KS]IA[A-Z\d]{16}|ya29\.[\w.-]{20,}|Bearer [\w.~+/=-]{8,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*/g;
+/** How the keys of the large providers and code hosts start, before a `-` or `_`. */
+const KEY_PREFIX = 'sk|xai|gsk|hf|gh[pousr]|github_pat|glpat|xox[abprs]';
+
+/** Such a key, a cloud's key or token, a bearer token, a JSON web token, and a private key. */
+const SECRET_SHAPES = new RegExp(
+  String.raw`(?<![\w+/-])(?:(?:${KEY_PREFIX})[-_](?=[\w-]{0,80}\d)[\w-]{16,}|AIza[\w-]{30,}|A[KS]IA[A-Z\d]{16}|ya29\.[\w.-]{20,}|Bearer [\w.~+/=-]{8,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*`,
+  'g',
+);
 
 const PASSWORD_IN_URL = /(?<=:\/\/[^\s/:@]*:)[^\s/@]+(?=@)/g;
 
 export const hideSecretShapes = (text: string): string =>
   text.replace(SECRET_SHAPES, HIDDEN).replace(PASSWORD_IN_URL, HIDDEN);
+
+const POSSIBLE_SECRETS = [
+  // A key that is cut short, or partly starred out.
+  new RegExp(String.raw`\b(?:${KEY_PREFIX}|pk)[-_][\w*-]{8,}|\b(?:AIza|A[KS]IA)[\w-]{8,}`, 'g'),
+  // The value of an Authorization header.
+  /(?<=\b(?:bearer|basic) )[\w.~+/=-]{8,}/gi,
+  // The value after a telling name, in any kind of quotes.
+  /(?<=(?:key|token|secret|password|authorization|credentials?)\\?["']?\s?[:=]\s?\\?["']?)[^\s"'\\,&]+/gi,
+  // Any long word with a digit.
+  /(?=[\w+/=-]*\d)[\w+/=-]{32,}/g,
+];
+
+/** For text that may quote any part of a request. Whatever might be a key goes, at the cost of some long ids. */
+export const hidePossibleSecrets = (text: string): string =>
+  POSSIBLE_SECRETS.reduce((safe, secret) => safe.replace(secret, HIDDEN), hideSecretShapes(text));
 
 /** A word, a name such as `AzureOpenAI`, a version such as `v1beta1` or `qwen3`, a date, or a few characters. */
 const PLAIN_WORD =

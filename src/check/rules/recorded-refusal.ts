@@ -5,20 +5,12 @@ import { asArray, isObject, type MaybeJson, objectOf } from '../../json/value';
 import { hostNameIn } from '../../providers';
 import { type Body, memberValue } from '../../wire/body';
 import { hideCredentials, safeUrl } from '../../wire/credentials';
-import { HIDDEN, hideSecretShapes } from '../../wire/secret-signs';
+import { HIDDEN, hidePossibleSecrets } from '../../wire/secret-signs';
 import type { Draft } from './finding';
 
 const EXCERPT_LENGTH = 400;
 const SHORTEST_CREDENTIAL = 6;
 const URLS = /\bhttps?:\/\/[^\s"']+/g;
-
-/** A provider may quote any part of the request, so whatever might be a key goes, at the cost of some long ids. */
-const SECRETS = [
-  /\b(?:sk|pk|gsk|xai|ghp|hf)[-_][\w*-]{8,}|\b(?:AIza|AKIA|ASIA)[\w-]{8,}/g,
-  /(?<=\b(?:bearer|basic) )[\w.~+/=-]{8,}/gi,
-  /(?<=(?:key|token|secret|password|authorization|credentials?)\\?["']?\s?[:=]\s?\\?["']?)[^\s"'\\,&]+/gi,
-  /(?=[\w+/=-]*\d)[\w+/=-]{32,}/g,
-];
 
 function stringsIn(value: MaybeJson): string[] {
   if (typeof value === 'string') return [value];
@@ -36,8 +28,7 @@ function excerptOf(words: string, body: Body): string {
   let safe = words;
   for (const credential of credentialsIn(body)) safe = safe.replaceAll(credential, HIDDEN);
   // Twice the length is read, so that a key across the cut is still seen whole.
-  safe = hideSecretShapes(safe.slice(0, 2 * EXCERPT_LENGTH).replace(URLS, (url) => hostNameIn(safeUrl(url))));
-  for (const secret of SECRETS) safe = safe.replace(secret, HIDDEN);
+  safe = hidePossibleSecrets(safe.slice(0, 2 * EXCERPT_LENGTH).replace(URLS, (url) => hostNameIn(safeUrl(url))));
   return safe.length > EXCERPT_LENGTH ? `${safe.slice(0, EXCERPT_LENGTH)}…` : safe;
 }
 
