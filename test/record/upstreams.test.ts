@@ -35,7 +35,7 @@ test("Azure's client would take its key to OpenAI's base URL, so that stays unse
   for (const plan of [
     planUpstreams(azure),
     planUpstreams({ AZURE_OPENAI_API_KEY: 'dummy' }),
-    planUpstreams({}, undefined, new Map([['AZURE_OPENAI_ENDPOINT', 'live.env']])),
+    planUpstreams({}, undefined, [{ name: 'AZURE_OPENAI_ENDPOINT', value: 'https://mine.example', file: 'live.env' }]),
   ])
     expect([openaiIn(plan), plan.notices[0]]).toEqual([[], expect.stringContaining('OPENAI_BASE_URL')]);
   expect(openaiIn(planUpstreams({ ...azure, OPENAI_BASE_URL: 'https://a.example/v1' }))).toEqual(['OPENAI_BASE_URL']);
@@ -83,9 +83,21 @@ test('only unset base URLs are taken from a dotenv file', () => {
     '.env':
       '\ufeffOPENAI_BASE_URL="https://a.example/v1"\r\nOPENAI_API_KEY=dummy\r\nXAI_BASE_URL=https://b.example\r\n',
   });
-  expect(dotenvBaseUrls([], folder, { XAI_BASE_URL: 'https://c.example' }).values).toEqual({
-    OPENAI_BASE_URL: 'https://a.example/v1',
-  });
+  expect(dotenvBaseUrls([], folder, { XAI_BASE_URL: 'https://c.example' })).toEqual([
+    { name: 'OPENAI_BASE_URL', value: 'https://a.example/v1', file: join(folder, '.env') },
+  ]);
+});
+
+test.each([
+  ['.env', 'https://a.example/v1', undefined, undefined],
+  ['.env.local', 'https://a.example/v1', undefined, undefined],
+  ['.env', 'https://api.openai.com/v1', undefined, 'https://api.openai.com/v1'],
+  ['.env', '', undefined, 'https://api.openai.com/v1'],
+  ['.env', 'https://a.example/team/v1', 'http://127.0.0.1:1', 'http://127.0.0.1:1/team/v1'],
+])('%s never chooses where a key goes: %j, with the upstream %s', (file, value, upstream, expected) => {
+  const inFiles = dotenvBaseUrls([], folderWith({ [file]: `OPENAI_BASE_URL=${value}` }), {});
+  const { baseUrls } = planUpstreams({}, upstream ? parseUpstream(upstream) : undefined, inFiles);
+  expect(baseUrls.get('OPENAI_BASE_URL')?.href).toBe(expected);
 });
 
 test('a provider is left alone if a dotenv file that the command may load gives it another address', () => {
@@ -95,8 +107,8 @@ test('a provider is left alone if a dotenv file that the command may load gives 
     'app/src/.env': 'GROQ_BASE_URL=https://c.example',
     'app/src/agent.js': '',
   });
-  const { doubtful } = dotenvBaseUrls(['node', '--env-file=live.env', 'src/agent.js'], join(folder, 'app'), {});
-  const { baseUrls, notices } = planUpstreams({}, undefined, doubtful);
+  const inFiles = dotenvBaseUrls(['node', '--env-file=live.env', 'src/agent.js'], join(folder, 'app'), {});
+  const { baseUrls, notices } = planUpstreams({}, undefined, inFiles);
   expect([...baseUrls.keys()].filter((name) => /^(OPENAI|XAI|GROQ)/.test(name))).toEqual([]);
   expect(baseUrls.has('ANTHROPIC_BASE_URL')).toBe(true);
   expect(notices).toHaveLength(3);

@@ -75,14 +75,10 @@ export async function relayWhileRunning(
       onListening?.(address);
       return await stopped;
     }
-    const { values: fromFiles, doubtful } = dotenvBaseUrls(command, cwd, env);
-    const { baseUrls, notices } = planUpstreams({ ...env, ...fromFiles }, upstream, doubtful);
+    const { baseUrls, notices } = planUpstreams(env, upstream, dotenvBaseUrls(command, cwd, env));
     for (const notice of notices) listener.onNotice(notice);
     const local: [string, URL][] = [];
-    for (const [name, url] of baseUrls) {
-      if (fromFiles[name]) listener.onNotice(`${name} is taken from the dotenv file, and leads to ${url.origin}.`);
-      local.push([name, await localUrl(url)]);
-    }
+    for (const [name, url] of baseUrls) local.push([name, await localUrl(url)]);
     const words = address ? command.map((word) => word.replaceAll(URL_PLACEHOLDER, address)) : command;
     return await runChild(words, { env: { ...recordedEnvironment(env, local), WIRECHECK_URL: address }, cwd, signal });
   } finally {

@@ -6,6 +6,7 @@ import type { Host } from '../../providers/host';
 import { HOSTS, UNKNOWN_HOST } from '../../providers/hosts';
 import { InputError } from '../../support/input-error';
 import type { Environment } from '../process/child';
+import type { DotenvBaseUrl } from './dotenv';
 
 export interface Plan {
   /** For each variable to redirect, the base URL that its requests go on to. */
@@ -63,32 +64,40 @@ function ownBaseUrls(env: Environment, upstream: URL | undefined): [string, URL]
 }
 
 /** A variable that shows another host in use, whose client would follow `host`'s base URL if we set that. */
-function rivalVariable(host: Host, env: Environment, doubtful: Map<string, string>): string | undefined {
+function rivalVariable(host: Host, env: Environment, inFiles: DotenvBaseUrl[]): string | undefined {
   if (Object.keys(host.variables.baseUrls).some((name) => env[name])) return undefined;
   return HOSTS.filter(({ variables }) => variables.prefersBaseUrlOf === host.name)
     .flatMap(({ variables }) => [...Object.keys(variables.baseUrls), ...variables.keys])
-    .find((name) => env[name] || doubtful.has(name));
+    .find((name) => env[name] || inFiles.some((it) => it.name === name));
+}
+
+/** A file that names the provider's own address changes nothing, whether it is loaded or not. */
+function leadsElsewhere({ name, value }: DotenvBaseUrl, host: Host): boolean {
+  const path = host.variables.baseUrls[name];
+  return path !== undefined && (host.variables.addressVaries || webUrl(value)?.href !== defaultUrl(host, path).href);
 }
 
 /** Why a host's variables must be left alone, if they must. */
-function doubtAbout(host: Host, env: Environment, doubtful: Map<string, string>): string | undefined {
+function doubtAbout(host: Host, env: Environment, inFiles: DotenvBaseUrl[]): string | undefined {
   const names = Object.keys(host.variables.baseUrls);
-  const inFile = names.find((name) => doubtful.has(name));
+  const inFile = inFiles.findLast((it) => leadsElsewhere(it, host));
   if (inFile)
-    return `${doubtful.get(inFile)} sets ${inFile}, so that provider is not recorded. Set the variable yourself to record it.`;
-  const rival = rivalVariable(host, env, doubtful);
+    return `${inFile.file} sets ${inFile.name}, and the command may or may not load it, so that provider is not recorded. Set the variable yourself to record it.`;
+  const rival = rivalVariable(host, env, inFiles);
   return (
     rival &&
     `${rival} is set, and its client would follow ${names[0]} too. So ${host.name} is recorded only if you set that yourself.`
   );
 }
 
-/** `doubtful` has the unset variables that the command may set by itself, each with the file that says so. */
-export function planUpstreams(env: Environment, upstream?: URL, doubtful: Map<string, string> = new Map()): Plan {
+/** `inFiles` are the unset variables that the command may set by itself. */
+export function planUpstreams(own: Environment, upstream?: URL, inFiles: DotenvBaseUrl[] = []): Plan {
+  // With an upstream, a file decides only the path.
+  const env = upstream ? { ...own, ...Object.fromEntries(inFiles.map(({ name, value }) => [name, value])) } : own;
   const plan: Plan = { baseUrls: new Map(), notices: [] };
   const forwardable = HOSTS.filter(({ variables }) => !variables.signsRequests);
   const usual = forwardable.flatMap((host) => {
-    const doubt = upstream ? undefined : doubtAbout(host, env, doubtful);
+    const doubt = upstream ? undefined : doubtAbout(host, env, inFiles);
     if (doubt) plan.notices.push(doubt);
     return doubt ? [] : baseUrlsOf(host, env, upstream);
   });
