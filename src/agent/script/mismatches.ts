@@ -1,10 +1,12 @@
 // Where the agent and the script did not agree. The bytes alone cannot show these.
+import { isSameAgent } from '../../check/link/agents';
 import type { RequestContext } from '../../check/rules/rule';
 import {
   type Ending,
   endedWell,
   failedAgent,
   type Mismatch,
+  noHistory,
   notOffered,
   silentStart,
   stepsLeft,
@@ -13,9 +15,10 @@ import {
   unplayedScript,
 } from '../../check/rules/script-mismatch';
 import { stringify } from '../../json/value';
+import { groupBy } from '../../support/collections';
 import type { Block } from '../../wire/block';
 import { textIn } from '../../wire/block';
-import type { Conversation } from './conversations';
+import { type Conversation, mainTurnOf } from './conversations';
 import type { ScriptedCall } from './play-step';
 import { isOpenEnded, startOf, waitingStep } from './progress';
 import type { ScriptedProvider } from './provider';
@@ -64,6 +67,19 @@ export function mismatchesInTurn(turn: Turn, context: RequestContext): Mismatch[
   return [...resultMismatches(turn, context), ...callMismatches(turn, context)];
 }
 
+/** With no steps, nothing says which turns belong together. This names a main agent that never went on. */
+function uncheckedHistory(turns: Turn[], numbers: Map<Turn, number>): Mismatch[] {
+  for (const ofStart of groupBy(turns, ({ start }) => start).values()) {
+    const main = mainTurnOf(ofStart);
+    const own = ofStart.filter(({ request }) => main && isSameAgent(main.request, request));
+    const openings = [...groupBy(own, ({ request }) => request.prompt.history.key).values()];
+    const second = openings[1]?.[0];
+    const wentOn = own.some(({ previous, next }) => previous || next.length);
+    if (second && !wentOn) return [noHistory(openings.length, numbers.get(second))];
+  }
+  return [];
+}
+
 /** `numbers` has each turn's request number, and `endings` one for each start of the command. */
 export function mismatchesInRun(
   { model, scenario, received }: ScriptedProvider,
@@ -92,5 +108,6 @@ export function mismatchesInRun(
     }),
     ...unplayed.filter((script) => script !== scenario).map((script) => unplayedScript(script, scenario)),
     ...(silent < 0 ? [] : [silentStart(silent + 1, isOpenEnded(scenario))]),
+    ...(isOpenEnded(scenario) ? uncheckedHistory(model.turns, numbers) : []),
   ];
 }

@@ -25,6 +25,7 @@ type Cause =
   | 'timeout'
   | 'interrupted'
   | 'silent-start'
+  | 'no-history'
   | 'bad-request'
   | 'unsupported-request';
 
@@ -219,6 +220,18 @@ export function silentStart(start: number, mayBeUnasked: boolean): Mismatch {
   };
 }
 
+/** Separate questions and an agent that forgets each turn send the same requests, so this cannot be an error. */
+export function noHistory(openings: number, secondRequest: number | undefined): Mismatch {
+  return {
+    cause: 'no-history',
+    severity: 'warning',
+    request: secondRequest,
+    pointer: '',
+    message: `The agent sent ${openings} different requests and none continued another, so no history was checked. If they are turns of one conversation, the history is lost or rewritten.`,
+    fix: 'Send earlier turns back as messages. To have it decided, run a scenario with a "user" and a "say" step for each turn of one conversation.',
+  };
+}
+
 export const scriptMismatch: Rule<Cause> = {
   summary: 'In run: the agent and the script did not agree.',
   explanation: [
@@ -235,6 +248,7 @@ export const scriptMismatch: Rule<Cause> = {
     timeout: 'The agent was still running at the time limit.',
     interrupted: 'The run was stopped from outside, as by Ctrl-C.',
     'silent-start': 'The command was started again, and held no conversation.',
+    'no-history': 'With no steps, each request opened a conversation: separate questions, or a lost history (warning).',
     'bad-request': 'A request could not be read, named a response that does not exist, or passed a limit.',
     'unsupported-request': 'A request went to a route that no script can answer, such as embeddings (warning).',
   },
