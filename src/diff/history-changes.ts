@@ -2,14 +2,13 @@
 // from where the pair before it ended: `[a b] → [a B]`, then `[a b c] → [a B c]`, reports the edit of `b` once.
 import { excerpt, preview } from '../check/compare/block-change';
 import { nameBlock } from '../check/compare/causes';
-import { type Json, stringify } from '../json/value';
+import type { Json } from '../json/value';
 import { groupBy } from '../support/collections';
 import { gapsBetween } from '../support/sequence';
 import { listed } from '../support/text';
+import { labelAttachments } from '../wire/attachments';
 import { type Block, partOf } from '../wire/block';
-import { hideCredentials } from '../wire/credentials';
 import type { Prompt } from '../wire/prompt';
-import { labelAttachments } from './attachments';
 import type { BlockTokens, PlacedBlock } from './block-token';
 import { describeEdit } from './edit';
 import type { Aligned, Difference, TracedRequest } from './trace';
@@ -29,9 +28,8 @@ function nameOf(block: Block): string {
 function shown(block: Block): string | undefined {
   // A block that bears on tools is shown as a change of those tools.
   if (block.events) return undefined;
-  const { value, labels } = labelAttachments(partOf(block).value);
-  if (!labels.length) return preview(block);
-  return excerpt(block.kind === 'media' ? labels.join('; ') : stringify(hideCredentials(value)));
+  const labels = block.kind === 'media' ? labelAttachments(partOf(block).value).labels : [];
+  return labels.length ? excerpt(labels.join('; ')) : preview(block);
 }
 
 /** For each added block that is an edit, the removed one that it replaces: the first of the same sort. */

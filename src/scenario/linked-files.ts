@@ -3,8 +3,8 @@ import { basename, dirname, isAbsolute, join, normalize } from 'node:path';
 import { ensure } from '../support/collections';
 import { InputError, type Place } from '../support/input-error';
 import { LIMITS, MIB } from '../support/limits';
+import { mediaTypeOf } from '../wire/media-type';
 import { JsonDocument, utf8Bytes } from './document';
-import { mediaTypeOf } from './media-type';
 import type { Attachment, Path } from './scenario';
 import type { WrittenText } from './schema';
 

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { diff } from '../../src/api/diff';
-import { labelAttachments } from '../../src/diff/attachments';
+import { labelAttachments } from '../../src/wire/attachments';
 import { folderWith } from '../support/cli';
+import { assistant, chat, checkEntries, text, user } from '../support/traffic';
 
 const fileOf = (start: string, size: number, filler: string) =>
   Buffer.concat([Buffer.from(start, 'latin1'), Buffer.alloc(size - start.length, filler)]);
@@ -61,4 +62,15 @@ test('text is no attachment, whatever stands beside it', () => {
     { data: 'abcdefghijklmnopqrstuvwxyz' },
   ];
   expect(labelAttachments(texts)).toEqual({ value: texts, labels: [] });
+});
+
+test('a break in an attachment quotes its label too', async () => {
+  const asking = (name: keyof typeof FILES, ...later: unknown[]) => {
+    const url = `data:image/png;base64,${FILES[name].toString('base64')}`;
+    const picture = user([text('Look.'), { type: 'image_url', image_url: { url } }]);
+    return chat.request([picture, chat.call('call_of_photo'), chat.result('call_of_photo'), ...later]);
+  };
+  const { runs } = await checkEntries([asking('a.png'), asking('b.png', assistant('Seen.'), user('Good.'))]);
+  const label = expect.stringMatching(/^\[image\/png, 3,000 bytes, hash \w{8}\]$/);
+  expect(runs[0].findings).toMatchObject([{ cause: 'history-edited', before: label, after: label }]);
 });

@@ -11,6 +11,7 @@ import {
   textOf,
   valueAt,
 } from '../../json/value';
+import { labelAttachments } from '../../wire/attachments';
 import { type Block, partOf } from '../../wire/block';
 import { hideCredentials } from '../../wire/credentials';
 import { type Culprit, findCulprit, firstDifference, sameValue } from './culprits';
@@ -37,7 +38,7 @@ export function excerpt(text: string, at = 0): string {
 
 /** A block's value as it may be shown. */
 function shownValue(block: Block): Json {
-  return hideCredentials(partOf(block).value);
+  return hideCredentials(labelAttachments(partOf(block).value).value);
 }
 
 export function preview(block: Block): string {

@@ -1,7 +1,7 @@
 // Base64 tells a reader nothing, so a change shows a label in its place: `image/png, 5,008 bytes, hash 1a2b3c4d`.
 import { asString, isObject, type Json, type JsonObject, objectOf } from '../json/value';
-import { mediaTypeOf } from '../scenario/media-type';
 import { counted } from '../support/text';
+import { mediaTypeOf } from './media-type';
 
 export interface Labelled {
   /** With a label in brackets for each attachment. */
