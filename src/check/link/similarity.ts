@@ -83,29 +83,30 @@ function probedLength(text: string, other: string): number {
   return (text.length * found) / PROBES.count;
 }
 
-/** What two texts have in common letter for letter. */
-function sharedLetters(one: string, other: string): SharedText {
+/** What two texts have in common letter for letter: at their ends, and between those as `inMiddle` counts it. */
+function sharedLetters(one: string, other: string, inMiddle = probedLength): SharedText {
   const [shorter, longer] = one.length < other.length ? [one, other] : [other, one];
   const start = firstDifference(shorter, longer);
   const end = sharedEnd(shorter, longer, shorter.length - start);
   const passage = Math.max(start, end);
   if (!shorter) return { ofShorter: Number(!longer), ofLonger: Number(!longer), passage };
   const middleOf = (text: string): string => text.slice(start, text.length - end);
-  const shared = start + end + probedLength(middleOf(shorter), middleOf(longer));
+  const shared = start + end + inMiddle(middleOf(shorter), middleOf(longer));
   return { ofShorter: shared / shorter.length, ofLonger: shared / longer.length, passage };
 }
 
 export function sharedSystemText(oneSection: Section, otherSection: Section): SharedText {
   const [one, other] = [systemTextOf(oneSection), systemTextOf(otherSection)];
-  const letters = sharedLetters(one.text, other.text);
-  // Most texts that vary do so in one place, and a long one takes too long to split into words.
-  const isLong = Math.max(one.text.length, other.text.length) > 2 * SAMPLE;
-  if (letters.ofLonger > 0.9 || isLong || !one.text || !other.text) return letters;
+  // A long text takes too long to split into words.
+  if (Math.max(one.text.length, other.text.length) > 2 * SAMPLE) return sharedLetters(one.text, other.text);
+  // Most texts that vary do so in one place.
+  const ends = sharedLetters(one.text, other.text, () => 0);
+  if (ends.ofLonger > 0.9 || !one.text || !other.text) return ends;
   const [a, b] = [one.parts, other.parts];
   const unit = Math.max(a.words.size, b.words.size) < FEWEST_WORDS_FOR_PHRASES ? 'words' : 'phrases';
   const sizes = [a[unit].size || 1, b[unit].size || 1];
   const shared = countShared(a[unit], b[unit]);
-  return { ofShorter: shared / Math.min(...sizes), ofLonger: shared / Math.max(...sizes), passage: letters.passage };
+  return { ofShorter: shared / Math.min(...sizes), ofLonger: shared / Math.max(...sizes), passage: ends.passage };
 }
 
 /** Two tables of other numbers have all their words in common, so only letters count here. */
