@@ -7,6 +7,15 @@
 //
 // So only blocks that a single conversation holds are evidence, and the later request must carry on from the
 // earlier one's newest message.
+//
+// The other danger is the request that the log lacks, in which a user took a message back:
+//
+//   earlier    "Hi"  "Hello!"  "Is order 1042 late?"  "Yes."  "Why?"
+//   (missing)  "Hi"  "Hello!"  "Is order 1042 late?"  "Yes."  "Cancel it."
+//   branch     "Hi"  "Hello!"  "Is order 1042 late?"  "Yes."  "Cancel it."  "Done."  "Thanks."
+//
+// So a shared start, however long, shows only that two requests are related. A fault is certain when something from
+// after the place where they part has come back.
 import type { Block } from '../../wire/block';
 import { type CheckedRequest, isFirstRequest, writtenHistory } from '../request';
 import { type Agent, isSideCall } from './agents';
@@ -35,6 +44,7 @@ export function sharedPrefixLength(a: Block[], b: Block[]): number {
 
 const isModel = ({ role }: Block): boolean => role === 'model';
 const isLong = ({ kind, tally }: Block): boolean => kind !== 'text' || tally.text >= LONG_MESSAGE;
+const isThin = (blocks: Block[]): boolean => blocks.length < 2 && !blocks.some(isLong);
 
 function userRepliesIn(blocks: Block[]): number {
   const isReply = ({ role, kind }: Block, index: number): boolean =>
@@ -45,6 +55,10 @@ function userRepliesIn(blocks: Block[]): number {
 /** A tool gives strangers the same "ok", and without a call id nothing tells theirs apart. */
 function isStockResult(block: Block): boolean {
   return block.kind === 'result' && !uniqueCallId(block) && block.tally.text < LONG_RESULT;
+}
+
+function isStock(block: Block): boolean {
+  return traceOf(block) === undefined || isStockResult(block);
 }
 
 /** Whether `fresh` is the same message, changed. Two strangers' short messages may well differ by a word. */
@@ -64,6 +78,8 @@ interface Overlap {
   kept: Block[];
   /** Of those, the ones that no other conversation holds. */
   own: Block[];
+  /** Of those, the ones that both have after the shared start. */
+  carried: Block[];
 }
 
 /** Leaves out what the conversation opened with, which may be examples that all conversations share. */
@@ -95,8 +111,9 @@ export class Evidence {
     const own = kept.filter((block) => this.isUncommon(block));
     const isIntact = shared === before.length && candidate.headHash === this.headHash && candidate.waiting > 0;
     // One short block may turn up anywhere in a stranger's history, so it shows a fault only in the very next turn.
-    if (!isIntact && own.length < 2 && !own.some(isLong) && this.skipsTurns(candidate.request)) return undefined;
-    const overlap = { candidate, before, shared, kept, own };
+    if (!isIntact && isThin(own) && this.skipsTurns(candidate.request)) return undefined;
+    const carried = before.slice(shared).filter((block) => this.placeOf(block) >= shared && this.isUncommon(block));
+    const overlap = { candidate, before, shared, kept, own, carried };
     const found = shared === before.length ? this.underOtherHead(overlap) : this.withOtherHistory(overlap);
     if (!found) return undefined;
     const reach = own.reduce((most, block) => Math.max(most, this.placeOf(block) + 1), shared);
@@ -116,9 +133,11 @@ export class Evidence {
 
   /** Side calls copy a conversation's words, which does not make them common. */
   private isUncommon(block: Block): boolean {
-    const trace = traceOf(block);
-    if (trace === undefined || isStockResult(block)) return false;
-    return this.memory.holdersOf(trace).filter(({ tip }) => tip && !this.agent.isStrangerTo(tip.agent)).length <= 1;
+    if (isStock(block)) return false;
+    return (
+      this.memory.holdersOf(traceOf(block) as string).filter(({ tip }) => tip && !this.agent.isStrangerTo(tip.agent))
+        .length <= 1
+    );
   }
 
   /** That is as likely a side call that was given no instructions. */
@@ -134,7 +153,10 @@ export class Evidence {
     // A first request that is sent again under another head is a retry only if its label says so.
     if (isFirstRequest(this.request)) return this.request.conversation === undefined ? undefined : 'same-history';
     const grew = this.blocks.length > candidate.request.prompt.history.blocks.length;
-    if (grew ? own.length : own.some((block) => isModel(block) && isLong(block))) return 'same-history';
+    // Where each user has a system text of their own, one short opening may be two users' who pressed the same button.
+    const mayBeStranger = this.agent.variesByConversation && candidate.request.system.key !== this.request.system.key;
+    const isOwnHistory = mayBeStranger ? !isThin(own) : own.length > 0;
+    if (grew ? isOwnHistory : own.some((block) => isModel(block) && isLong(block))) return 'same-history';
     if (candidate.waiting <= 0) return undefined;
     if (grew && isSameAgent && !this.agent.variesByConversation) return 'same-history';
     return grew || !this.agent.variesByConversation ? 'stock-words' : undefined;
@@ -147,7 +169,8 @@ export class Evidence {
     const newestStart = before.findLastIndex(isModel) + 1;
     const isAnswered = (block: Block): boolean => this.placeOf(block) >= shared && this.placeOf(block) < turnAgo;
     const answered = before.slice(newestStart).filter(isAnswered);
-    if (answered.length) return this.withNewestAnswered(overlap, answered);
+    if (answered.some((block) => !isStock(block) || this.isInPlace(block, overlap)))
+      return this.withNewestAnswered(overlap, answered);
 
     const lastTurn = before[newestStart - 1];
     // In a sliding window the count of turns stays the same, yet a new one follows the candidate's last.
@@ -156,34 +179,52 @@ export class Evidence {
     return (hasNewTurn ? this.withNewTurn(overlap, newestStart) : undefined) ?? this.resentOrBranched(overlap);
   }
 
+  /** Every history has a "yes" somewhere. The candidate's follows the same block, or is what the very next turn answers. */
+  private isInPlace(block: Block, { candidate, before }: Overlap): boolean {
+    const { turnAgo, modelTurns } = this.request.prompt.history;
+    const [place, previous] = [this.placeOf(block), before[before.lastIndexOf(block) - 1]];
+    if (previous && previous.key === this.blocks[place - 1]?.key) return true;
+    return place === turnAgo - 1 && modelTurns <= candidate.request.prompt.history.modelTurns + 1;
+  }
+
   /** The model has answered the candidate's newest message, and something before that message changed. */
   private withNewestAnswered(overlap: Overlap, answered: Block[]): LinkReason | undefined {
-    const { candidate, before, shared, kept, own } = overlap;
+    const { candidate, before, shared, kept, own, carried } = overlap;
     if (own.some(uniqueCallId)) return 'shared-calls';
-    if (own.some((block) => kept.length > 1 || isLong(block) || answered.includes(block))) return 'shared-text';
+    // A short opening or a short reply may be canned, even if the log shows it only once.
+    const isTelling = (block: Block): boolean => !isModel(block) && (kept.length > 1 || answered.includes(block));
+    if (own.some(isLong) || carried.length > 1 || carried.some(isTelling)) return 'shared-text';
     if (isRetouched(before[shared], this.blocks[shared])) return 'retouched';
     return candidate.waiting > 0 && candidate.headHash === this.headHash ? 'stock-words' : undefined;
   }
 
   /** The model has spoken again, but the candidate's newest message, from block `newestStart` on, is not there. */
   private withNewTurn(overlap: Overlap, newestStart: number): LinkReason | undefined {
-    const { candidate, shared } = overlap;
+    const { candidate, before, shared, carried } = overlap;
     const { answer, prompt } = candidate.request;
+    if (answer?.blocks.some((block) => uniqueCallId(block) && this.placeOf(block) >= 0)) return 'shared-calls';
     const grown = sinceOpening(overlap);
-    const wasCalled = answer?.blocks.some((block) => uniqueCallId(block) && this.placeOf(block) >= 0);
-    if (wasCalled || grown.some(uniqueCallId)) return 'shared-calls';
-    if (grown.length > 1) return 'shared-text';
+    const sameConversation = grown.some(uniqueCallId) ? 'shared-calls' : grown.length > 1 ? 'shared-text' : undefined;
+    if (sameConversation && carried.length) return sameConversation;
+
+    const isInNewest = shared >= newestStart;
+    const edit = isInNewest ? this.newestMessageEdit(overlap) : undefined;
+    if (sameConversation && (edit === 'retouched' || isRetouched(before[shared], this.blocks[shared])))
+      return sameConversation;
     const isNextTurn = this.request.prompt.history.modelTurns === prompt.history.modelTurns + 1;
-    if (!isNextTurn || candidate.waiting <= 0 || shared < newestStart) return undefined;
-    // With no likeness, the message was either rewritten or sent in a request that the log lacks.
-    return this.newestMessageEdit(overlap) ?? (grown.length ? 'similar-message' : undefined);
+    if (!isNextTurn || candidate.waiting <= 0 || !(isInNewest || sameConversation)) return undefined;
+    return edit ?? (grown.length ? 'replaced-message' : undefined);
   }
 
   /** Nothing shows that the conversation has moved on from the candidate. */
   private resentOrBranched(overlap: Overlap): LinkReason | undefined {
     const { candidate, before, shared, own } = overlap;
     const grown = sinceOpening(overlap);
-    const isResent = this.request.prompt.history.turnAgo >= 0 && before.at(-1)?.key === this.blocks.at(-1)?.key;
+    const { turnAgo, modelTurns } = this.request.prompt.history;
+    const newest = this.blocks.at(-1) as Block;
+    // After more turns, "yes" is only said again.
+    const isSaidAgain = modelTurns > candidate.request.prompt.history.modelTurns && isStock(newest);
+    const isResent = turnAgo >= 0 && before.at(-1)?.key === newest.key && !isSaidAgain;
     // Examples end with the user's question, so a result at the very end is the conversation's own.
     if (isResent && (before.at(-1)?.kind === 'result' ? own : grown).some(uniqueCallId)) return 'shared-calls';
     const sharesStart = before.slice(0, shared).some(traceOf);

@@ -15,6 +15,12 @@ type Cause = keyof typeof CAUSES;
 /** Nobody means these, so they are faults even between two users' conversations. */
 const NEVER_INTENDED = new Set<Cause>(['tools-reordered', 'key-order']);
 
+function doubtAbout({ reason, earlier }: Pair): string {
+  return reason === 'replaced-message'
+    ? 'If the log lacks some requests, this may be a user who edited their message.'
+    : `It is a guess that this request continues request ${earlier.number}.`;
+}
+
 function breakDraft(broken: Break, pair: Pair, context: RequestContext): Draft<Cause> {
   const { cause, subject, pointer, before, after, culprit, certain, beyondMarker } = broken;
   const guess = pair.guess && !NEVER_INTENDED.has(cause);
@@ -25,7 +31,7 @@ function breakDraft(broken: Break, pair: Pair, context: RequestContext): Draft<C
     lostHistory ? 'The history was lost or summarised, and the script has no compact step here.' : broken.message,
     culprit && CULPRIT_ADVICE[culprit].observation,
     beyondMarker && 'That lies after the last cache marker, so it keeps the history from ever being cached.',
-    guess && `It is a guess that this request continues request ${pair.earlier.number}.`,
+    guess && doubtAbout(pair),
   ];
   const isInexact = context.exactBytes && (pair.ignored.length > 0 || pair.edit !== undefined);
   return {
