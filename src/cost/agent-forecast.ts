@@ -8,12 +8,12 @@ import { markerOffer } from '../providers/marker-offer';
 import { ensure } from '../support/collections';
 import { listed } from '../support/text';
 import { cheapestFirst, recommend } from './choose';
-import { predictedFrom } from './comparable';
+import { FixedBill } from './fixed-bill';
 import { markerAdvice, noCacheAdvice, ttlOf } from './marker-advice';
 import { MarkerTrials, type PlanCaches } from './marker-plans';
 import type { Layout, LayoutName, LayoutProblem } from './report';
 
-/** `check` prices what these lose, but not the writes that mending them takes. */
+/** `best-markers` mends these too, and says where each marker goes. */
 const MARKER_CAUSES = new Set<string | undefined>([
   'no-marker',
   'marker-behind',
@@ -40,7 +40,7 @@ export class AgentForecast {
   private requests = 0;
   private readonly written = new BillTotal();
   private readonly uncached = new BillTotal();
-  private readonly mended = new BillTotal();
+  private readonly mended: FixedBill;
   private readonly losses = new Map<string, Loss>();
   private readonly writes: CacheTerms['writes'];
   private readonly markerName: string;
@@ -51,6 +51,7 @@ export class AgentForecast {
     this.agent = first.row.agent ?? 1;
     this.model = first.row.model;
     this.trials = offer && new MarkerTrials(offer, caches);
+    this.mended = new FixedBill(offer?.refusesLong ? undefined : offer?.long);
     this.writes = prompt.cacheTerms.writes;
     this.markerName = markerName(prompt);
   }
@@ -63,7 +64,7 @@ export class AgentForecast {
     this.holdsHistory ||= request.prompt.held !== undefined;
     bill(this.written, charge);
     bill(this.uncached, { ...charge, read: 0, written: 0 });
-    bill(this.mended, mended ? { ...mended, basis: predictedFrom(charge) } : charge);
+    this.mended.add(context);
     if (mended && row.avoidable) {
       const { rule, cause, tokens, usd = 0 } = row.avoidable;
       const loss = ensure(this.losses, `${rule} ${cause}`, () => ({ rule, cause, usd: 0, tokens: 0 }));
@@ -102,12 +103,10 @@ export class AgentForecast {
       Object.assign(fixed, { bill: { ...noCache.bill, avoidable_usd: 0 }, change: unread.fix });
     }
 
-    const unsure = marked.length ? losses.filter(({ cause }) => MARKER_CAUSES.has(cause)) : [];
-    if (unsure.length) fixed.at_best = true;
-    const sureDollars = unsure.reduce((sum, { usd }) => sum + usd, fixed.bill.usd ?? 0);
-    const others = [noCache, fixed, ...marked];
-    recommend(written, others, new Map([[fixed, sureDollars]]));
-    return cheapestFirst([written, ...others]);
+    if (this.mended.isBestCase && !unread) fixed.at_best = true;
+    const isAboutMarkers = marked.length > 0 && !unread && losses.every(({ cause }) => MARKER_CAUSES.has(cause));
+    recommend(written, isAboutMarkers ? [noCache, ...marked] : [noCache, fixed, ...marked]);
+    return cheapestFirst([written, noCache, fixed, ...marked]);
   }
 
   private markerLayouts(): (Pick<Layout, 'bill'> & Partial<Layout>)[] {

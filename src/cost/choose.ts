@@ -38,11 +38,11 @@ function holdsWhenWarm(layout: Layout, written: Layout): boolean {
   return coldAndWarm(layout) < coldAndWarm(written);
 }
 
-/** Marks one of the layouts of a target or an agent. `sureDollars` replaces a bill that is only a best case. */
-export function recommend(written: Layout, others: Layout[], sureDollars: Map<Layout, number> = new Map()): void {
+/** Marks one of the layouts of a target or an agent. */
+export function recommend(written: Layout, others: Layout[]): void {
   const { usd } = written.bill;
   if (usd === null) return;
-  const dollarsOf = (layout: Layout): number => sureDollars.get(layout) ?? layout.bill.usd ?? usd;
+  const dollarsOf = (layout: Layout): number => layout.bill.usd ?? usd;
   const [cheapest] = others
     .filter((layout) => layout.change && isUsable(layout, written))
     .sort((a, b) => dollarsOf(a) - dollarsOf(b));

@@ -83,11 +83,27 @@ test('rare conversations keep their shared start for an hour, and their history 
   expect((chosen?.bill.usd as number) / (sent?.usd as number)).toBeCloseTo(1, 2);
 });
 
-test('long pauses get the long lifetime, and not the best case that ignores its price', async () => {
+test('long pauses get the long lifetime', async () => {
   const report = await costOf(traffic({ requests: 6, apart: 120, pause: 10 }));
-  expect(named(report, 'findings-fixed')?.at_best).toBe(true);
   expect(advised(report)).toMatchObject({ layout: 'best-markers', lifetime_seconds: 3600 });
   expect(markersOf(advised(report)).at(-1)).toBe('newest-message 3600');
+});
+
+const FOR_AN_HOUR = { cache_control: { type: 'ephemeral', ttl: '1h' } };
+const keptForAnHour = (entries) =>
+  entries.map((it) => ({ ...it, body: { ...it.body, system: [text(LONG_TEXT, FOR_AN_HOUR)], ...FOR_AN_HOUR } }));
+
+test.each([
+  ['no markers', { marked: false }, (it) => it],
+  ['no markers, in conversations far apart', { marked: false, apart: 20 }, (it) => it],
+  ['long pauses', { apart: 120, pause: 10 }, keptForAnHour],
+  ['no markers and long pauses', { marked: false, apart: 120, pause: 10 }, keptForAnHour],
+])('with %s, findings-fixed pays for the writes of the mended requests', async (_, shape, mend) => {
+  const fixed = named(await costOf(traffic(shape)), 'findings-fixed');
+  const sent = await billOf(mend(traffic({ ...shape, marked: true })));
+  expect(fixed.bill.usd / sent.usd).toBeCloseTo(1, 2);
+  expect(fixed.bill.written / sent.written).toBeCloseTo(1, 2);
+  expect(fixed.at_best).toBeUndefined();
 });
 
 test('single questions are marked only as far as they share a start', async () => {
