@@ -9,7 +9,7 @@ import type { CheckingOptions } from '../sources/options';
 import type { Progress } from '../sources/progress';
 import { distinctFiles, nothingReadable, type RecordingFile, type RecordingInput } from '../sources/recording-files';
 import { asRecordings, type RequestObject } from '../sources/request-objects';
-import { scenariosNamedBy } from '../sources/snapshot-scenarios';
+import { outOfReachFinding, scenariosNamedBy } from '../sources/snapshot-scenarios';
 import { groupBy } from '../support/collections';
 import { InputError } from '../support/input-error';
 
@@ -44,8 +44,11 @@ export async function check(input: CheckInput | readonly CheckInput[], options: 
     for (const [index, file] of group.entries()) checked.set(file, found[index]);
     batches.push({ scenario: own, runs: found.flatMap((result) => result?.runs ?? []) });
   }
-  for (const [file, { missing }] of named ?? [])
-    if (missing) checked.get(file)?.runs[0]?.findings.push(missingScenarioFinding(file.name, missing));
+  for (const [file, { missing, outOfReach }] of named ?? []) {
+    const findings = checked.get(file)?.runs[0]?.findings;
+    if (missing) findings?.push(missingScenarioFinding(file.name, missing));
+    if (outOfReach) findings?.push(outOfReachFinding(file.name, outOfReach));
+  }
 
   const results = files.map((file) => checked.get(file));
   const runs = results.flatMap((result) => result?.runs ?? []);

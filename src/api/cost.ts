@@ -51,8 +51,8 @@ async function ofRecordings(given: CheckInput[], options: CostOptions): Promise<
   if (targets?.length) throw new InputError('--target is for scenarios. A recording is priced for its own models.');
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);
   checkOutputs(outputs, [...files.filter(({ inFolder }) => !inFolder).map(({ name }) => name), ...filesOf(scenario)]);
-  const { recordings, ...priced } = await costRecordings(files, { ...options, scenario });
-  checkOutputs(outputs, recordings);
+  const { inputs: used, ...priced } = await costRecordings(files, { ...options, scenario });
+  checkOutputs(outputs, used);
   if (priced.layouts.length) return priced;
   throw nothingReadable(priced.unreadable, inputs);
 }

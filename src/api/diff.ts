@@ -2,7 +2,7 @@ import { compareSides } from '../diff/compare-sides';
 import type { DiffReport } from '../diff/report';
 import { type DiffSide, emptySide, type SideRun } from '../diff/side';
 import { gitTree } from '../files/git';
-import { disk } from '../files/read';
+import { disk, isPipe } from '../files/read';
 import { checkOutputs } from '../files/write';
 import type { Scenario } from '../scenario/scenario';
 import { coversTarget } from '../scenario/target';
@@ -54,6 +54,19 @@ async function readWhole(input: RecordingInput | ScenarioInput, settings: SideSe
   return side;
 }
 
+/** The side that has a folder is read first, since a snapshot on the other may need its scenario. */
+async function readBoth(
+  before: RecordingInput | ScenarioInput,
+  after: RecordingInput | ScenarioInput,
+  settings: SideSettings,
+): Promise<[DiffSide, DiffSide]> {
+  const hasNoFolder = typeof before === 'string' ? before === '-' || isPipe(before) : isRecording(before);
+  const first = await readWhole(hasNoFolder ? after : before, settings);
+  const otherScenarios = first.runs.flatMap(({ scenario }) => scenario ?? []);
+  const second = await readWhole(hasNoFolder ? before : after, { ...settings, otherScenarios });
+  return hasNoFolder ? [second, first] : [first, second];
+}
+
 /** Compares two scenarios, recordings or snapshots, or two folders of them. */
 export async function diff(
   before: RecordingInput | ScenarioInput,
@@ -61,7 +74,7 @@ export async function diff(
   options: DiffOptions = {},
 ): Promise<DiffReport> {
   const settings = settingsFor(options);
-  const sides: [DiffSide, DiffSide] = [await readWhole(before, settings), await readWhole(after, settings)];
+  const sides = await readBoth(before, after, settings);
   protectInputs(sides, settings, options);
   return compareSides([sides], options);
 }

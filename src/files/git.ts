@@ -7,6 +7,7 @@ import { LIMITS } from '../support/limits';
 import { disk, type FileTree, isInside, SKIPPED_FOLDERS } from './read';
 
 const KINDS: Record<string, 'file' | 'folder'> = { blob: 'file', tree: 'folder' };
+const LINK_MODE = '120000';
 
 function git(folder: string, args: string[], input?: string): Buffer {
   const { spawnSync } = process.getBuiltinModule('node:child_process');
@@ -41,6 +42,8 @@ export function gitTree(ref: string, near: string): GitTree {
   if (refType !== 'commit')
     throw new InputError(`git has no commit "${ref}". In CI, fetch it first: a shallow clone lacks it.`);
   const objects = new Map<string, string[]>();
+  /** The blob that says where each listed link leads. */
+  const links = new Map<string, string>();
 
   /** Nothing for a path outside the repository, which has no past and is read from the disk. */
   function objectAt(path: string): string[] | undefined {
@@ -63,7 +66,14 @@ export function gitTree(ref: string, near: string): GitTree {
     return existsSync(real) && !git(root, ['--literal-pathspecs', 'ls-files', '--', real]).length;
   }
 
+  function realPath(path: string): string {
+    const link = links.get(resolve(path));
+    return link ? realPath(resolve(dirname(path), git(root, ['cat-file', 'blob', link]).toString())) : resolve(path);
+  }
+
   return {
+    realPath,
+
     renames() {
       const listing = git(root, ['diff-index', '-M', '--diff-filter=R', '--name-status', '-z', commit as string]);
       // The user's path may lead into the repository through a link.
@@ -84,12 +94,13 @@ export function gitTree(ref: string, near: string): GitTree {
         .toString()
         .split('\0');
       const files = rows.flatMap((row) => {
-        const [, id, name = ''] =
-          /^100\d+ blob (\w+)\t(.*)$/s.exec(row) ?? /^120000 blob ()\w+\t(.*)$/s.exec(row) ?? [];
+        const [, mode, id = '', name] = /^(\d+) blob (\w+)\t(.*)$/s.exec(row) ?? [];
         if (!name || name.split('/').some((part) => SKIPPED_FOLDERS.has(part))) return [];
         const path = join(folder, name);
-        if (id) objects.set(path, [id, 'blob']);
-        return objectAt(path)?.[1] === 'blob' ? path : [];
+        if (mode !== LINK_MODE) objects.set(path, [id, 'blob']);
+        if (objectAt(path)?.[1] !== 'blob') return [];
+        if (mode === LINK_MODE) links.set(resolve(path), id);
+        return path;
       });
       return files.sort();
     },
@@ -111,7 +122,6 @@ export function gitTree(ref: string, near: string): GitTree {
       return {
         source: sourceOfChunks(child.stdout),
         size: Number(object[2] ?? 0),
-        rereadable: true,
         close: () => child.stdout.destroy(),
       };
     },

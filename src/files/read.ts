@@ -1,5 +1,15 @@
 // Where inputs come from: the disk here, a git ref in git.ts.
-import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { ByteSource } from '../recordings/window';
 import { InputError } from '../support/input-error';
@@ -9,8 +19,6 @@ export interface OpenFile {
   source: ByteSource;
   /** Zero if unknown. */
   size: number;
-  /** False for a pipe, which cannot be read a second time. */
-  rereadable: boolean;
   close(): void;
 }
 
@@ -18,6 +26,8 @@ export interface FileTree {
   kind(path: string): 'file' | 'folder' | undefined;
   /** Every file below a folder, sorted. */
   list(folder: string): string[];
+  /** The same for a listed file and for every link to it. */
+  realPath(path: string): string;
   /** For small files. */
   read(path: string): Buffer;
   open(path: string): OpenFile;
@@ -45,6 +55,12 @@ export function onFile<T>(file: string, operation: () => T): T {
 
 export function statOf(path: string): Stats | undefined {
   return onFile(path, () => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** Or a device: whatever can be read only once. */
+export function isPipe(path: string): boolean {
+  const stats = statOf(path);
+  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
 }
 
 /** Also true for the folder itself. */
@@ -93,6 +109,8 @@ export const disk: FileTree = {
 
   list: (folder) => listFiles(folder).sort(),
 
+  realPath: (path) => onFile(path, () => realpathSync.native(path)),
+
   read(path) {
     const descriptor = onFile(path, () => openSync(path, 'r'));
     try {
@@ -113,12 +131,10 @@ export const disk: FileTree = {
 
   open(path) {
     const descriptor = onFile(path, () => openSync(path, 'r'));
-    const stats = fstatSync(descriptor);
     return {
       source: (buffer, offset) =>
         onFile(path, () => readSync(descriptor, buffer, offset, buffer.length - offset, null)),
-      size: stats.size,
-      rereadable: stats.isFile(),
+      size: fstatSync(descriptor).size,
       close: () => closeSync(descriptor),
     };
   },

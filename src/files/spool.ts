@@ -31,8 +31,13 @@ export class Spool {
 
   read({ offset, length }: SpoolPlace): Buffer {
     const bytes = Buffer.allocUnsafe(length);
-    onFile(tmpdir(), () => readSync(this.descriptor, bytes, 0, length, offset));
+    this.readInto(bytes, offset);
     return bytes;
+  }
+
+  /** Returns how many bytes there were. */
+  readInto(bytes: Buffer, offset: number): number {
+    return onFile(tmpdir(), () => readSync(this.descriptor, bytes, 0, bytes.length, offset));
   }
 
   close(): void {

@@ -2,7 +2,6 @@
 
 import type { Run, Unreadable } from '../check/report';
 import { RequestStream } from '../check/request-stream';
-import { outOfOrder } from '../check/rules/nothing-compared';
 import type { RequestContext } from '../check/rules/rule';
 import { RunChecker } from '../check/run-checker';
 import { JsonError } from '../json/spans';
@@ -33,6 +32,8 @@ export interface CheckedRecording {
 
 const NO_BODIES =
   'the body of each request is cut off, left out, or in a file that is not there; try "wirecheck record"';
+const CANNOT_SORT =
+  'the log is out of time order, and there was no room to keep a copy for sorting; save it as a file, and give that';
 
 const BATCH = { requests: 128, bytes: 4 * MIB };
 
@@ -84,7 +85,7 @@ async function merge(
   }
 }
 
-/** Nothing if the entries are too far out of order to be sorted in memory, and the files can be read again. */
+/** Nothing if the entries are too far out of order to be sorted in memory. */
 async function checkOnce(
   files: StreamFile[],
   settings: RecordingSettings,
@@ -127,15 +128,14 @@ async function checkOnce(
   });
   const handOn = (pending: PendingRequest): void => batch.add(pending);
   const order = onDisk ? new SpooledOrder(handOn) : new TimeOrder(handOn);
-  const mustStartOver = (): boolean => order.late > 0 && readers.every(({ rereadable }) => rereadable);
   try {
     const take = (pending: PendingRequest): boolean => {
       order.add(pending);
       if (onDisk) store.advance();
-      return !mustStartOver();
+      return !order.late;
     };
     await merge(cursors, take, ({ bytesRead, size, file }) => onProgress?.(bytesRead, size, file.name));
-    if (mustStartOver()) return undefined;
+    if (order.late) return undefined;
     order.flush();
     batch.flush();
   } finally {
@@ -144,7 +144,6 @@ async function checkOnce(
   }
 
   const joined = [...untargeted];
-  if (order.late) readers[0]?.checkers.values().next().value?.report('nothing-compared', outOfOrder(order.late, true));
   const runs = new Map(RunChecker.finishAll(joined).map((run, index) => [joined[index], run]));
   return new Map(
     readers.map(({ file, checkers, unreadable, looksLikeTraffic, firstMissing }) => {
@@ -161,8 +160,16 @@ export async function checkStream(
   files: StreamFile[],
   settings: RecordingSettings,
 ): Promise<Map<RecordingFile, CheckedRecording>> {
-  const checked = (await checkOnce(files, settings, false)) ?? (await checkOnce(files, settings, true));
-  return checked as Map<RecordingFile, CheckedRecording>;
+  try {
+    const checked = await checkOnce(files, settings, false);
+    if (checked) return checked;
+    const spent = files.find(({ file }) => file.pipe?.canStartOver === false)?.file;
+    if (!spent) return (await checkOnce(files, settings, true)) as Map<RecordingFile, CheckedRecording>;
+    const unreadable = [{ file: spent.name, message: CANNOT_SORT }];
+    return new Map([[spent, { runs: new Map(), unreadable, looksLikeTraffic: true }]]);
+  } finally {
+    for (const { file } of files) file.pipe?.close();
+  }
 }
 
 /** Checks a file on its own. Nothing for a file in a folder that is not a recording of LLM requests. */

@@ -34,8 +34,8 @@ const MOST_THREADS = 4;
 
 const sizeOf = ({ name }: RecordingFile): number => statOf(name)?.size ?? 0;
 
-export function canBeShared({ name, isOnDisk }: RecordingFile): boolean {
-  return isOnDisk === true && statOf(name)?.isFile() === true;
+export function canBeShared({ isOnDisk }: RecordingFile): boolean {
+  return isOnDisk === true;
 }
 
 export function threadsFor(files: RecordingFile[], scenarioInput: ScenarioInput | undefined): number {

@@ -7,9 +7,11 @@ import { StreamForecast } from '../cost/stream-forecast';
 import type { Scenario } from '../scenario/scenario';
 import { ensure, groupBy } from '../support/collections';
 import { asRecording, checkStream, type RecordingSettings } from './check-recording';
+import { filesOf } from './load-scenario';
 import { type Progress, progressOver } from './progress';
 import type { RecordingFile } from './recording-files';
-import { streamsOf } from './streams';
+import { scenariosNamedBy } from './snapshot-scenarios';
+import { type StreamFile, streamsOf } from './streams';
 
 export type Priced = Omit<CostReport, 'version' | 'ok'>;
 
@@ -27,15 +29,31 @@ function dearestFirst(a: Layout[], b: Layout[]): number {
   return Number(first.usd === null) - Number(second.usd === null) || compareBills(second, first);
 }
 
-/** Also gives the names of the files that turned out to be recordings. */
+/** Unless a scenario is `given`, a snapshot has the one that it names. `notes` is told of any that was not found. */
+async function streamsWithScenarios(
+  files: RecordingFile[],
+  given: Scenario | undefined,
+  separately: boolean,
+  notes: Set<string>,
+): Promise<[StreamFile[], Scenario | undefined][]> {
+  const named = given ? undefined : await scenariosNamedBy(files);
+  for (const { missing, outOfReach } of named?.values() ?? []) {
+    const path = missing ?? outOfReach;
+    if (path) notes.add(`The scenario ${path} was not found, so its prices were not applied. Pass it with --scenario.`);
+  }
+  // A snapshot is a stream of its own.
+  const streams = await streamsOf(files, separately);
+  return streams.map((stream) => [stream, given ?? named?.get((stream[0] as StreamFile).file)?.scenario]);
+}
+
+/** Also gives the names of the files that turned out to be inputs: recordings, and the scenarios that they name. */
 export async function costRecordings(
   files: RecordingFile[],
   { scenario, separately = false, onProgress }: CostSettings,
-): Promise<Priced & { recordings: string[] }> {
+): Promise<Priced & { inputs: string[] }> {
   // A log that has to be sorted is read again as a new stream, which drops what was added up so far.
   const forecasts = new WeakMap<RequestStream, StreamForecast>();
   const settings: RecordingSettings = {
-    scenario,
     onRequest: ({ stream }, context) => ensure(forecasts, stream, () => new StreamForecast()).add(context),
     onProgress: progressOver(files.length, onProgress),
   };
@@ -43,12 +61,14 @@ export async function costRecordings(
   const notes = new Set<string>();
   const unreadable: Unreadable[][] = [];
   const recordings: string[] = [];
-  for (const joined of await streamsOf(files, separately)) {
-    const checked = [...(await checkStream(joined, settings))].flatMap(([file, result]) => {
+  const scenarios = new Set<Scenario | undefined>();
+  for (const [joined, own] of await streamsWithScenarios(files, scenario, separately, notes)) {
+    const checked = [...(await checkStream(joined, { ...settings, scenario: own }))].flatMap(([file, result]) => {
       const recording = asRecording(file, result);
       if (recording) recordings.push(file.name);
       return recording ?? [];
     });
+    scenarios.add(own);
     unreadable.push(checked.flatMap((it) => it.unreadable));
     const everyRun = checked.flatMap(({ runs }) => [...runs]);
     for (const [stream, members] of groupBy(everyRun, ([checker]) => checker.stream)) {
@@ -66,6 +86,6 @@ export async function costRecordings(
     notes: [...notes],
     unreadable: unreadable.flat(),
     skipped_files: files.length - recordings.length,
-    recordings,
+    inputs: [...recordings, ...[...scenarios].flatMap(filesOf)],
   };
 }

@@ -13,9 +13,9 @@ import { asRecording, type CheckedRecording, checkStream } from './check-recordi
 import { isScenario } from './input-kind';
 import { filesOf, isMeantToSimulate, loadScenario } from './load-scenario';
 import { type Progress, progressOver } from './progress';
-import { type RecordingFile, type RecordingInput, recordingFiles, withoutBodyFiles } from './recording-files';
+import { distinctFiles, type RecordingFile, type RecordingInput, withoutBodyFiles } from './recording-files';
 import { simulatedTargets, transientRequests } from './simulated-requests';
-import { type NamedScenario, SnapshotScenarios } from './snapshot-scenarios';
+import { type NamedScenario, outOfReachFinding, SnapshotScenarios } from './snapshot-scenarios';
 import { streamsOf } from './streams';
 import { targetCheckers } from './target-checkers';
 
@@ -24,6 +24,8 @@ export interface SideSettings {
   targets?: string[];
   /** For recordings. */
   scenario?: Scenario;
+  /** Those of the other side, for a snapshot that has no folder to find its own from. */
+  otherScenarios?: Scenario[];
   body?: string;
   separately?: boolean;
   exactBytes?: boolean;
@@ -73,7 +75,7 @@ async function traceRecordings(recordings: Recorded[], settings: SideSettings, s
     });
     for (const [file, result] of checked) results.set(file, result);
   }
-  for (const { file, path, missing: missingScenario } of recordings) {
+  for (const { file, path, missing: missingScenario, outOfReach } of recordings) {
     const result = results.get(file);
     const checked = result && asRecording(file, result);
     if (!checked) continue;
@@ -81,6 +83,7 @@ async function traceRecordings(recordings: Recorded[], settings: SideSettings, s
     side.inputs.push(file.name, ...filesOf(scenario));
     for (const [checker, run] of checked.runs) {
       if (run.target !== null && !coversTarget(targets, run.target)) continue;
+      if (outOfReach) run.findings.push(outOfReachFinding(file.name, outOfReach));
       side.runs.push({ path, scenario, missingScenario, run, requests: traces.get(checker)?.requests ?? [] });
     }
   }
@@ -92,8 +95,9 @@ export function concludeSide(runs: SideRun[]): void {
   conclude([...byScenario].map(([scenario, group]) => ({ scenario, runs: group.map(({ run }) => run) })));
 }
 
-async function isSimulated({ name, inFolder }: RecordingFile, files: FileTree): Promise<boolean> {
-  return inFolder ? isScenarioName(name) : files.kind(name) === 'file' && isScenario(name, files);
+async function isSimulated({ name, inFolder, realPath }: RecordingFile, files: FileTree): Promise<boolean> {
+  // What is already in memory has a name, but nothing that lies on the disk under that name is about it.
+  return inFolder ? isScenarioName(name) : realPath !== undefined && isScenario(name, files);
 }
 
 function addScenario({ file, path }: SideFile, settings: SideSettings, side: DiffSide): void {
@@ -105,7 +109,7 @@ function addScenario({ file, path }: SideFile, settings: SideSettings, side: Dif
 
 export async function readFiles(files: SideFile[], settings: SideSettings): Promise<DiffSide> {
   const side = emptySide();
-  const snapshots = new SnapshotScenarios(settings.files);
+  const snapshots = new SnapshotScenarios(settings.files, settings.otherScenarios);
   const given = settings.scenario && { scenario: settings.scenario };
   const recordings: Recorded[] = [];
   for (const it of files) {
@@ -124,12 +128,10 @@ export async function readFiles(files: SideFile[], settings: SideSettings): Prom
 }
 
 export function readSide(input: RecordingInput, settings: SideSettings): Promise<DiffSide> {
-  // What is already in memory has a name, but nothing that lies on the disk under that name is about it.
-  const files =
-    typeof input === 'string' && input !== '-' ? settings.files : { ...settings.files, kind: () => undefined };
   const pathOf = ({ name, inFolder }: RecordingFile): string => (inFolder ? relative(input as string, name) : '');
+  const files = distinctFiles([input], settings.body, settings.files);
   return readFiles(
-    recordingFiles(input, files, settings.body).map((file) => ({ file, path: pathOf(file) })),
-    { ...settings, files },
+    files.map((file) => ({ file, path: pathOf(file) })),
+    settings,
   );
 }

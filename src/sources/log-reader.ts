@@ -35,7 +35,6 @@ export class LogReader {
   looksLikeTraffic = true;
   /** The line of the first entry that stands for a request and lacks its body. */
   firstMissing: number | undefined;
-  rereadable = true;
   bytesRead = 0;
   size = 0;
   private opened: OpenFile | undefined;
@@ -97,7 +96,6 @@ export class LogReader {
     const opened = this.file.open();
     this.opened = opened;
     this.size = opened.size;
-    this.rereadable = opened.rereadable;
     const counted = async (buffer: Buffer, offset: number): Promise<number> => {
       const count = await opened.source(buffer, offset);
       this.bytesRead += count;

@@ -7,7 +7,7 @@ import type { Scenario } from '../scenario/scenario';
 import { InputError } from '../support/input-error';
 import { readFiles, type SideSettings } from './diff-side';
 import { loadScenario } from './load-scenario';
-import { recordingFiles } from './recording-files';
+import { distinctFiles, recordingFiles } from './recording-files';
 
 /** A scenario that is newer than the ref, or was invalid then, still says what both sides should do. */
 function asItWas(scenario: Scenario | undefined, files: GitTree): Scenario | undefined {
@@ -21,7 +21,7 @@ function asItWas(scenario: Scenario | undefined, files: GitTree): Scenario | und
 
 /** `named` are all the paths of the diff. A move from one of them to another needs no help from git. */
 export async function readPast(path: string, named: string[], files: GitTree, now: SideSettings): Promise<DiffSide> {
-  const own = files.kind(path) ? recordingFiles(path, files, now.body) : [];
+  const own = files.kind(path) ? distinctFiles([path], now.body, files) : [];
   const movedIn = files
     .renames()
     .filter(({ from, to }) => isInside(to, path) && !named.some((it) => isInside(from, it)))

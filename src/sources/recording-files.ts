@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Unreadable } from '../check/report';
-import { disk, type FileTree, type OpenFile, onFile, statOf } from '../files/read';
+import { Pipe } from '../files/pipe';
+import { disk, type FileTree, isPipe, type OpenFile } from '../files/read';
 import type { OpenOptions } from '../recordings';
 import { sourceOfChunks } from '../recordings/window';
 import { groupBy } from '../support/collections';
@@ -15,9 +15,12 @@ export interface RecordingFile {
   open(): OpenFile;
   /** A file that was only found in a folder may be anything. */
   inFolder: boolean;
-  isStandardInput?: boolean;
+  /** For standard input or a named pipe. `open` reads through it, and `checkStream` closes it. */
+  pipe?: Pipe;
   /** Another thread can open it by its name. */
   isOnDisk?: boolean;
+  /** Where links lead. Only for what has a place among files. */
+  realPath?(): string;
   /** For `openRecording`. */
   reading: OpenOptions;
 }
@@ -64,6 +67,7 @@ export function recordingFile(name: string, inFolder: boolean, files: FileTree, 
     open: () => files.open(name),
     inFolder,
     isOnDisk: files === disk,
+    realPath: () => files.realPath(name),
     reading: {
       body,
       mayBeAnything: inFolder && !LOG_NAME.test(basename(name)),
@@ -72,41 +76,42 @@ export function recordingFile(name: string, inFolder: boolean, files: FileTree, 
   };
 }
 
+function piped(file: RecordingFile): RecordingFile {
+  const pipe = new Pipe(file.open);
+  return { ...file, pipe, isOnDisk: false, realPath: undefined, open: () => pipe.open() };
+}
+
 export function recordingFiles(input: RecordingInput, files: FileTree = disk, body?: string): RecordingFile[] {
   if (body && !body.startsWith('/'))
     throw new InputError('--body takes a JSON pointer, which starts with a slash, such as /llm/params.');
-  const unseekable = (
-    name: string,
-    chunks: () => Iterable<Buffer> | AsyncIterable<Buffer>,
-    rereadable: boolean,
-  ): RecordingFile[] => [
-    {
-      name,
-      inFolder: false,
-      isStandardInput: !rereadable,
-      reading: { body },
-      open: () => ({ source: sourceOfChunks(chunks()), size: 0, rereadable, close() {} }),
-    },
-  ];
-  if (typeof input !== 'string') return unseekable(input.name, () => [Buffer.from(input.content)], true);
-  if (input === '-') return unseekable('(stdin)', () => process.stdin, false);
+  const ofChunks = (name: string, chunks: () => Iterable<Buffer> | AsyncIterable<Buffer>): RecordingFile => ({
+    name,
+    inFolder: false,
+    reading: { body },
+    open: () => ({ source: sourceOfChunks(chunks()), size: 0, close() {} }),
+  });
+  if (typeof input !== 'string') return [ofChunks(input.name, () => [Buffer.from(input.content)])];
+  if (input === '-') return [piped(ofChunks('(stdin)', () => process.stdin))];
   const kind = files.kind(input);
   if (!kind) throw new InputError('no such file or folder', { file: input });
+  if (files === disk && isPipe(input)) return [piped(recordingFile(input, false, files, body))];
   const names = kind === 'folder' ? files.list(input) : [input];
   const found = names.map((name) => recordingFile(name, kind === 'folder', files, body));
   return inOrderOfGrowth(withoutBodyFiles(found));
 }
 
-function realPathOf({ name, isOnDisk }: RecordingFile): string | undefined {
-  return isOnDisk && statOf(name)?.isFile() ? onFile(name, () => realpathSync.native(name)) : undefined;
-}
-
 /** Each file of the inputs once. Log rotation keeps a link such as `current.log`, whose requests must not count twice. */
-export function distinctFiles(inputs: RecordingInput[], body: string | undefined): RecordingFile[] {
-  const files = withoutBodyFiles(inputs.flatMap((input) => recordingFiles(input, disk, body)));
-  return [...groupBy(files, (file) => realPathOf(file) ?? file).values()].map(
-    (same) => same.find(({ inFolder }) => !inFolder) ?? same[0],
-  );
+export function distinctFiles(
+  inputs: RecordingInput[],
+  body: string | undefined,
+  tree: FileTree = disk,
+): RecordingFile[] {
+  const files = withoutBodyFiles(inputs.flatMap((input) => recordingFiles(input, tree, body)));
+  return [...groupBy(files, (file) => file.realPath?.() ?? file)].map(([real, same]) => {
+    const isOriginal = ({ name }: RecordingFile): boolean =>
+      typeof real === 'string' && basename(real) === basename(name);
+    return same.find(({ inFolder }) => !inFolder) ?? same.find(isOriginal) ?? same[0];
+  });
 }
 
 export function nothingReadable(unreadable: Unreadable[], inputs: RecordingInput[]): InputError {

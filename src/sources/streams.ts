@@ -1,5 +1,3 @@
-// Decides which files are one stream: logs whose entries have times, and files of one request each.
-import { statOf } from '../files/read';
 import { openRecording } from '../recordings';
 import { RecordingError } from '../recordings/entry';
 import { InputError } from '../support/input-error';
@@ -52,10 +50,9 @@ export async function streamsOf(files: RecordingFile[], separately: boolean): Pr
   const joined: StreamFile[] = [];
   const store = new PieceStore();
   for (const file of files) {
-    // A pipe cannot be looked into and then read again.
-    const isPipe = file.isStandardInput || statOf(file.name)?.isFile() === false;
+    // A pipe may be too long to be read again, which sorting a stream may need.
     const start =
-      separately || files.length === 1 || isPipe
+      separately || files.length === 1 || file.pipe
         ? undefined
         : await startOf(file, store).catch((error) => {
             // The check itself will report it.

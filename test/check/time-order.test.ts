@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { check } from '../../src/api/check';
@@ -41,10 +41,28 @@ describe('a log too long to sort in memory', () => {
     expect(reversed.runs[0].bill).toEqual({ ...sorted.runs[0].bill, basis: 'reported' });
   });
 
-  test('is no pass on standard input, which cannot be read again', () => {
-    const input = jsonLines(day.toSpliced(700, 2).toReversed());
-    const { status, stdout } = wirecheck(['check', '-'], { input });
-    expect([status, stdout]).toEqual([1, expect.stringContaining('out-of-order')]);
+  test.each([
+    ['newest first', day.toReversed()],
+    ['one worker after the other', [0, 1].flatMap((worker) => day.filter((_, index) => index % 2 === worker))],
+  ])('gives the same report through a pipe, %s, and leaves no file', (_, entries) => {
+    // Larger than what a pipe's copy keeps in memory.
+    const input = jsonLines(entries.map((it) => ({ ...it, trace: 'x'.repeat(5000) })));
+    const [cwd, TMPDIR] = [folderWith({ '(stdin)': input }), folderWith()];
+    const [piped, named] = ['-', '(stdin)'].map((it) =>
+      wirecheck(['check', it, '--format', 'json'], { cwd, input, env: { TMPDIR } }),
+    );
+    expect([piped.status, piped.stdout, readdirSync(TMPDIR)]).toEqual([1, named.stdout, []]);
+    expect(findingsOf(JSON.parse(piped.stdout))).toEqual([expect.stringContaining('system-changed')]);
+  });
+
+  test('needs no disk on a pipe if it is in order, and otherwise shows no finding without one', () => {
+    const padded = day.map((it) => ({ ...it, trace: 'x'.repeat(5000) }));
+    const env = { TMPDIR: join(folderWith(), 'absent') };
+    const [sorted, reversed] = [padded, padded.toReversed()].map((it) =>
+      wirecheck(['check', '-'], { input: jsonLines(it), env }),
+    );
+    expect(sorted).toMatchObject({ status: 1, stdout: expect.stringContaining('system-changed') });
+    expect(reversed).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('out of time order') });
   });
 });
 

@@ -158,3 +158,17 @@ test('a link to itself stops neither gate', () => {
   expect(json(['diff', '--base', 'main', '.'])).toMatchObject({ status: 0, changes: [] });
   expect(json(['simulate', SCENARIO, '--snapshot', 'wire'])).toMatchObject({ status: 0 });
 });
+
+test('a log and a link to it count once, now and at the ref', () => {
+  const { cwd, commit, json } = repository();
+  const log = readFileSync(join(cwd, 'log.jsonl'));
+  mkdirSync(join(cwd, 'logs'));
+  for (const name of ['day.jsonl', 'equal.jsonl']) writeFileSync(join(cwd, 'logs', name), log);
+  commit();
+  const once = json(['diff', 'logs', 'logs']);
+  symlinkSync('day.jsonl', join(cwd, 'logs/current.log'));
+  symlinkSync('current.log', join(cwd, 'logs/alias.log'));
+  commit();
+  expect(once.compared).toHaveLength(4);
+  expect([json(['diff', 'logs', 'logs']), json(['diff', '--base', 'HEAD', 'logs'])]).toEqual([once, once]);
+});

@@ -5,7 +5,7 @@ import type { Rule } from './rule';
 const CAUSES = {
   'no-pairs': 'No request continues another, or shares its start with one.',
   'too-far-apart': 'A conversation went on after it had been dropped from memory (warning).',
-  'out-of-order': 'The log is not sorted oldest first, and has no times or cannot be read again.',
+  'out-of-order': 'The log is not sorted oldest first, and has no times to sort it by.',
 };
 type Cause = keyof typeof CAUSES;
 
