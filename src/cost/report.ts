@@ -47,7 +47,7 @@ export interface Layout {
   markers?: LayoutMarker[];
   /** How to get it. Absent if the requests are like this already. */
   change?: string;
-  /** For `findings-fixed`: it counts reads that need more or longer writes, which only `best-markers` pays for. */
+  /** For `findings-fixed`: no lifetime outlasts the pauses, and requests that would keep entries alive are not priced. */
   at_best?: boolean;
   problems: LayoutProblem[];
   /** True for one layout of each target or agent, unless there is no price or each has a problem. */

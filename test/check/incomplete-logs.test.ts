@@ -51,6 +51,11 @@ test.each([
     turns('hello', GREETING, 'yes', 'Which one?', 'The red'),
   ],
   [
+    'a greeting that is a word of the other',
+    turns('Please say hi to the mechanic who mended my rear brake last week, and thank her.'),
+    turns('hi', GREETING, 'Is it late?'),
+  ],
+  [
     'a canned opening, and a "yes" somewhere',
     turns('I need help with my order', GREETING, 'Is it late?', 'Shall I look?', 'yes'),
     turns('I need help with my order', GREETING, 'Do you sell tyres?', 'For a racer?', 'yes', 'We do.', 'Good'),

@@ -30,10 +30,13 @@ const ALIKE = 0.6;
 export function compareMessages(a: Block, b: Block): 'trimmed' | 'retouched' | 'alike' | 'different' {
   const [before, after] = [textIn(a), textIn(b)];
   if (before && before.trim() === after.trim()) return 'trimmed';
-  const [one, other] = [new Set(wordsOf(before)), new Set(wordsOf(after))];
+  const [fewer, more] = [wordsOf(before), wordsOf(after)].sort((x, y) => x.length - y.length) as [string[], string[]];
+  const [one, other] = [new Set(fewer), new Set(more)];
   const share = countShared(one, other) / Math.min(one.size, other.size);
   if (!(share >= ALIKE)) return 'different';
-  return share === 1 || findCulprit(before, after) === 'timestamp' ? 'retouched' : 'alike';
+  // A lone "hi" or "no" is somewhere in many a text, but rarely opens or ends it.
+  const isByChance = fewer.length === 1 && fewer[0] !== more[0] && fewer[0] !== more.at(-1);
+  return (share === 1 && !isByChance) || findCulprit(before, after) === 'timestamp' ? 'retouched' : 'alike';
 }
 
 /** A text, with its words found only if someone asks. */
