@@ -39,6 +39,19 @@ test('diff judges such a snapshot with the scenario of the other side', async ()
   expect(JSON.parse(wirecheck(['diff', '-', file, '--format', 'json'], { input: content }).stdout)).toMatchObject(same);
 });
 
+test('so a budget that only the piped side breaks is introduced', async () => {
+  const snapshotOf = async (instructions: string) => {
+    const folder = folderWith({
+      'shop.scenario.json': { ...shop(), instructions, expect: [{ max_prompt_tokens: 3000 }] },
+    });
+    await simulate(join(folder, 'shop.scenario.json'), { snapshot: folder, update: true });
+    return join(folder, 'shop.openai-gpt-5.6.wire');
+  };
+  const [lean, wordy] = [await snapshotOf('Help.'), await snapshotOf('Help them. '.repeat(3000))];
+  const { introduced } = await diff(lean, { name: 'new', content: readFileSync(wordy) });
+  expect(introduced.map(({ rule }) => rule)).toContain('expectation-failed');
+});
+
 test("cost takes the prices of a snapshot's scenario, protects that file, and says when it is gone", async () => {
   const { scenario, file } = await project();
   const priced = await cost(file, { scenario });
