@@ -208,7 +208,7 @@ export class RunChecker {
       owner.totals.addAvoidable(agent, surcharge);
     }
     if (linker.missed) this.report('nothing-compared', tooFarApart(linker.missed));
-    if (direction.isReversed) this.report('nothing-compared', outOfOrder(direction.backwards, false));
+    if (direction.isReversed) this.report('nothing-compared', outOfOrder(direction.backwards));
     if (!scenario) return;
     const facts = {
       label: labelOf({ target, requests: this.requests }),

@@ -82,5 +82,6 @@ export function compareSides(
     introduced,
     resolved: all.flatMap((it) => it.resolved).filter((it) => !moved.has(it)),
     unreadable,
+    skipped_files: sumOf(sides, ([, after]) => after.skipped),
   };
 }

@@ -88,4 +88,6 @@ export interface DiffReport {
   introduced: RunFinding[];
   resolved: RunFinding[];
   unreadable: Unreadable[];
+  /** Scenarios of "after" that have no targets, and so no requests to compare. */
+  skipped_files?: number;
 }

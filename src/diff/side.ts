@@ -20,10 +20,12 @@ export interface DiffSide {
   scenarios: { path: string; scenario: Scenario }[];
   unreadable: Unreadable[];
   inputs: string[];
+  /** How many of `scenarios` were not simulated. */
+  skipped: number;
 }
 
 export function emptySide(): DiffSide {
-  return { runs: [], scenarios: [], unreadable: [], inputs: [] };
+  return { runs: [], scenarios: [], unreadable: [], inputs: [], skipped: 0 };
 }
 
 type RunKey = (side: SideRun) => string | undefined;

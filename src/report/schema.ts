@@ -260,6 +260,7 @@ export const reportSchema: z.ZodMiniType<Report | DiffReport | CostReport> = z.u
     changes: z.array(change),
     introduced: runFindings,
     resolved: runFindings,
+    skipped_files: z.optional(count),
   }),
   objectOf<CostReport>('cost_report')({
     ...verdict,

@@ -29,7 +29,8 @@ export function tally(findings: Finding[], groups?: Folded[]): string {
 }
 
 function summariseDiff(report: DiffReport): string {
-  const { compared, changes, introduced, resolved } = report;
+  const { compared, changes, introduced, resolved, skipped_files } = report;
+  const skipped = skipped_files ? ` (${counted(skipped_files, 'scenario')} with no targets skipped)` : '';
   const distinctChanges = sumOf(changesByRun(report), ([, shown]) => shown.length);
   const counts = [
     counted(changes.length, 'change') + distinctAmong(changes.length, distinctChanges),
@@ -37,7 +38,7 @@ function summariseDiff(report: DiffReport): string {
     `${formatNumber(resolved.length)} resolved${distinctAmong(resolved.length, fold(resolvedIn(report)).length)}`,
   ];
   const isSame = !changes.length && !introduced.length && !resolved.length;
-  return `${counted(compared.length, 'run')} compared: ${isSame ? 'no changes' : counts.join(', ')}`;
+  return `${counted(compared.length, 'run')} compared${skipped}: ${isSame ? 'no changes' : counts.join(', ')}`;
 }
 
 function summariseCheck({ runs, skipped_files }: Report): string {

@@ -103,6 +103,7 @@ async function isSimulated({ name, inFolder, realPath }: RecordingFile, files: F
 function addScenario({ file, path }: SideFile, settings: SideSettings, side: DiffSide): void {
   const scenario = loadScenario(file.name, settings.files);
   if (isMeantToSimulate(scenario) || !file.inFolder) side.runs.push(...traceScenario(scenario, path, settings));
+  else side.skipped++;
   side.scenarios.push({ path, scenario });
   side.inputs.push(...filesOf(scenario));
 }

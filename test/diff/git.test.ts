@@ -172,3 +172,11 @@ test('a log and a link to it count once, now and at the ref', () => {
   expect(once.compared).toHaveLength(4);
   expect([json(['diff', 'logs', 'logs']), json(['diff', '--base', 'HEAD', 'logs'])]).toEqual([once, once]);
 });
+
+test('a scenario with no targets is counted as skipped', () => {
+  const { cwd, commit, json } = repository();
+  writeFileSync(join(cwd, 'gates.scenario.json'), JSON.stringify({ capabilities: [{ id: 'a', tools: ['a_*'] }] }));
+  commit();
+  expect(json(['diff', '--base', 'HEAD', '.'])).toMatchObject({ status: 0, skipped_files: 1 });
+  expect(wirecheck(['diff', '--base', 'HEAD', '.'], { cwd }).stdout).toContain('(1 scenario with no targets skipped)');
+});

@@ -36,16 +36,14 @@ export function tooFarApart(count: number): Draft<Cause> {
   };
 }
 
-export function outOfOrder(count: number, isTimed: boolean): Draft<Cause> {
+export function outOfOrder(count: number): Draft<Cause> {
   return {
     cause: 'out-of-order',
     severity: 'error',
     count,
     pointer: '',
     message: `${counted(count, 'request')} stood after later ones, and could not be put in order, so other findings may be wrong.`,
-    fix: isTimed
-      ? 'Check the log as a file, which can be read again, or sort it by time first.'
-      : 'Sort the log oldest first, or give each entry a time.',
+    fix: 'Sort the log oldest first, or give each entry a time.',
   };
 }
 

@@ -9,7 +9,7 @@ import { difference, dollars, layoutName, layoutTable, problemCell, usageCells }
 
 const MOST_AGENTS = 10;
 const HEADING = ['layout', 'round trips', 'tokens', 'cached', 'input', ''];
-const AT_BEST = '"At best" leaves out the writes that mending the markers takes. best-markers pays for them.';
+const AT_BEST = '"At best" leaves out the requests that would keep entries from expiring.';
 
 function cellsOf(layout: Layout, written: Layout): string[] {
   const { bill, at_best } = layout;
