@@ -1,3 +1,4 @@
+// Decides which files are one stream: logs whose entries have times, and files of one request each.
 import { openRecording } from '../recordings';
 import { RecordingError } from '../recordings/entry';
 import { InputError } from '../support/input-error';

@@ -33,14 +33,17 @@ describe.each([
       ...[1, 3, 5, 7].map((n) => [...start, ...edited.slice(0, n)]),
     ].map((history) => ({ conversation, ...ask(history) }));
 
+  /** Another conversation, whose first request is missing. */
+  const gap = ask(turns('Which oil suits a wet road?', 'A thick one.', 'Do you sell it?'));
+
   test.each(['Send me a new one by post.', 'yes'])('is no error in any sample, having said "%s"', async (taken) => {
-    for (const sample of samplesOf(log(taken))) expect(await errorsIn(sample)).toEqual([]);
+    for (const sample of samplesOf(log(taken))) expect(await errorsIn([gap, ...sample])).toEqual([]);
   });
 
-  test('is a warning where only the edit itself is missing', async () => {
-    expect(await breaksIn(log('Send me a new one by post.').toSpliced(3, 1))).toEqual([
-      '4 warning prefix-break history-edited /messages/5/content',
-    ]);
+  test('looks like an agent that replaces it, which is an error unless the log has gaps', async () => {
+    const replaced = log('Send me a new one by post.').toSpliced(3, 1);
+    expect(await breaksIn(replaced)).toEqual(['4 error prefix-break history-edited /messages/5/content']);
+    expect(await breaksIn([gap, ...replaced])).toEqual(['5 warning prefix-break history-edited /messages/5/content']);
   });
 });
 

@@ -44,6 +44,8 @@ export function isSideCall(earlier: CheckedRequest, later: CheckedRequest): bool
 export class Agent {
   /** Its conversations do not all open with one head, so a head that differs may be another user's. */
   variesByConversation = false;
+  /** The log lacks some of its requests: one came with no predecessor, or skipped a turn. */
+  hasGaps = false;
   private openingSignature: number | undefined;
   private readonly strangers = new WeakMap<Agent, boolean>();
 

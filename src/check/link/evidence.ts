@@ -14,8 +14,8 @@
 //   (missing)  "Hi"  "Hello!"  "Is order 1042 late?"  "Yes."  "Cancel it."
 //   branch     "Hi"  "Hello!"  "Is order 1042 late?"  "Yes."  "Cancel it."  "Done."  "Thanks."
 //
-// So a shared start, however long, shows only that two requests are related. A fault is certain when something from
-// after the place where they part has come back.
+// So a shared start, however long, shows only that two requests are related. In a log with gaps, a fault is certain
+// only when something from after the place where they part has come back.
 import type { Block } from '../../wire/block';
 import { type CheckedRequest, isFirstRequest, writtenHistory } from '../request';
 import { type Agent, isSideCall } from './agents';
@@ -213,6 +213,7 @@ export class Evidence {
       return sameConversation;
     const isNextTurn = this.request.prompt.history.modelTurns === prompt.history.modelTurns + 1;
     if (!isNextTurn || candidate.waiting <= 0 || !(isInNewest || sameConversation)) return undefined;
+    if (sameConversation && !this.agent.hasGaps) return sameConversation;
     return edit ?? (grown.length ? 'replaced-message' : undefined);
   }
 

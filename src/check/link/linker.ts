@@ -10,7 +10,7 @@ import { type Agent, Agents } from './agents';
 import { Evidence, sharedPrefixLength, type Verdict } from './evidence';
 import { HeldHistories } from './held-history';
 import { Branch, headHashOf, type MemoryBudget, type Remembered, RequestMemory, traceOf } from './memory';
-import { LINK_REASONS, type Link, type LinkReason, linkTo } from './reasons';
+import { LINK_REASONS, type Link, linkTo } from './reasons';
 
 /** Where a request stands among the others. */
 export interface Placement {
@@ -28,9 +28,6 @@ export interface Placement {
 
 /** How far back to look where a request shares no block with the one before it. */
 const MOST_RECENT = 16;
-
-/** A label says whose conversation it is. It cannot rule out a side call, or a user's edit that the log lacks. */
-const SETTLED_BY_LABEL = new Set<LinkReason>(['stock-words', 'similar-message']);
 
 export class Linker {
   /** Counts requests whose predecessor had been forgotten to save memory. */
@@ -64,6 +61,7 @@ export class Linker {
     const { link, parent } = found || held ? { link: found } : this.byEvidence(request, agent, headHash);
     const opensConversation = !link || (link.relation !== 'held' && isFirstRequest(request) && !named);
     if (!link && this.memory.wasLost(request.prompt.history.signatureTurnAgo)) this.missed++;
+    if (!found && !held && !isFirstRequest(request) && (!link || link.reason === 'extends')) agent.hasGaps = true;
     if (opensConversation) agent.opensWith(request);
     const sharedBlocks =
       link && link.relation !== 'held'
@@ -137,7 +135,9 @@ export class Linker {
     const best = verdicts.find(({ candidate }) => candidate.request.conversation === request.conversation);
     if (!best && isFirstRequest(request)) return {};
     if (!best) return { parent: verdicts.find(({ reason }) => !LINK_REASONS[reason].guess)?.candidate.request };
-    const isSettled = isLabelled && SETTLED_BY_LABEL.has(best.reason);
+    // A label says whose conversation it is. It cannot rule out a side call, or a user's edit that the log lacks.
+    const staysGuess = best.reason === 'head-dropped' || (best.reason === 'replaced-message' && agent.hasGaps);
+    const isSettled = isLabelled && LINK_REASONS[best.reason].guess && !staysGuess;
     return { link: linkTo(best.candidate.request, isSettled ? 'same-label' : best.reason) };
   }
 
