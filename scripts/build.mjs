@@ -24,7 +24,8 @@ const common = {
   mainFields: ['module', 'main'],
   // js-yaml's CommonJS build parses faster than the module that would be bundled.
   external: ['wirecheck/package.json', 'js-yaml'],
-  supported: { 'dynamic-import': false },
+  // V8 loads Unicode tables to parse a pattern such as /\p{Emoji}/, even one that never runs. This makes it a call.
+  supported: { 'dynamic-import': false, 'regexp-unicode-property-escapes': false, 'regexp-set-notation': false },
   logLevel: 'warning',
 };
 

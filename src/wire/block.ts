@@ -150,7 +150,9 @@ function tallyFor({ value, events }: Part, key: string, { markers }: Item, piece
       events.filter(({ action }) => action === 'define'),
       piece,
     );
-  const tally = talliesOfMarked.get(key) ?? tallyOf(value);
+  const known = talliesOfMarked.get(key);
+  const tally = known ?? tallyOf(value);
+  if (known) talliesOfMarked.delete(key);
   if (talliesOfMarked.size >= MOST_MARKED) talliesOfMarked.clear();
   if (markers.length) talliesOfMarked.set(key, tally);
   return tally;

@@ -58,7 +58,8 @@ export class ToolTracker {
   track(request: CheckedRequest, link: Link | undefined, earlier: ToolView | undefined, repeated: number): ToolView {
     const { history, held, allowedTools } = request.prompt;
     const base = earlier && (repeated || request.continues) ? earlier : NO_VIEW;
-    const view = { ...base, everLoaded: (link?.relation !== 'fork' && earlier?.everLoaded) || NO_VIEW.everLoaded };
+    const view = { ...base };
+    view.everLoaded = (link?.relation !== 'fork' && earlier?.everLoaded) || NO_VIEW.everLoaded;
     view.handedOff = request.restart === 'handoff' || earlier?.handedOff === true;
     const open = this.loader && new OpenCalls(base.open);
     if (held) {
