@@ -2,6 +2,7 @@
 
 import { eachMember, endOfValue, expectEnd, OPEN_ARRAY, OPEN_OBJECT, skipSpace, unexpected } from '../json/spans';
 import type { JsonObject } from '../json/value';
+import { MIB } from '../support/limits';
 import type { Body } from '../wire/body';
 import { Frame } from '../wire/frame';
 import type { Piece, PieceStore } from '../wire/pieces';
@@ -12,6 +13,7 @@ const HISTORY_KEYS = new Set(
   Object.values(FORMATS).flatMap(({ shape }) => shape.historyKeys.filter((key) => PROMPT_KEYS.has(key))),
 );
 const MOST_FRAMES = 16;
+const LARGEST_FRAME = MIB;
 const START_OF_NULL = 0x6e;
 
 /** Lets an envelope take over a member: returns the member's end, or nothing to leave it to `readBodyAt`. */
@@ -77,7 +79,7 @@ export function readBodyAt(bytes: Buffer, start: number, store: PieceStore, hook
   const known = hook ? undefined : inKnownFrame(bytes, start, store);
   if (known) return known;
   const [body, history] = cut(bytes, start, store, hook);
-  if (hook || !history) return body;
+  if (hook || !history || body.size - (history.end - history.start) > LARGEST_FRAME) return body;
   body.frame = new Frame(body, history, bytes, start);
   if (store.frames.unshift(body.frame) > MOST_FRAMES) store.frames.pop();
   return body;
