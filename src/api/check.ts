@@ -35,16 +35,17 @@ export async function check(input: CheckInput | readonly CheckInput[], options: 
   checkOutputs(options.outputs ?? [], [...given, ...filesOf(scenario)]);
 
   const { bytes: exactBytes, separately, onProgress } = options;
-  const named = scenario ? undefined : await scenariosNamedBy(files);
+  const named = await scenariosNamedBy(scenario ? [] : files.filter(({ pipe }) => !pipe));
   const checked = new Map<RecordingFile, FileResult>();
   const batches: Batch[] = [];
-  for (const [own, group] of groupBy(files, (file) => scenario ?? named?.get(file)?.scenario)) {
+  for (const [own, group] of groupBy(files, (file) => scenario ?? named.get(file)?.scenario)) {
     const scenarioInput = options.scenario ?? own?.source;
     const found = await checkFiles(group, { scenario: own, scenarioInput, exactBytes, separately, onProgress });
     for (const [index, file] of group.entries()) checked.set(file, found[index]);
     batches.push({ scenario: own, runs: found.flatMap((result) => result?.runs ?? []) });
   }
-  for (const [file, { missing, outOfReach }] of named ?? []) {
+  const piped = await scenariosNamedBy(scenario ? [] : files.filter(({ pipe }) => pipe));
+  for (const [file, { missing, outOfReach }] of [...named, ...piped]) {
     const findings = checked.get(file)?.runs[0]?.findings;
     if (missing) findings?.push(missingScenarioFinding(file.name, missing));
     if (outOfReach) findings?.push(outOfReachFinding(file.name, outOfReach));

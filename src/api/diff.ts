@@ -60,11 +60,13 @@ async function readBoth(
   after: RecordingInput | ScenarioInput,
   settings: SideSettings,
 ): Promise<[DiffSide, DiffSide]> {
-  const hasNoFolder = typeof before === 'string' ? before === '-' || isPipe(before) : isRecording(before);
-  const first = await readWhole(hasNoFolder ? after : before, settings);
+  const hasNoFolder = (input: typeof before): boolean =>
+    typeof input === 'string' ? input === '-' || isPipe(input) : isRecording(input);
+  const isSwapped = hasNoFolder(before) && !hasNoFolder(after);
+  const first = await readWhole(isSwapped ? after : before, settings);
   const otherScenarios = first.runs.flatMap(({ scenario }) => scenario ?? []);
-  const second = await readWhole(hasNoFolder ? before : after, { ...settings, otherScenarios });
-  return hasNoFolder ? [second, first] : [first, second];
+  const second = await readWhole(isSwapped ? before : after, { ...settings, otherScenarios });
+  return isSwapped ? [second, first] : [first, second];
 }
 
 /** Compares two scenarios, recordings or snapshots, or two folders of them. */

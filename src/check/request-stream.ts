@@ -101,7 +101,7 @@ export class RequestStream {
     const { request, placement, pair } = linked;
     const before = pair?.earlier.outcome;
     const repeated = pair && !request.restart ? repeatedBlocks(pair) : 0;
-    const lookup = (repeated && takeLookup(linked)) || new Lookup(request);
+    const lookup = (repeated > 0 ? takeLookup(linked) : undefined) ?? new Lookup(request);
     const { tokens, use: own } = lookup.serve(request, this.cache);
     const use = pair?.relation === 'held' ? withHeldHistory(own, request, pair.earlier, !pair.broken) : own;
     const headTokens = tokens.before[request.tools.blocks.length + request.system.blocks.length] as number;

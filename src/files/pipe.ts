@@ -12,6 +12,7 @@ export class Pipe {
   canStartOver = true;
   private stream: OpenFile | undefined;
   private bytesRead = 0;
+  private isClosed = false;
   /** The copy is `head`, and then `spool`. */
   private readonly head: Buffer;
   private spool: Spool | undefined;
@@ -35,7 +36,9 @@ export class Pipe {
     return { source, size: 0, close() {} };
   }
 
+  /** What is in memory can still be read. */
   close(): void {
+    this.isClosed = true;
     this.dropCopy();
     this.stream?.close();
   }
@@ -51,6 +54,7 @@ export class Pipe {
   }
 
   private async readOn(room: Buffer): Promise<number> {
+    if (this.isClosed) return 0;
     this.stream ??= this.openStream();
     const count = await this.stream.source(room, 0);
     if (this.bytesRead + count > this.kept.inAll) this.dropCopy();

@@ -57,10 +57,10 @@ export function statOf(path: string): Stats | undefined {
   return onFile(path, () => statSync(path, { throwIfNoEntry: false }));
 }
 
-/** Or a device: whatever can be read only once. */
+/** Or a device, or a shell's here-string, which is a file with no name left: whatever has no place among files. */
 export function isPipe(path: string): boolean {
   const stats = statOf(path);
-  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
+  return stats !== undefined && (stats.isFile() ? stats.nlink === 0 : !stats.isDirectory());
 }
 
 /** Also true for the folder itself. */

@@ -6,9 +6,11 @@ import type { Prompt } from '../wire/prompt';
 import { historySection, type Stretch } from '../wire/section';
 import { endpointOf, routeOf } from './endpoint';
 import { FORMATS } from './index';
-import { promptOf } from './shared/prompt';
 
-/** A format's reader looks at the history for two things only: system messages that open it, and citations. */
+/**
+ * Beside its blocks, a format's reader takes two things from the history: citations, and items with the system role
+ * that open it, such as instructions or Codex's tool list. Where those differ, the body must be read in full.
+ */
 function withOtherHistory(known: Prompt, body: Body, { history: { key } }: Frame): Prompt | undefined {
   const { pointer, first = 0, reader } = known.history.stretches[0] as Stretch;
   const pieces = piecesOf(body, key);
@@ -16,7 +18,7 @@ function withOtherHistory(known: Prompt, body: Body, { history: { key } }: Frame
   if (first && sharedLength(pieces, piecesOf(known.body, key)) < first) return undefined;
   const history = historySection({ pointer, first, pieces: first ? pieces.slice(first) : pieces, reader });
   if (history.systemBlocks[0] === 0 || history.citable !== known.history.citable) return undefined;
-  const prompt = promptOf(known, known);
+  const prompt = { ...known };
   prompt.body = body;
   prompt.history = history;
   prompt.sameFrameAs = known;

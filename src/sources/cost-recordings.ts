@@ -1,4 +1,5 @@
 // Checks recordings, and prices each agent's other layouts in the same pass.
+
 import type { Run, Unreadable } from '../check/report';
 import type { RequestStream } from '../check/request-stream';
 import { compareBills, writtenIn } from '../cost/choose';
@@ -10,7 +11,7 @@ import { asRecording, checkStream, type RecordingSettings } from './check-record
 import { filesOf } from './load-scenario';
 import { type Progress, progressOver } from './progress';
 import type { RecordingFile } from './recording-files';
-import { scenariosNamedBy } from './snapshot-scenarios';
+import { type NamedScenario, scenariosNamedBy } from './snapshot-scenarios';
 import { type StreamFile, streamsOf } from './streams';
 
 export type Priced = Omit<CostReport, 'version' | 'ok'>;
@@ -29,21 +30,11 @@ function dearestFirst(a: Layout[], b: Layout[]): number {
   return Number(first.usd === null) - Number(second.usd === null) || compareBills(second, first);
 }
 
-/** Unless a scenario is `given`, a snapshot has the one that it names. `notes` is told of any that was not found. */
-async function streamsWithScenarios(
-  files: RecordingFile[],
-  given: Scenario | undefined,
-  separately: boolean,
-  notes: Set<string>,
-): Promise<[StreamFile[], Scenario | undefined][]> {
-  const named = given ? undefined : await scenariosNamedBy(files);
-  for (const { missing, outOfReach } of named?.values() ?? []) {
+function notesOnScenarios(named: Map<RecordingFile, NamedScenario>): string[] {
+  return [...named.values()].flatMap(({ missing, outOfReach }) => {
     const path = missing ?? outOfReach;
-    if (path) notes.add(`The scenario ${path} was not found, so its prices were not applied. Pass it with --scenario.`);
-  }
-  // A snapshot is a stream of its own.
-  const streams = await streamsOf(files, separately);
-  return streams.map((stream) => [stream, given ?? named?.get((stream[0] as StreamFile).file)?.scenario]);
+    return path ? `The scenario ${path} was not found, so its prices were not applied. Pass it with --scenario.` : [];
+  });
 }
 
 /** Also gives the names of the files that turned out to be inputs: recordings, and the scenarios that they name. */
@@ -58,11 +49,14 @@ export async function costRecordings(
     onProgress: progressOver(files.length, onProgress),
   };
   const agents: Layout[][] = [];
-  const notes = new Set<string>();
+  const named = await scenariosNamedBy(scenario ? [] : files.filter(({ pipe }) => !pipe));
+  const notes = new Set(notesOnScenarios(named));
   const unreadable: Unreadable[][] = [];
   const recordings: string[] = [];
   const scenarios = new Set<Scenario | undefined>();
-  for (const [joined, own] of await streamsWithScenarios(files, scenario, separately, notes)) {
+  for (const joined of await streamsOf(files, separately)) {
+    // A snapshot is a stream of its own.
+    const own = scenario ?? named.get((joined[0] as StreamFile).file)?.scenario;
     const checked = [...(await checkStream(joined, { ...settings, scenario: own }))].flatMap(([file, result]) => {
       const recording = asRecording(file, result);
       if (recording) recordings.push(file.name);
@@ -81,9 +75,10 @@ export async function costRecordings(
         notes.add(PARTIAL_LOG);
     }
   }
+  const piped = await scenariosNamedBy(scenario ? [] : files.filter(({ pipe }) => pipe));
   return {
     layouts: agents.sort(dearestFirst).flat(),
-    notes: [...notes],
+    notes: [...notes, ...notesOnScenarios(piped)],
     unreadable: unreadable.flat(),
     skipped_files: files.length - recordings.length,
     inputs: [...recordings, ...[...scenarios].flatMap(filesOf)],

@@ -20,7 +20,7 @@ export interface NamedScenario {
 
 const HEADER_BYTES = 8192;
 
-async function headOf({ open }: RecordingFile): Promise<string> {
+async function firstLinesOf({ open }: RecordingFile): Promise<string> {
   let file: OpenFile | undefined;
   try {
     file = open();
@@ -53,7 +53,7 @@ export class SnapshotScenarios {
   /** Empty for any other recording, and for the snapshot of a scenario that was never a file. */
   async of(file: RecordingFile): Promise<NamedScenario> {
     const mayBeSnapshot = !file.inFolder || file.name.endsWith('.wire');
-    const named = mayBeSnapshot ? snapshotHeader(await headOf(file))?.scenario : undefined;
+    const named = mayBeSnapshot ? snapshotHeader(await firstLinesOf(file))?.scenario : undefined;
     if (!named || !/\.jsonc?$/i.test(named)) return {};
     if (!file.realPath) {
       const scenario = this.atHand.find(({ source }) => basename(source) === basename(named));
@@ -65,6 +65,7 @@ export class SnapshotScenarios {
   }
 }
 
+/** Give it pipes only once they have been read: one program may be filling several in turn. */
 export async function scenariosNamedBy(files: RecordingFile[]): Promise<Map<RecordingFile, NamedScenario>> {
   const snapshots = new SnapshotScenarios(disk);
   const named = new Map<RecordingFile, NamedScenario>();

@@ -83,7 +83,7 @@ function closesItself(first: number | undefined): boolean {
 }
 
 /** Agents that take turns in a log each have their own first tool, system text and model. */
-const MOST_OPENERS = 8;
+const MOST_RECENT = 8;
 const MOST_FIELDS = 256;
 const LARGEST_FIELD = 2 ** 16;
 const SAMPLES = 48;
@@ -121,12 +121,10 @@ export class PieceStore {
   /** The piece at `start`, which opens the value of `key`. */
   read(bytes: Buffer, start: number, key: string): Piece {
     const recent = ensure(this.openers, key, emptyList);
-    for (let index = closesItself(bytes[start]) ? 0 : recent.length; index < recent.length; index++) {
-      const known = recent[index] as Piece;
-      if (known.standsAt(bytes, start)) return this.keep(known);
-    }
+    const known = closesItself(bytes[start]) && recent.find((piece) => piece.standsAt(bytes, start));
+    if (known) return this.keep(known);
     const piece = this.find(bytes, start);
-    if (recent.unshift(piece) > MOST_OPENERS) recent.pop();
+    if (recent.unshift(piece) > MOST_RECENT) recent.pop();
     return piece;
   }
 
@@ -170,7 +168,7 @@ export class PieceStore {
     this.parses++;
     const value = parseJsonSpan(bytes, start, end);
     if (end - start > LARGEST_FIELD) return value;
-    if (recent.unshift(Object.assign(new Field(bytes, start, end), { value })) > MOST_OPENERS) recent.pop();
+    if (recent.unshift(Object.assign(new Field(bytes, start, end), { value })) > MOST_RECENT) recent.pop();
     return value;
   }
 
@@ -185,6 +183,10 @@ export class PieceStore {
   advance(inUse = 0): void {
     release(this.takeFresh());
     if (this.generationSize < Math.max(SMALLEST_GENERATION, inUse)) return;
+    // A dropped piece that something else still holds would keep all that ever followed it.
+    for (const pieces of this.older.values())
+      for (const piece of pieces)
+        if (piece.generation < this.generation) piece.next = piece.row = piece.section = undefined;
     this.older = this.newer;
     this.newer = new Map();
     this.generation++;

@@ -132,22 +132,37 @@ export class Section implements Lists {
 
   /** The pointer to the item that holds block `index`, followed by `path`, which defaults to the block's own. */
   pointer(index: number, path: string | undefined = this.blocks[index]?.path): string {
-    const item = ensure(itemPointers, this, () => this.stretches.flatMap(pointersIn))[index];
-    return item === undefined ? (this.stretches.at(-1)?.pointer ?? '') : item + path;
+    const place = ensure(itemPlaces, this, () => placesIn(this.stretches));
+    const stretch = place.stretches[index];
+    return stretch
+      ? pointerIn(stretch, place.positions[index] as number) + path
+      : (this.stretches.at(-1)?.pointer ?? '');
   }
 }
 
-/** For each block of a section, the pointer of its item. */
-const itemPointers = new WeakMap<Section, string[]>();
+/** For each block of a section, the stretch that holds its item, and the item's position there. */
+interface Places {
+  stretches: Stretch[];
+  positions: number[];
+}
+
+const itemPlaces = new WeakMap<Section, Places>();
 
 function pointerIn({ pointer, first }: Stretch, position: number): string {
   return first === undefined ? pointer : `${pointer}/${first + position}`;
 }
 
-function pointersIn(stretch: Stretch): string[] {
-  return stretch.pieces.flatMap((_, position) =>
-    itemAt(stretch, position).blocks.map(() => pointerIn(stretch, position)),
-  );
+function placesIn(stretches: Stretch[]): Places {
+  const places: Places = { stretches: [], positions: [] };
+  for (const stretch of stretches) {
+    for (let position = 0; position < stretch.pieces.length; position++) {
+      for (let left = itemAt(stretch, position).blocks.length; left > 0; left--) {
+        places.stretches.push(stretch);
+        places.positions.push(position);
+      }
+    }
+  }
+  return places;
 }
 
 /** Whether `stretch` stands where `known` does, and begins with all of its pieces. */

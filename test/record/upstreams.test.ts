@@ -92,6 +92,7 @@ test.each([
   ['.env', 'https://a.example/v1', undefined, undefined],
   ['.env.local', 'https://a.example/v1', undefined, undefined],
   ['.env', 'https://api.openai.com/v1', undefined, 'https://api.openai.com/v1'],
+  ['.env', '$GATEWAY', 'http://127.0.0.1:1', 'http://127.0.0.1:1/v1'],
   ['.env', '', undefined, 'https://api.openai.com/v1'],
   ['.env', 'https://a.example/team/v1', 'http://127.0.0.1:1', 'http://127.0.0.1:1/team/v1'],
 ])('%s never chooses where a key goes: %j, with the upstream %s', (file, value, upstream, expected) => {

@@ -93,7 +93,8 @@ function doubtAbout(host: Host, env: Environment, inFiles: DotenvBaseUrl[]): str
 /** `inFiles` are the unset variables that the command may set by itself. */
 export function planUpstreams(own: Environment, upstream?: URL, inFiles: DotenvBaseUrl[] = []): Plan {
   // With an upstream, a file decides only the path.
-  const env = upstream ? { ...own, ...Object.fromEntries(inFiles.map(({ name, value }) => [name, value])) } : own;
+  const urls = inFiles.filter(({ value }) => webUrl(value)).map(({ name, value }) => [name, value]);
+  const env = upstream ? { ...own, ...Object.fromEntries(urls) } : own;
   const plan: Plan = { baseUrls: new Map(), notices: [] };
   const forwardable = HOSTS.filter(({ variables }) => !variables.signsRequests);
   const usual = forwardable.flatMap((host) => {

@@ -44,7 +44,7 @@ function problemsIn(context: RequestContext): Problem[] {
       ? Math.max(0, pair.earlier.prompt.history.turnAgo)
       : 0;
   const problems = findProblems(checks, request.prompt, followsSound ? firstUnjudged(context) : 0, from);
-  if (problems.length) faulty.add(request);
+  if (problems.some(({ ofHistory }) => ofHistory)) faulty.add(request);
   const edit = editIn(context);
   const invalidated = edit && checks.afterEdit?.(request.prompt, edit);
   if (invalidated) problems.push(invalidated);

@@ -18,6 +18,8 @@ export interface Problem {
   certain: boolean;
   /** Equal in later requests that merely carry the problem along. */
   identity: string;
+  /** Found by a check that skips history which it has seen before. */
+  ofHistory?: boolean;
 }
 
 export interface Hit {
@@ -162,6 +164,22 @@ function lastKeyOf(pointer: string): string {
   return pointer.split('/').findLast((key) => !/^\d*$/.test(key)) ?? 'request';
 }
 
+function problemsAmong(found: Found[], prompt: Prompt, ofHistory: boolean): Problem[] {
+  if (!found.length) return [];
+  return found
+    .filter(([check]) => check.applies?.(prompt) ?? true)
+    .map(([check, { pointer, message, cause = check.cause, subject, uncertain, identity = message }]) => ({
+      cause,
+      subject: subject ?? lastKeyOf(pointer),
+      pointer,
+      message,
+      fix: check.fix,
+      certain: !uncertain && (check.certain?.(prompt) ?? prompt.firstParty),
+      identity: `${cause} ${identity}`,
+      ofHistory,
+    }));
+}
+
 /** History blocks before `firstNew` were judged with an earlier request. Whole turns before `from` are unchanged. */
 export function findProblems(checks: Checks, prompt: Prompt, firstNew: number, from: number): Problem[] {
   const { tools, history } = prompt;
@@ -173,22 +191,10 @@ export function findProblems(checks: Checks, prompt: Prompt, firstNew: number, f
       0,
       runOnItems(tools, 0, (item) => judgeItem(item, tool, definition), []),
     );
-  const found = once(tools, judgeTools).slice();
-  runOnItems(history, firstNew, (item) => judgeItem(item, message, definition), found);
   const judgeFrame = (): Found[] => run(checks.frame, prompt, 0, []);
-  const inFrame = prompt.sameFrameAs ? once(prompt.sameFrameAs, judgeFrame) : judgeFrame();
-  run(checks.request, prompt, from, found);
-  if (!found.length && !inFrame.length) return [];
-  return [...found, ...inFrame]
-    .filter(([check]) => check.applies?.(prompt) ?? true)
-    .map(([check, { pointer, message, cause = check.cause, subject, uncertain, identity = message }]) => ({
-      cause,
-      subject: subject ?? lastKeyOf(pointer),
-      pointer,
-      message,
-      fix: check.fix,
-
-      certain: !uncertain && (check.certain?.(prompt) ?? prompt.firstParty),
-      identity: `${cause} ${identity}`,
-    }));
+  const inMessages = runOnItems(history, firstNew, (item) => judgeItem(item, message, definition), []);
+  return problemsAmong(once(tools, judgeTools), prompt, false).concat(
+    problemsAmong(run(checks.request, prompt, from, inMessages), prompt, true),
+    problemsAmong(prompt.sameFrameAs ? once(prompt.sameFrameAs, judgeFrame) : judgeFrame(), prompt, false),
+  );
 }
