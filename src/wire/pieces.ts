@@ -96,8 +96,12 @@ function fingerprint(bytes: Buffer, start: number, end: number): number {
   return print >> 2;
 }
 
-/** Look-alikes beyond this many are parsed again, which costs time and changes no verdict. */
+/** Older look-alikes than this many are parsed again, which costs time and changes no verdict. */
 const MOST_LOOK_ALIKES = 8;
+
+function among(lookAlikes: Piece[] | undefined, bytes: Buffer, start: number, end: number): Piece | undefined {
+  return lookAlikes?.slice(-MOST_LOOK_ALIKES).findLast((it) => it.length === end - start && it.standsAt(bytes, start));
+}
 
 /**
  * Pieces are listed in two generations. When the newer is full the older is dropped, and with it all that was not met
@@ -205,8 +209,7 @@ export class PieceStore {
   private find(bytes: Buffer, start: number): Piece {
     const end = endOfValue(bytes, start);
     const print = fingerprint(bytes, start, end);
-    const matches = (known: Piece): boolean => known.length === end - start && known.standsAt(bytes, start);
-    const known = this.newer.get(print)?.find(matches) ?? this.older.get(print)?.find(matches);
+    const known = among(this.newer.get(print), bytes, start, end) ?? among(this.older.get(print), bytes, start, end);
     if (known) return this.keep(known);
     checkValueCount(bytes, start, end);
     this.parses++;
@@ -226,9 +229,9 @@ export class PieceStore {
 
   private drop(piece: Piece): void {
     const listed = piece.generation === this.generation ? this.newer : this.older;
-    const others = listed.get(piece.fingerprint)?.filter((it) => it !== piece);
-    if (others?.length) listed.set(piece.fingerprint, others);
-    else listed.delete(piece.fingerprint);
+    const lookAlikes = listed.get(piece.fingerprint);
+    if (lookAlikes?.at(-1) === piece) lookAlikes.pop();
+    if (lookAlikes?.length === 0) listed.delete(piece.fingerprint);
   }
 
   private keep(piece: Piece): Piece {
@@ -238,7 +241,7 @@ export class PieceStore {
     this.generationSize += sizeInMemory(piece);
     const lookAlikes = this.newer.get(piece.fingerprint);
     if (!lookAlikes) this.newer.set(piece.fingerprint, [piece]);
-    else if (lookAlikes.unshift(piece) > MOST_LOOK_ALIKES) lookAlikes.pop();
+    else lookAlikes.push(piece);
     return piece;
   }
 }

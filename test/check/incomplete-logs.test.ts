@@ -17,6 +17,13 @@ const start = [
 ];
 const edited = turns('Where is your workshop?', 'In Oslo.', 'When is it open?', 'All week.', 'yes', 'Good.', 'Bye.');
 
+/** Other conversations, whose first requests are missing. */
+const gapsUnder = (prompt?: string) =>
+  ['oil', 'tyre', 'lamp'].map((it) =>
+    ask(turns(`Which ${it} suits a wet road?`, `A good ${it}.`, `Sell me that ${it}.`), prompt),
+  );
+const gaps = gapsUnder();
+
 /** Every way to keep some of the entries, in their order. */
 const samplesOf = (entries: unknown[]) =>
   Array.from({ length: 2 ** entries.length - 1 }, (_, bits) => entries.filter((_, at) => (bits + 1) & (1 << at)));
@@ -33,17 +40,16 @@ describe.each([
       ...[1, 3, 5, 7].map((n) => [...start, ...edited.slice(0, n)]),
     ].map((history) => ({ conversation, ...ask(history) }));
 
-  /** Another conversation, whose first request is missing. */
-  const gap = ask(turns('Which oil suits a wet road?', 'A thick one.', 'Do you sell it?'));
-
   test.each(['Send me a new one by post.', 'yes'])('is no error in any sample, having said "%s"', async (taken) => {
-    for (const sample of samplesOf(log(taken))) expect(await errorsIn([gap, ...sample])).toEqual([]);
+    for (const sample of samplesOf(log(taken))) expect(await errorsIn([...gaps, ...sample])).toEqual([]);
   });
 
   test('looks like an agent that replaces it, which is an error unless the log has gaps', async () => {
     const replaced = log('Send me a new one by post.').toSpliced(3, 1);
     expect(await breaksIn(replaced)).toEqual(['4 error prefix-break history-edited /messages/5/content']);
-    expect(await breaksIn([gap, ...replaced])).toEqual(['5 warning prefix-break history-edited /messages/5/content']);
+    expect(await breaksIn([...gaps, ...replaced])).toEqual([
+      '7 warning prefix-break history-edited /messages/5/content',
+    ]);
   });
 });
 
@@ -64,7 +70,7 @@ test.each([
     turns('I need help with my order', GREETING, 'Do you sell tyres?', 'For a racer?', 'yes', 'We do.', 'Good'),
   ],
 ])('strangers with %s are no error', async (_, one, other) => {
-  expect(await errorsIn([ask(one), ask(other)])).toEqual([]);
+  expect(await errorsIn([...gaps, ask(one), ask(other)])).toEqual([]);
 });
 
 test('nor are those with one opening, where each has a system text of their own', async () => {
@@ -74,12 +80,12 @@ test('nor are those with one opening, where each has a system text of their own'
     ask(turns('I need help with my order'), promptOf('Bo')),
     ask(turns('I need help with my order', GREETING, 'Is it late?'), promptOf('Cy')),
   ];
-  expect(await errorsIn(entries)).toEqual([]);
+  expect(await errorsIn([...gapsUnder(promptOf('Di')), ...entries])).toEqual([]);
 });
 
 test.each([
   ['a result that was cleared', [...start.with(2, chat.result('call_order_0001', '[cleared]')), ...edited]],
   ['an opening that was dropped', [...start.slice(1), ...edited]],
 ])('%s is still an error across missing requests', async (_, later) => {
-  expect(await errorsIn([ask([...start, edited[0]]), ask(later)])).toHaveLength(1);
+  expect(await errorsIn([...gaps, ask([...start, edited[0]]), ask(later)])).toHaveLength(1);
 });

@@ -210,7 +210,7 @@ test('a piece that the store has dropped holds none of those that followed it', 
   const windowAt = (start: number) => JSON.stringify([0, 1, 2].map((offset) => `${start + offset} ${LONG_TEXT}`));
   const [oldest] = store.readList(Buffer.from(windowAt(0)), 0, 'messages').pieces;
   expect(oldest.next).toBeDefined();
-  for (let start = 1; start < 400; start++) {
+  for (let start = 1; start < 1000; start++) {
     store.readList(Buffer.from(windowAt(start)), 0, 'messages');
     store.advance();
   }

@@ -41,11 +41,14 @@ export function isSideCall(earlier: CheckedRequest, later: CheckedRequest): bool
   return !sharesTools && !earlier.system.blocks.length !== !later.system.blocks.length;
 }
 
+/** A whole log has a few too: a test that starts from a stored history, or a conversation from the day before. */
+const FEWEST_GAPS = { count: 3, share: 0.01 };
+
 export class Agent {
   /** Its conversations do not all open with one head, so a head that differs may be another user's. */
   variesByConversation = false;
-  /** The log lacks some of its requests: one came with no predecessor, or skipped a turn. */
-  hasGaps = false;
+  private followUps = 0;
+  private gaps = 0;
   private openingSignature: number | undefined;
   private readonly strangers = new WeakMap<Agent, boolean>();
 
@@ -59,6 +62,17 @@ export class Agent {
     const signature = tools.signature - system.signature;
     this.openingSignature ??= signature;
     this.variesByConversation ||= signature !== this.openingSignature;
+  }
+
+  /** Counts a request with a model turn. It shows a gap if it came with no predecessor, or skipped a turn. */
+  goesOn(showsGap: boolean): void {
+    this.followUps++;
+    this.gaps += Number(showsGap);
+  }
+
+  /** The log keeps only some of the agent's requests. */
+  get hasGaps(): boolean {
+    return this.gaps >= FEWEST_GAPS.count && this.gaps >= FEWEST_GAPS.share * this.followUps;
   }
 
   /** Whether a request of this agent can never go on from one of `earlier`. */

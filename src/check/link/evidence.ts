@@ -8,14 +8,12 @@
 // So only blocks that a single conversation holds are evidence, and the later request must carry on from the
 // earlier one's newest message.
 //
-// The other danger is the request that the log lacks, in which a user took a message back:
+// In a log with gaps the other danger is the missing request, in which a user took a message back:
 //
-//   earlier    "Hi"  "Hello!"  "Is order 1042 late?"  "Yes."  "Why?"
-//   (missing)  "Hi"  "Hello!"  "Is order 1042 late?"  "Yes."  "Cancel it."
-//   branch     "Hi"  "Hello!"  "Is order 1042 late?"  "Yes."  "Cancel it."  "Done."  "Thanks."
+//   (missing)  "Hi"  "Hello!"  "Cancel order 1042."
+//   branch     "Hi"  "Hello!"  "Cancel order 1042."  "Done."  "Thanks."
 //
-// So a shared start, however long, shows only that two requests are related. In a log with gaps, a fault is certain
-// only when something from after the place where they part has come back.
+// There a shared start shows only that two requests are related, and it takes more to show a fault.
 import type { Block } from '../../wire/block';
 import { type CheckedRequest, isFirstRequest, writtenHistory } from '../request';
 import { type Agent, isSideCall } from './agents';
@@ -57,10 +55,6 @@ function isStockResult(block: Block): boolean {
   return block.kind === 'result' && !uniqueCallId(block) && block.tally.text < LONG_RESULT;
 }
 
-function isStock(block: Block): boolean {
-  return traceOf(block) === undefined || isStockResult(block);
-}
-
 /** Whether `fresh` is the same message, changed. Two strangers' short messages may well differ by a word. */
 function isRetouched(old: Block | undefined, fresh: Block | undefined): boolean {
   if (!old || fresh?.role !== old.role) return false;
@@ -78,8 +72,6 @@ interface Overlap {
   kept: Block[];
   /** Of those, the ones that no other conversation holds. */
   own: Block[];
-  /** Of those, the ones that both have after the shared start. */
-  carried: Block[];
 }
 
 /** Leaves out what the conversation opened with, which may be examples that all conversations share. */
@@ -112,12 +104,23 @@ export class Evidence {
     const isIntact = shared === before.length && candidate.headHash === this.headHash && candidate.waiting > 0;
     // One short block may turn up anywhere in a stranger's history, so it shows a fault only in the very next turn.
     if (!isIntact && isThin(own) && this.skipsTurns(candidate.request)) return undefined;
-    const carried = before.slice(shared).filter((block) => this.placeOf(block) >= shared && this.isUncommon(block));
-    const overlap = { candidate, before, shared, kept, own, carried };
+    const overlap = { candidate, before, shared, kept, own };
     const found = shared === before.length ? this.underOtherHead(overlap) : this.withOtherHistory(overlap);
     if (!found) return undefined;
     const reach = own.reduce((most, block) => Math.max(most, this.placeOf(block) + 1), shared);
-    return { candidate, reason: this.lostHead(candidate) && found !== 'branches' ? 'head-dropped' : found, reach };
+    if (found === 'branches') return { candidate, reason: found, reach };
+    const isDoubtful = found !== 'extends' && this.agent.hasGaps && !this.holdsAcrossGaps(overlap);
+    return { candidate, reason: this.lostHead(candidate) ? 'head-dropped' : isDoubtful ? 'across-gap' : found, reach };
+  }
+
+  /** Where the histories part, the same message has come back changed, or something from after it has. */
+  private holdsAcrossGaps({ before, shared, own }: Overlap): boolean {
+    if (shared === before.length) return !isThin(own) || !this.agent.variesByConversation;
+    const [old, fresh] = [before[shared] as Block, this.blocks[shared]];
+    const isStub = old.kind === 'result' && fresh?.kind === 'result' && old.callId === fresh.callId;
+    const carried = own.filter((block) => this.placeOf(block) >= shared);
+    const isTelling = (block: Block): unknown => uniqueCallId(block) || block.tally.text >= LONG_MESSAGE;
+    return isStub || carried.length > 1 || carried.some(isTelling) || (shared > 0 && isRetouched(old, fresh));
   }
 
   /** Whether the user spoke more than once since. Model turns say less, as a library adds its own to load a tool. */
@@ -133,11 +136,9 @@ export class Evidence {
 
   /** Side calls copy a conversation's words, which does not make them common. */
   private isUncommon(block: Block): boolean {
-    if (isStock(block)) return false;
-    return (
-      this.memory.holdersOf(traceOf(block) as string).filter(({ tip }) => tip && !this.agent.isStrangerTo(tip.agent))
-        .length <= 1
-    );
+    const trace = traceOf(block);
+    if (trace === undefined || isStockResult(block)) return false;
+    return this.memory.holdersOf(trace).filter(({ tip }) => tip && !this.agent.isStrangerTo(tip.agent)).length <= 1;
   }
 
   /** That is as likely a side call that was given no instructions. */
@@ -153,10 +154,7 @@ export class Evidence {
     // A first request that is sent again under another head is a retry only if its label says so.
     if (isFirstRequest(this.request)) return this.request.conversation === undefined ? undefined : 'same-history';
     const grew = this.blocks.length > candidate.request.prompt.history.blocks.length;
-    // Where each user has a system text of their own, one short opening may be two users' who pressed the same button.
-    const mayBeStranger = this.agent.variesByConversation && candidate.request.system.key !== this.request.system.key;
-    const isOwnHistory = mayBeStranger ? !isThin(own) : own.length > 0;
-    if (grew ? isOwnHistory : own.some((block) => isModel(block) && isLong(block))) return 'same-history';
+    if (grew ? own.length : own.some((block) => isModel(block) && isLong(block))) return 'same-history';
     if (candidate.waiting <= 0) return undefined;
     if (grew && isSameAgent && !this.agent.variesByConversation) return 'same-history';
     return grew || !this.agent.variesByConversation ? 'stock-words' : undefined;
@@ -169,8 +167,7 @@ export class Evidence {
     const newestStart = before.findLastIndex(isModel) + 1;
     const isAnswered = (block: Block): boolean => this.placeOf(block) >= shared && this.placeOf(block) < turnAgo;
     const answered = before.slice(newestStart).filter(isAnswered);
-    if (answered.some((block) => !isStock(block) || this.isInPlace(block, overlap)))
-      return this.withNewestAnswered(overlap, answered);
+    if (answered.length) return this.withNewestAnswered(overlap, answered);
 
     const lastTurn = before[newestStart - 1];
     // In a sliding window the count of turns stays the same, yet a new one follows the candidate's last.
@@ -179,53 +176,34 @@ export class Evidence {
     return (hasNewTurn ? this.withNewTurn(overlap, newestStart) : undefined) ?? this.resentOrBranched(overlap);
   }
 
-  /** Every history has a "yes" somewhere. The candidate's follows the same block, or is what the very next turn answers. */
-  private isInPlace(block: Block, { candidate, before }: Overlap): boolean {
-    const { turnAgo, modelTurns } = this.request.prompt.history;
-    const [place, previous] = [this.placeOf(block), before[before.lastIndexOf(block) - 1]];
-    if (previous && previous.key === this.blocks[place - 1]?.key) return true;
-    return place === turnAgo - 1 && modelTurns <= candidate.request.prompt.history.modelTurns + 1;
-  }
-
   /** The model has answered the candidate's newest message, and something before that message changed. */
   private withNewestAnswered(overlap: Overlap, answered: Block[]): LinkReason | undefined {
-    const { candidate, before, shared, kept, own, carried } = overlap;
+    const { candidate, before, shared, kept, own } = overlap;
     if (own.some(uniqueCallId)) return 'shared-calls';
-    // A short opening or a short reply may be canned, even if the log shows it only once.
-    const isTelling = (block: Block): boolean => !isModel(block) && (kept.length > 1 || answered.includes(block));
-    if (own.some(isLong) || carried.length > 1 || carried.some(isTelling)) return 'shared-text';
+    if (own.some((block) => kept.length > 1 || isLong(block) || answered.includes(block))) return 'shared-text';
     if (isRetouched(before[shared], this.blocks[shared])) return 'retouched';
     return candidate.waiting > 0 && candidate.headHash === this.headHash ? 'stock-words' : undefined;
   }
 
   /** The model has spoken again, but the candidate's newest message, from block `newestStart` on, is not there. */
   private withNewTurn(overlap: Overlap, newestStart: number): LinkReason | undefined {
-    const { candidate, before, shared, carried } = overlap;
+    const { candidate, shared } = overlap;
     const { answer, prompt } = candidate.request;
-    if (answer?.blocks.some((block) => uniqueCallId(block) && this.placeOf(block) >= 0)) return 'shared-calls';
     const grown = sinceOpening(overlap);
-    const sameConversation = grown.some(uniqueCallId) ? 'shared-calls' : grown.length > 1 ? 'shared-text' : undefined;
-    if (sameConversation && carried.length) return sameConversation;
-
-    const isInNewest = shared >= newestStart;
-    const edit = isInNewest ? this.newestMessageEdit(overlap) : undefined;
-    if (sameConversation && (edit === 'retouched' || isRetouched(before[shared], this.blocks[shared])))
-      return sameConversation;
+    const wasCalled = answer?.blocks.some((block) => uniqueCallId(block) && this.placeOf(block) >= 0);
+    if (wasCalled || grown.some(uniqueCallId)) return 'shared-calls';
+    if (grown.length > 1) return 'shared-text';
     const isNextTurn = this.request.prompt.history.modelTurns === prompt.history.modelTurns + 1;
-    if (!isNextTurn || candidate.waiting <= 0 || !(isInNewest || sameConversation)) return undefined;
-    if (sameConversation && !this.agent.hasGaps) return sameConversation;
-    return edit ?? (grown.length ? 'replaced-message' : undefined);
+    if (!isNextTurn || candidate.waiting <= 0 || shared < newestStart) return undefined;
+    // With no likeness, the message was either rewritten or sent in a request that the log lacks.
+    return this.newestMessageEdit(overlap) ?? (grown.length ? 'similar-message' : undefined);
   }
 
   /** Nothing shows that the conversation has moved on from the candidate. */
   private resentOrBranched(overlap: Overlap): LinkReason | undefined {
     const { candidate, before, shared, own } = overlap;
     const grown = sinceOpening(overlap);
-    const { turnAgo, modelTurns } = this.request.prompt.history;
-    const newest = this.blocks.at(-1) as Block;
-    // After more turns, "yes" is only said again.
-    const isSaidAgain = modelTurns > candidate.request.prompt.history.modelTurns && isStock(newest);
-    const isResent = turnAgo >= 0 && before.at(-1)?.key === newest.key && !isSaidAgain;
+    const isResent = this.request.prompt.history.turnAgo >= 0 && before.at(-1)?.key === this.blocks.at(-1)?.key;
     // Examples end with the user's question, so a result at the very end is the conversation's own.
     if (isResent && (before.at(-1)?.kind === 'result' ? own : grown).some(uniqueCallId)) return 'shared-calls';
     const sharesStart = before.slice(0, shared).some(traceOf);

@@ -61,7 +61,7 @@ export class Linker {
     const { link, parent } = found || held ? { link: found } : this.byEvidence(request, agent, headHash);
     const opensConversation = !link || (link.relation !== 'held' && isFirstRequest(request) && !named);
     if (!link && this.memory.wasLost(request.prompt.history.signatureTurnAgo)) this.missed++;
-    if (!found && !held && !isFirstRequest(request) && (!link || link.reason === 'extends')) agent.hasGaps = true;
+    if (!held && !isFirstRequest(request)) agent.goesOn(!found && (!link || link.reason === 'extends'));
     if (opensConversation) agent.opensWith(request);
     const sharedBlocks =
       link && link.relation !== 'held'
@@ -136,7 +136,7 @@ export class Linker {
     if (!best && isFirstRequest(request)) return {};
     if (!best) return { parent: verdicts.find(({ reason }) => !LINK_REASONS[reason].guess)?.candidate.request };
     // A label says whose conversation it is. It cannot rule out a side call, or a user's edit that the log lacks.
-    const staysGuess = best.reason === 'head-dropped' || (best.reason === 'replaced-message' && agent.hasGaps);
+    const staysGuess = best.reason === 'head-dropped' || best.reason === 'across-gap';
     const isSettled = isLabelled && LINK_REASONS[best.reason].guess && !staysGuess;
     return { link: linkTo(best.candidate.request, isSettled ? 'same-label' : best.reason) };
   }

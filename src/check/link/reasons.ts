@@ -14,10 +14,7 @@ export const LINK_REASONS = {
   'same-label': { guess: false, meaning: 'The evidence is thin, and the two have one conversation label.' },
   'stock-words': { guess: true, meaning: 'Only words that many conversations have are the same.' },
   'similar-message': { guess: true, meaning: 'The newest message came back in other words.' },
-  'replaced-message': {
-    guess: true,
-    meaning: 'Another message stands where the newest was, as if a user had edited it in a request that the log lacks.',
-  },
+  'across-gap': { guess: true, meaning: 'The log has gaps, and a request that it lacks may explain the difference.' },
   'head-dropped': { guess: true, meaning: 'The history goes on with no tools and no system text.' },
   order: { guess: true, meaning: "It names a response that was not recorded, and that may be another request's." },
 } as const;

@@ -16,8 +16,8 @@ type Cause = keyof typeof CAUSES;
 const NEVER_INTENDED = new Set<Cause>(['tools-reordered', 'key-order']);
 
 function doubtAbout({ reason, earlier }: Pair): string {
-  return reason === 'replaced-message'
-    ? 'If the log lacks some requests, this may be a user who edited their message.'
+  return reason === 'across-gap'
+    ? 'The log lacks some requests, so this may be a user who edited their message, or a stranger.'
     : `It is a guess that this request continues request ${earlier.number}.`;
 }
 
