@@ -15,7 +15,8 @@ const ENTRIES = {
 };
 
 // One CommonJS file starts in about half the time of the same code as modules. A library that is reached only through
-// import() or require() is still run only on first use. Our own modules are not, as their constants could then not be inlined.
+// import() or require() is still run only on first use. Our own modules are imported up front, so that their
+// constants are inlined.
 const common = {
   bundle: true,
   platform: 'node',

@@ -2,8 +2,9 @@ import { sharedLength } from '../support/collections';
 import { type Body, piecesOf } from '../wire/body';
 import type { Capture } from '../wire/capture';
 import type { Frame } from '../wire/frame';
+import { historySection } from '../wire/known-sections';
 import type { Prompt } from '../wire/prompt';
-import { historySection, type Stretch } from '../wire/section';
+import type { Stretch } from '../wire/section';
 import { endpointOf, routeOf } from './endpoint';
 import { FORMATS } from './index';
 
@@ -18,6 +19,7 @@ function withOtherHistory(known: Prompt, body: Body, { history: { key } }: Frame
   if (first && sharedLength(pieces, piecesOf(known.body, key)) < first) return undefined;
   const history = historySection({ pointer, first, pieces: first ? pieces.slice(first) : pieces, reader });
   if (history.systemBlocks[0] === 0 || history.citable !== known.history.citable) return undefined;
+  // V8 copies an object quickly only if no key follows the spread.
   const prompt = { ...known };
   prompt.body = body;
   prompt.history = history;

@@ -106,8 +106,8 @@ export class ProviderCache {
   }
 
   /**
-   * Looks the request up, and stores what it would leave. `nodes[n]` is the node of the prefix of `n` keys, as far as an
-   * earlier call found them on this path.
+   * Looks the request up, and stores what it would leave. `nodes[n]` is the node of the prefix of `n` keys, as far as
+   * an earlier call found them on this path.
    */
   serve(request: CheckedRequest, input: number, path: MarkedPath, nodes: PrefixNode[] = []): CacheUse {
     const rules = request.prompt.cache;

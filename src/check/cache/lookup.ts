@@ -1,5 +1,5 @@
-// Looking a prompt up takes its tokens, its path, and the tree's nodes along that path. A request mostly extends the one
-// before it, so it takes all three over and adds only its new blocks.
+// Looking a prompt up takes its tokens, its path, and the tree's nodes along that path. A request mostly extends the
+// one before it, so it takes all three over and adds only its new blocks.
 import { countingOf } from '../../providers/tokens';
 import type { CheckedRequest } from '../request';
 import type { CacheUse, ProviderCache } from './cache';

@@ -146,7 +146,7 @@ export class Linker {
     link: Link | undefined,
     agent: Agent,
     headHash: number,
-    known: number,
+    sharedBlocks: number,
   ): Branch {
     const earlier = link && this.memory.get(link.earlier);
     const { blocks } = request.prompt.history;
@@ -158,7 +158,11 @@ export class Linker {
     if (goesOn) earlier.waiting = isRepeat ? 0 : earlier.waiting - 1;
     const { tools, system } = link?.earlier ?? agent.head;
     const hasNewHead = tools.key !== request.tools.key || system.key !== request.system.key;
-    const remembered = this.memory.add({ request, agent, branch, waiting, headHash }, blocks.slice(known), hasNewHead);
+    const remembered = this.memory.add(
+      { request, agent, branch, waiting, headHash },
+      blocks.slice(sharedBlocks),
+      hasNewHead,
+    );
     if (!link || link.relation === 'fork') branch.openingTraces = branch.traces.length;
     if (this.recent.unshift(remembered) > MOST_RECENT) this.recent.pop();
     if (request.conversation !== undefined) this.labelled.set(request.conversation, remembered);

@@ -1,8 +1,9 @@
 import { asArray, asObject, asString, type Json, type JsonObject } from '../../json/value';
 import { itemReader, type Part, type Reading, type Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
+import { historySection, sharedSection } from '../../wire/known-sections';
 import type { Prompt } from '../../wire/prompt';
-import { historySection, sharedSection, sliceOf } from '../../wire/section';
+import { sliceOf } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { settingsReader } from '../shared/fields';

@@ -2,9 +2,9 @@ import { asObject, asString, type Json, type JsonObject, valueAt } from '../../j
 import { ensure } from '../../support/collections';
 import { itemReader, type Marker, type Part, type Reading, type Role } from '../../wire/block';
 import type { Body } from '../../wire/body';
+import { historySection, sharedSection } from '../../wire/known-sections';
 import type { Piece } from '../../wire/pieces';
 import type { Destination, Prompt, Setting } from '../../wire/prompt';
-import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { readSetting, settingsReader } from '../shared/fields';

@@ -1,8 +1,8 @@
 import { asArray, asObject, asString, isObject, type Json, type JsonObject, pointerSegment } from '../../json/value';
 import { itemReader, type Part, type Reading, type Role } from '../../wire/block';
 import { type Body, memberValue } from '../../wire/body';
+import { historySection, sharedSection } from '../../wire/known-sections';
 import type { Prompt } from '../../wire/prompt';
-import { historySection, sharedSection } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { blockList } from '../shared/block-limit';
 import { settingsReader } from '../shared/fields';

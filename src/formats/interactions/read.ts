@@ -1,8 +1,9 @@
 import { asObject, asString, valueAt } from '../../json/value';
 import { itemReader } from '../../wire/block';
 import type { Body } from '../../wire/body';
+import { historySection, sharedSection } from '../../wire/known-sections';
 import type { Prompt } from '../../wire/prompt';
-import { historySection, sharedSection, sliceOf } from '../../wire/section';
+import { sliceOf } from '../../wire/section';
 import type { Endpoint } from '../format';
 import { settingsReader } from '../shared/fields';
 import { cacheRulesOf, destinationOf, promptOf, SYSTEM_FIRST } from '../shared/prompt';

@@ -4,8 +4,9 @@ import { asObject, asString, type Json, type JsonObject, type MaybeJson, pointer
 import { remembering } from '../../support/remember';
 import type { Block, ItemReader, Part, Reading } from '../../wire/block';
 import type { Body } from '../../wire/body';
+import { sharedSection } from '../../wire/known-sections';
 import type { Head } from '../../wire/prompt';
-import { itemAt, type Section, type Stretch, sharedSection } from '../../wire/section';
+import { itemAt, type Section, type Stretch } from '../../wire/section';
 import { tidy } from './tidy';
 
 const pointerTo = remembering(pointerSegment);
