@@ -1,6 +1,6 @@
 import { type Batch, conclude } from '../check/conclude';
 import type { Report } from '../check/report';
-import { missingScenarioFinding } from '../check/rules/unmatched-name';
+import { missingScenarioFinding, outOfReachFinding } from '../check/rules/unmatched-name';
 import { checkOutputs } from '../files/write';
 import { checkFiles } from '../sources/check-files';
 import type { FileResult } from '../sources/check-threads';
@@ -9,7 +9,7 @@ import type { CheckingOptions } from '../sources/options';
 import type { Progress } from '../sources/progress';
 import { distinctFiles, nothingReadable, type RecordingFile, type RecordingInput } from '../sources/recording-files';
 import { asRecordings, type RequestObject } from '../sources/request-objects';
-import { outOfReachFinding, scenariosNamedBy } from '../sources/snapshot-scenarios';
+import { scenariosNamedBy } from '../sources/snapshot-scenarios';
 import { groupBy } from '../support/collections';
 import { InputError } from '../support/input-error';
 

@@ -1,6 +1,8 @@
 // Reads one side of a diff: a scenario, a recording or a snapshot, or a folder of them.
+
 import { relative } from 'node:path';
 import { conclude } from '../check/conclude';
+import { outOfReachFinding } from '../check/rules/unmatched-name';
 import type { RunChecker } from '../check/run-checker';
 import { type DiffSide, emptySide, type SideRun } from '../diff/side';
 import { Trace } from '../diff/trace';
@@ -15,7 +17,7 @@ import { filesOf, isMeantToSimulate, loadScenario } from './load-scenario';
 import { type Progress, progressOver } from './progress';
 import { distinctFiles, type RecordingFile, type RecordingInput, withoutBodyFiles } from './recording-files';
 import { simulatedTargets, transientRequests } from './simulated-requests';
-import { type NamedScenario, outOfReachFinding, SnapshotScenarios } from './snapshot-scenarios';
+import { type NamedScenario, SnapshotScenarios } from './snapshot-scenarios';
 import { streamsOf } from './streams';
 import { targetCheckers } from './target-checkers';
 

@@ -1,7 +1,5 @@
 // A snapshot's header names its scenario, whose gates, expectations and allows apply to it.
 import { basename, dirname, join } from 'node:path';
-import type { Finding } from '../check/rules/finding';
-import { missingScenarioFinding } from '../check/rules/unmatched-name';
 import { disk, type FileTree, type OpenFile } from '../files/read';
 import { snapshotHeader } from '../recordings/snapshot';
 import type { Scenario } from '../scenario/scenario';
@@ -71,12 +69,4 @@ export async function scenariosNamedBy(files: RecordingFile[]): Promise<Map<Reco
   const named = new Map<RecordingFile, NamedScenario>();
   for (const file of files) named.set(file, await snapshots.of(file));
   return named;
-}
-
-export function outOfReachFinding(snapshot: string, scenario: string): Finding {
-  return {
-    ...missingScenarioFinding(snapshot, scenario),
-    message: `The snapshot was not given as a file, so its scenario ${scenario} could not be found. Gates, expectations and allows were not applied.`,
-    fix: "Pass the scenario with --scenario, or give the snapshot's path.",
-  };
 }

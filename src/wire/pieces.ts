@@ -9,7 +9,6 @@
 
 import { parseJsonSpan } from '../json/parse';
 import { checkValueCount, eachElement, endOfValue, JsonError, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../json/spans';
-import { Unescaper } from '../json/unescape';
 import type { Json } from '../json/value';
 import { emptyList, ensure } from '../support/collections';
 import { LIMITS, MIB } from '../support/limits';
@@ -108,7 +107,6 @@ function among(lookAlikes: Piece[] | undefined, bytes: Buffer, start: number, en
  * again since. A dropped piece is parsed anew if it comes back, which costs time and changes no verdict.
  */
 export class PieceStore {
-  readonly strings = new Unescaper();
   /** The latest first. */
   readonly frames: Frame[] = [];
   /** How many pieces and fields have been parsed. */

@@ -42,7 +42,7 @@ function isReadable({ writtenAt, expiresAt }: PrefixNode, { now, sees }: Moment)
 }
 
 /** A run of calls, or of results, takes one position of the lookback. */
-function takesPosition(blocks: MarkedPath['blocks'], index: number): boolean {
+export function takesPosition(blocks: MarkedPath['blocks'], index: number): boolean {
   const kind = blocks[index]?.kind;
   return kind !== undefined && !((kind === 'call' || kind === 'result') && blocks[index + 1]?.kind === kind);
 }

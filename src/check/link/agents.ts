@@ -9,7 +9,7 @@ import { sharedSystemText } from './similarity';
 const SHORTEST_TEMPLATE = 48;
 
 /** The share of the shorter tool list that is in both. Two empty lists are the same. */
-export function sharedTools({ blocks: a }: Section, { blocks: b }: Section): number {
+function sharedTools({ blocks: a }: Section, { blocks: b }: Section): number {
   if (!a.length || !b.length) return Number(a.length === b.length);
   const names = new Set(a.map(({ name }) => name));
   return Math.min(1, b.filter(({ name }) => names.has(name)).length / Math.min(a.length, b.length));

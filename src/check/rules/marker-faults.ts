@@ -1,5 +1,7 @@
 // Ways in which a request fails to ask for the cache, on a host that caches only what is marked.
+
 import type { Block } from '../../wire/block';
+import { takesPosition } from '../cache/cache';
 import { breakpointsOf, comparePositions } from '../positions';
 import type { Outcome } from '../request';
 import { markerName } from './break-advice';
@@ -9,10 +11,8 @@ import type { RequestContext } from './rule';
 
 export type MarkerCause = 'no-marker' | 'marker-behind' | 'lookback-exceeded';
 
-/** A run of calls, or of results, takes one position of the lookback. */
 function positionsIn(blocks: Block[]): number {
-  return blocks.filter(({ kind }, i) => !((kind === 'call' || kind === 'result') && blocks[i - 1]?.kind === kind))
-    .length;
+  return blocks.filter((_, index) => takesPosition(blocks, index)).length;
 }
 
 function onNewest(cause: MarkerCause, index: number, message: string, { request }: RequestContext): Draft<MarkerCause> {

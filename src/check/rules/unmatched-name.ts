@@ -104,6 +104,14 @@ export function missingScenarioFinding(snapshot: string, scenario: string): Find
   });
 }
 
+export function outOfReachFinding(snapshot: string, scenario: string): Finding {
+  return {
+    ...missingScenarioFinding(snapshot, scenario),
+    message: `The snapshot was not given as a file, so its scenario ${scenario} could not be found. Gates, expectations and allows were not applied.`,
+    fix: "Pass the scenario with --scenario, or give the snapshot's path.",
+  };
+}
+
 export const unmatchedName: Rule<Cause> = {
   summary: 'A name matches nothing, so a check is turned off.',
   explanation: [
