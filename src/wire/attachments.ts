@@ -1,7 +1,7 @@
 // Base64 tells a reader nothing, so a change shows a label in its place: `image/png, 5,008 bytes, hash 1a2b3c4d`.
 import { asString, isObject, type Json, type JsonObject, objectOf } from '../json/value';
 import { counted } from '../support/text';
-import { mediaTypeOf } from './media-type';
+import { DATA_URL, mediaTypeOfBase64, SIGNATURE_CHARACTERS } from './media-type';
 
 export interface Labelled {
   /** With a label in brackets for each attachment. */
@@ -9,10 +9,7 @@ export interface Labelled {
   labels: string[];
 }
 
-const DATA_URL = /^data:([\w.+/-]{1,100})(?:;[\w=.-]{1,100}){0,4};base64,/;
 const NOT_BASE64 = /[^\w+/=\r\n-]/;
-/** Enough characters for the first bytes that tell a file's type. */
-const HEAD = 16;
 
 /** The formats differ in where they put the type of `data`. Sound has only a `format`. */
 function typeBeside({ type, media_type, mime_type, mimeType, format }: JsonObject): string | undefined {
@@ -22,8 +19,8 @@ function typeBeside({ type, media_type, mime_type, mimeType, format }: JsonObjec
 function labelFor(text: string, statedType: string | undefined): string | undefined {
   const [urlStart = '', urlType] = DATA_URL.exec(text) ?? [];
   const base64 = text.slice(urlStart.length);
-  const type = urlType ?? statedType ?? mediaTypeOf(Buffer.from(base64.slice(0, HEAD), 'base64'));
-  if (!type || base64.length < HEAD || NOT_BASE64.test(base64)) return undefined;
+  const type = urlType || statedType || mediaTypeOfBase64(base64);
+  if (!type || base64.length < SIGNATURE_CHARACTERS || NOT_BASE64.test(base64)) return undefined;
   // Two pictures may have one size.
   const hash = process.getBuiltinModule('node:crypto').hash('sha1', base64).slice(0, 8);
   return `${type}, ${counted(Buffer.byteLength(base64, 'base64'), 'byte')}, hash ${hash}`;

@@ -2,6 +2,7 @@
 // mid-conversation system messages (2026-11-01), and the refusals quoted in public issues.
 
 import { asArray, asObject, asString, isObject, type JsonObject, type MaybeJson } from '../../json/value';
+import { mediaTypeOfBase64 } from '../../wire/media-type';
 import type { PromptFrame } from '../../wire/prompt';
 import { always, type Check, eachElement, type Hit } from '../shared/checks';
 import { onClaude } from '../shared/claude-checks';
@@ -57,13 +58,7 @@ function hasHalfCharacter(content: MaybeJson): boolean {
   return asArray(content).some((block) => hasHalfCharacter(asObject(block).text ?? asObject(block).content));
 }
 
-/** How each format that Claude takes begins, in base64. */
-const IMAGE_STARTS = new Map([
-  ['image/png', 'iVBORw0KGg'],
-  ['image/jpeg', '/9j/'],
-  ['image/gif', 'R0lGOD'],
-  ['image/webp', 'UklGR'],
-]);
+const IMAGE_TYPES = new Set<MaybeJson>(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
 
 /** Data that begins like no known format may be a recorder's placeholder, and is passed over. */
 function faultyImage({ type, source, content }: JsonObject): string | false | undefined {
@@ -71,10 +66,10 @@ function faultyImage({ type, source, content }: JsonObject): string | false | un
   if (type !== 'image' || typeOf(source) !== 'base64') return false;
   const { media_type, data } = asObject(source);
   const encoded = asString(data) ?? '';
-  if (!IMAGE_STARTS.has(asString(media_type) ?? '')) return 'An image is not labelled as PNG, JPEG, GIF or WebP.';
+  if (!IMAGE_TYPES.has(media_type)) return 'An image is not labelled as PNG, JPEG, GIF or WebP.';
   if (encoded.startsWith('data:')) return "An image's data is a data URL.";
-  const [actual] = [...IMAGE_STARTS].find(([, start]) => encoded.startsWith(start)) ?? [];
-  return actual !== undefined && actual !== media_type && `An image of type ${actual} is labelled as another.`;
+  const actual = mediaTypeOfBase64(encoded);
+  return IMAGE_TYPES.has(actual) && actual !== media_type && `An image of type ${actual} is labelled as another.`;
 }
 
 export const messageChecks: Check<JsonObject>[] = [

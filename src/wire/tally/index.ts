@@ -14,6 +14,7 @@ import {
   valueAt,
 } from '../../json/value';
 import { type Media, TYPICAL_DOCUMENT, TYPICAL_IMAGE } from '../../providers/tokens/media';
+import { DATA_URL } from '../media-type';
 import { SCHEMA_KEYS, VERBATIM_KEYS } from '../verbatim-keys';
 import { readAttachment } from './media';
 import { countText, type TextCount } from './text';
@@ -66,7 +67,6 @@ const ATTACHMENT_TYPES = new Set<MaybeJson>(
 );
 const INLINE_KEYS = new Set(['data', 'bytes', 'file_data', 'result']);
 const DOCUMENT_TYPE = /^(document|file|input_file|(application\/)?pdf)$/;
-const DATA_URL = /^data:[^,]{0,200};base64,/;
 
 function emptyTally(): Tally {
   return {

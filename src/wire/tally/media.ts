@@ -1,6 +1,7 @@
 // What an attachment holds, as far as its tokens depend on it: an image's size in pixels, or a document's pages.
 import { isUtf8 } from 'node:buffer';
 import type { Media } from '../../providers/tokens/media';
+import { mediaTypeOf } from '../media-type';
 
 /** Enough to pass the camera data and colour profile that can come before a JPEG's size. */
 const JPEG_HEAD_CHARACTERS = 400_000;
@@ -55,13 +56,13 @@ function pagesOf(pdf: Buffer): number {
 export function readAttachment(base64: string): Media | string | undefined {
   const decode = (characters?: number): Buffer => Buffer.from(base64.slice(0, characters), 'base64');
   const head = decode(HEAD_CHARACTERS);
-  const start = head.toString('latin1');
-  if (start.startsWith('%PDF')) return { pages: pagesOf(decode()) };
+  const type = mediaTypeOf(head);
+  if (type === 'application/pdf') return { pages: pagesOf(decode()) };
   let size: Size | undefined;
-  if (start.startsWith('\xff\xd8')) size = jpegSize(decode(JPEG_HEAD_CHARACTERS));
-  else if (start.startsWith('\x89PNG') && head.length >= 24) size = [head.readUInt32BE(16), head.readUInt32BE(20)];
-  else if (start.startsWith('GIF8') && head.length >= 10) size = [head.readUInt16LE(6), head.readUInt16LE(8)];
-  else if (start.startsWith('WEBP', 8) && head.length >= 30) size = webpSize(head);
+  if (type === 'image/jpeg') size = jpegSize(decode(JPEG_HEAD_CHARACTERS));
+  else if (type === 'image/png' && head.length >= 24) size = [head.readUInt32BE(16), head.readUInt32BE(20)];
+  else if (type === 'image/gif' && head.length >= 10) size = [head.readUInt16LE(6), head.readUInt16LE(8)];
+  else if (type === 'image/webp' && head.length >= 30) size = webpSize(head);
   else if (!head.includes(0)) {
     const whole = decode();
     return isUtf8(whole) ? whole.toString() : undefined;
