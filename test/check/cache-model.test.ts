@@ -170,6 +170,17 @@ test('a host that caches every prefix reads the start of a text that differs at 
   expect(first.input - second.read).toBeLessThan(160);
 });
 
+test('it does so however many other texts came in between', async () => {
+  const ask = (document: number, question: string) =>
+    responses.request(`Document ${document}. ${LONG_TEXT} ${question}`, { model: 'gpt-5' });
+  const documents = [...Array(40).keys()];
+  const tokens = await tokensOf(['Who?', 'Why?'].flatMap((question) => documents.map((it) => ask(it, question))));
+  expect(tokens.map(({ input, read }) => input - read < 200)).toEqual([
+    ...documents.map(() => false),
+    ...documents.map(() => true),
+  ]);
+});
+
 test('a request that failed leaves nothing', async () => {
   const request = anthropic.request(turns('Hi'), { system: LONG_TEXT, ...MARKER });
   const tokens = await tokensOf([{ ...request, status: 529 }, request, request]);

@@ -1,13 +1,10 @@
 // A model of the providers' caches. Every request is looked up in it, and leaves its entries for those that follow.
 
-import { textOf } from '../../json/value';
 import { MIB } from '../../support/limits';
-import { type Block, partOf } from '../../wire/block';
 import type { CacheRules } from '../../wire/prompt';
-import { firstDifference } from '../compare/culprits';
 import { type CheckedRequest, isFirstRequest } from '../request';
 import type { MarkedPath } from './prefix-path';
-import { nodeSize, PrefixNode } from './prefix-tree';
+import { PrefixNode } from './prefix-tree';
 
 /** What the cache would do with a request, in tokens. */
 export interface CacheUse {
@@ -27,8 +24,8 @@ export interface CacheUse {
 
 /** An entry can be read only once the response that writes it has begun. */
 const WRITE_DELAY_MS = 500;
-/** A shorter block cannot share enough of its start to matter. */
-const FEWEST_COMPARED_TOKENS = 256;
+/** Roughly what a node and its key take on the heap. */
+const NODE_SIZE = 160;
 const DEFAULT_BUDGET = 16 * MIB;
 
 /** The moment of a request. `sees` is the latest write that it can read. */
@@ -61,21 +58,6 @@ function longestEntry(path: MarkedPath, nodes: PrefixNode[], rules: CacheRules, 
   return longest;
 }
 
-/** The tokens of the next block that a host which caches everywhere also reads: a text that differs near its end. */
-function sharedStart({ blocks, tokens }: MarkedPath, length: number, node: PrefixNode, moment: Moment): number {
-  const block = blocks[length];
-  const size = (tokens[length + 1] as number) - (tokens[length] as number);
-  if (!block || !node.comparable || size < FEWEST_COMPARED_TOKENS) return 0;
-  const textIn = (it: Block): string => textOf(partOf(it).content ?? partOf(it).value);
-  const text = textIn(block);
-  const shared = node.comparable
-    .filter((other) => isReadable(other, moment) && other.block?.role === block.role)
-    .map((other) => textIn(other.block as Block))
-    // Blocks with one text differ in what stands before it, such as the name of the role.
-    .map((other) => (other === text ? 0 : firstDifference(text, other)));
-  return Math.floor((size * Math.max(0, ...shared)) / text.length);
-}
-
 /** What a host serves of a prefix: nothing under its minimum, and whole steps. */
 export function servedOf(tokens: number, { minimumTokens = 0, step = 1 }: CacheRules): number {
   const rounded = tokens - (tokens % step);
@@ -95,7 +77,6 @@ export class ProviderCache {
   /** Every other node, the oldest first. */
   private all: PrefixNode[] = [];
   private requests = 0;
-  private size = 0;
   private sweepAt: number;
   /** The latest time that a request had. One without a time comes right after it. */
   private now = 0;
@@ -115,8 +96,7 @@ export class ProviderCache {
     this.findNodes(request.prompt.cacheName, path, nodes);
     const lengthAt = (at: Moment): number => longestEntry(path, nodes, rules, at);
     const length = lengthAt(moment);
-    const partly = rules.writes === 'everywhere' ? sharedStart(path, length, nodes[length] as PrefixNode, moment) : 0;
-    const read = servedOf((path.tokens[length] as number) + partly, rules);
+    const read = servedOf(path.tokens[length] as number, rules);
     const patient = moment.sees < moment.now ? lengthAt({ now: moment.now, sees: moment.now }) : length;
     const use: CacheUse = {
       input,
@@ -136,6 +116,10 @@ export class ProviderCache {
     return use;
   }
 
+  private get size(): number {
+    return NODE_SIZE * this.all.length;
+  }
+
   private momentOf(request: CheckedRequest): Moment {
     const { time } = request;
     const previous = this.now;
@@ -148,17 +132,16 @@ export class ProviderCache {
 
   private findNodes(name: string, { keys }: MarkedPath, nodes: PrefixNode[]): void {
     while (nodes.at(-1)?.isRemoved) nodes.pop();
-    if (!nodes.length) nodes.push(this.root.child(name) ?? this.addNode(this.root, name, undefined));
+    if (!nodes.length) nodes.push(this.root.child(name) ?? this.addNode(this.root, name));
     for (let node = nodes.at(-1); node && nodes.length <= keys.length; ) {
       node = node.child(keys[nodes.length - 1] as string);
       if (node) nodes.push(node);
     }
   }
 
-  private addNode(parent: PrefixNode, key: string, block: Block | undefined): PrefixNode {
-    const node = parent.addChild(key, block);
+  private addNode(parent: PrefixNode, key: string): PrefixNode {
+    const node = parent.addChild(key);
     this.all.push(node);
-    this.size += nodeSize(node);
     return node;
   }
 
@@ -170,7 +153,8 @@ export class ProviderCache {
     for (const { length, lifetime } of path.entryPoints) {
       const tokens = path.tokens[length] as number;
       if (!servedOf(tokens, rules)) continue;
-      this.grow(path, nodes, length, everywhere);
+      for (let at = nodes.length - 1; at < length; at++)
+        nodes.push(this.addNode(nodes[at] as PrefixNode, path.keys[at] as string));
       for (let at = everywhere ? 1 : length; at <= length; at++)
         renew(nodes[at] as PrefixNode, now, millisecondsOf(lifetime));
       const written = everywhere ? 0 : Math.max(0, tokens - paidFor);
@@ -185,14 +169,6 @@ export class ProviderCache {
       end = length;
     }
     (nodes[end] as PrefixNode).lastUse = ++this.requests;
-  }
-
-  private grow({ keys, blocks, tokens }: MarkedPath, nodes: PrefixNode[], length: number, keepsBlocks: boolean): void {
-    for (let at = nodes.length - 1; at < length; at++) {
-      const isLarge = (tokens[at + 1] as number) - (tokens[at] as number) >= FEWEST_COMPARED_TOKENS;
-      const block = keepsBlocks && isLarge && blocks[at]?.kind === 'text' ? blocks[at] : undefined;
-      nodes.push(this.addNode(nodes[at] as PrefixNode, keys[at] as string, block));
-    }
   }
 
   private sweep(): void {
@@ -212,10 +188,7 @@ export class ProviderCache {
       const parent = node.parent as PrefixNode;
       parent.lastUse = Math.max(parent.lastUse, node.lastUse);
       if (!node.isLeaf || isWanted(node)) kept.push(node);
-      else {
-        this.size -= nodeSize(node);
-        node.remove();
-      }
+      else node.remove();
     }
     this.all = kept.reverse();
   }

@@ -4,6 +4,7 @@ import { secondsOf } from '../../wire/lifetime';
 import type { Prompt, SectionName } from '../../wire/prompt';
 import { sectionOf } from '../positions';
 import type { CheckedRequest } from '../request';
+import { stepsIn } from './text-steps';
 
 /** The end of a prefix that a request asks the host to keep. */
 export interface EntryPoint {
@@ -24,7 +25,7 @@ export function settingsKey({ settings }: Prompt, section?: SectionName): string
 /** The way to a prompt in the tree: a key for each block that the model reads. It grows with the history. */
 export class PrefixPath {
   readonly keys: string[] = [];
-  /** Nothing for a key that stands for settings. */
+  /** Nothing for a key that stands for settings, or for a step within a text. */
   readonly blocks: (Block | undefined)[] = [];
   /** `tokens[n]` is the size of the prefix of `n` keys. */
   readonly tokens: number[] = [0];
@@ -35,9 +36,11 @@ export class PrefixPath {
   private readonly lengths: Record<SectionName, number[]> = { tools: [], system: [], history: [] };
   private counted = 0;
   private history: Block[] = [];
+  private readonly entersTexts: boolean;
 
   /** Starts with the tools and system text. `before` is that of `TokenCounts`. */
   constructor(request: CheckedRequest, before: number[]) {
+    this.entersTexts = request.prompt.cache.writes === 'everywhere';
     for (const name of request.prompt.cache.order) {
       const settings = settingsKey(request.prompt, name);
       if (settings) this.add(settings, undefined, this.tokens.at(-1) as number);
@@ -68,7 +71,7 @@ export class PrefixPath {
   private replaceBlocks(history: Block[]): void {
     const lengths = this.lengths.history;
     for (let index = sharedLength(this.history, history); index < this.history.length; index++) {
-      const place = lengths[index] as number;
+      const place = (lengths[index + 1] as number) - 1;
       if (this.blocks[place] === this.history[index]) this.blocks[place] = history[index];
     }
     this.history = history;
@@ -81,10 +84,20 @@ export class PrefixPath {
       const tokens = before[++this.counted] as number;
       // Thinking that the host has dropped counts no tokens, and leaves a prefix that differs from the one before.
       const isDropped = block.kind === 'thinking' && tokens === before[this.counted - 1];
-      if (!block.unread && !isDropped) this.add(block.key, block, tokens);
+      if (!block.unread && !isDropped) {
+        if (this.entersTexts) this.addSteps(block, tokens);
+        this.add(block.key, block, tokens);
+      }
       lengths.push(this.keys.length);
     }
     this.ends[name] = this.keys.length;
+  }
+
+  private addSteps(block: Block, tokensAtEnd: number): void {
+    const { keys, share } = stepsIn(block);
+    const start = this.tokens.at(-1) as number;
+    for (let step = 1; step <= keys.length; step++)
+      this.add(keys[step - 1] as string, undefined, start + Math.floor(step * share * (tokensAtEnd - start)));
   }
 
   private add(key: string, block: Block | undefined, tokens: number): void {
