@@ -12,11 +12,11 @@ import type { TokenCounts } from './cache/tokens';
 import { compare } from './compare/compare';
 import { sameSettings } from './compare/setting-changes';
 import { KnownFaults } from './findings';
-import type { Agent } from './link/agents';
 import { Direction } from './link/direction';
 import { Linker, type Placement } from './link/linker';
 import type { MemoryBudget } from './link/memory';
 import type { Link } from './link/reasons';
+import { Peers } from './peers';
 import { type CheckedRequest, hasExpired, type Outcome } from './request';
 import type { Pair } from './rules/lost-tokens';
 import { ToolTracker } from './tools/tool-tracker';
@@ -65,17 +65,20 @@ function bringsCompaction({ prompt }: CheckedRequest, { broken, history }: Pair)
 }
 
 /** An unexpired request whose start this one should be able to read, though it does not go on from it. */
-function peerOf({ request, pair, placement }: Linked, ledger: AgentLedger): CheckedRequest | undefined {
+function peerOf({ request, pair, placement }: Linked, peers: Peers): CheckedRequest | undefined {
+  const opener = peers.add(request, placement.agent, placement.opensConversation);
   const relative = pair?.relation === 'fork' ? pair.earlier : placement.parent;
   if (relative && !hasExpired(relative, request)) return relative;
-  return pair || request.prompt.held?.previousResponse ? undefined : ledger.peerOf(request);
+  return pair || request.prompt.held?.previousResponse ? undefined : opener;
 }
 
 export class RequestStream {
   readonly linker: Linker;
-  readonly ledgers = new Map<Agent, AgentLedger>();
+  /** By the agent's number. */
+  readonly ledgers = new Map<number, AgentLedger>();
   readonly direction = new Direction();
   private readonly cache = new ProviderCache();
+  private readonly peers = new Peers();
   private readonly trackers = new Map<Scenario | undefined, ToolTracker>();
   private ticks = 0;
 
@@ -112,9 +115,9 @@ export class RequestStream {
 
     const outcome = { use, charge: chargeOf(request, use), headTokens, lookup, view, faults: new KnownFaults() };
     request.outcome = outcome;
-    const ledger = ensure(this.ledgers, placement.agent, () => new AgentLedger());
-    const peer = peerOf(linked, ledger);
-    ledger.remember(request, placement.opensConversation);
+    const ledger = ensure(this.ledgers, placement.agent.number, () => new AgentLedger(placement.agent.number));
+    const peer = peerOf(linked, this.peers);
+    if (placement.opensConversation && !request.answer?.failure) ledger.conversations++;
     return { request, placement, pair, ledger, outcome, peer, tokens, repeated };
   }
 }

@@ -9,9 +9,9 @@ import { ensure } from '../support/collections';
 import type { Capture } from '../wire/capture';
 import type { PieceStore } from '../wire/pieces';
 import { type SearchMode, searchModeOf } from '../wire/search-mode';
+import type { AgentLedger } from './agent-ledger';
 import { allowanceFor } from './allow';
 import { dollarsFor } from './cache/bill';
-import { costOf } from './findings';
 import { priceFor } from './prices';
 import { labelOf, type RequestRow, type Run } from './report';
 import type { CheckedRequest } from './request';
@@ -19,12 +19,12 @@ import { requestRow } from './request-row';
 import type { Examined } from './request-stream';
 import { RequestStream } from './request-stream';
 import { RULES } from './rules';
-import { unreadWrites } from './rules/cache-unused';
 import { judgeExpectations } from './rules/expectation-failed';
 import type { Draft, Finding } from './rules/finding';
 import { outOfOrder, tooFarApart } from './rules/nothing-compared';
 import { isHeldBack, LossTally } from './rules/partial-recording';
 import type { RequestContext } from './rules/rule';
+import { unreadWrites } from './rules/unread-writes';
 import { type Judgement, RunFindings } from './run-findings';
 import { RunTotals } from './run-totals';
 import { joinTimelines, Timeline } from './tools/timeline';
@@ -191,21 +191,11 @@ export class RunChecker {
   private judgeWhole(checkers: RunChecker[]): void {
     const { scenario, target = null } = this.options;
     const { linker, direction, ledgers } = this.stream;
-    for (const [{ number: agent }, ledger] of ledgers) {
-      if (!ledger.wastesWrites || !ledger.firstWrite) continue;
-      const { source, number, prompt, price } = ledger.firstWrite;
-      const owner = checkers.find(({ options }) => options.source === source) ?? this;
-      const { written, read, surcharge, conversations } = ledger;
-      const cost = costOf(surcharge, conversations, price);
-      owner.report('cache-unused', {
-        ...unreadWrites(prompt, written, read),
-        request: number,
-        agent,
-        count: conversations,
-        conversations,
-        cost,
-      });
-      owner.totals.addAvoidable(agent, surcharge);
+    const bySource = new Map(checkers.map((checker) => [checker.options.source, checker]));
+    const ownerOf = ({ firstWrite }: AgentLedger): RunChecker => bySource.get(firstWrite?.source ?? '') ?? this;
+    for (const { draft, wasters } of unreadWrites([...ledgers.values()])) {
+      ownerOf(wasters[0]).report('cache-unused', draft);
+      for (const waster of wasters) ownerOf(waster).totals.addAvoidable(waster.agent, waster.surcharge);
     }
     if (linker.missed) this.report('nothing-compared', tooFarApart(linker.missed));
     if (direction.isReversed) this.report('nothing-compared', outOfOrder(direction.backwards));

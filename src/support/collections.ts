@@ -67,3 +67,11 @@ export function sharedLength<T>(a: readonly T[], b: readonly T[]): number {
   while (length < most && a[length] === b[length]) length++;
   return length;
 }
+
+/** Takes `value` out of the list at `key`, and the list out of the map once it is empty. */
+export function unlist<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const values = map.get(key);
+  const index = values?.indexOf(value) ?? -1;
+  if (index >= 0) values?.splice(index, 1);
+  if (values?.length === 0) map.delete(key);
+}

@@ -29,6 +29,12 @@ const stamped = (count: number) => Array.from({ length: count }, (_, index) => `
 const tools = (...names: string[]) => ({ tools: names.map((name) => chat.tool(name)) });
 const retrieved = (seed: number, words: number) =>
   Array.from({ length: words }, (_, index) => `${'xyz'[seed]}${index.toString(26).replace(/\d/g, 'q')}`).join(' ');
+const letters = (number: number) => [...`${number}`].map((digit) => 'bcdfghjklm'[+digit]).join('');
+/** A text that has no phrase in common with that of another seed. */
+const unique = (seed: number, words = 1500) =>
+  Array.from({ length: words }, (_, index) => `${letters(seed)}a${letters(index)}`).join(' ');
+const inTurn = (count: number, prompt: (member: number, round: number) => string) =>
+  [0, 1, 2].flatMap((round) => Array.from({ length: count }, (_, member) => prompt(member, round)));
 const same = [LONG_TEXT, LONG_TEXT, LONG_TEXT];
 
 test.each([
@@ -108,6 +114,16 @@ test.each([
   ],
   ['a document of its own for each', timed([0, 1, 2].map((it) => chat.request([user(retrieved(it, 3000))]))), []],
   [
+    'a clock before each of two documents that take turns',
+    timed(inTurn(2, (it, round) => `It is 10:0${round}. ${unique(it)}`).map((it) => chat.request([user(it)]))),
+    ['3 error shared-prefix history-edited /messages/0/content'],
+  ],
+  [
+    'a question after each of many documents that take turns',
+    timed(inTurn(20, (it, round) => `${unique(it)} ${question(round)}`).map((it) => chat.request([user(it)]))),
+    [],
+  ],
+  [
     'a name at the head',
     timed(onGpt(['Ada', 'Bo', 'Cy'].map((name) => `You help ${name}. ${LONG_TEXT}`))),
     ['2 warning shared-prefix system-changed /messages/0/content'],
@@ -165,6 +181,24 @@ test('an opening that had expired is no fault, but paying to write it every time
   expect(findingsOf(report).filter((it) => !it.includes('nothing-compared'))).toEqual([
     '1 warning cache-unused unread-writes',
   ]);
+});
+
+test('each of many agents is known again, however many came in between', async () => {
+  const { runs } = await checkEntries(timed(onGpt(inTurn(100, (it, round) => `It is 10:0${round}. ${unique(it)}`)), 1));
+  expect(runs[0].agents).toHaveLength(100);
+  expect(runs[0].findings.map(({ rule, severity, count }) => `${severity} ${rule} ${count}`)).toEqual(
+    Array(100).fill('error shared-prefix 2'),
+  );
+});
+
+test.each([
+  [9, []],
+  [10, [{ severity: 'warning', cause: 'unread-writes', conversations: 10 }]],
+])('%i marked prompts that each come once', async (count, expected) => {
+  const { findings, bill } = (await checkEntries(timed(onClaude((it) => [text(unique(it), MARKER)], count)))).runs[0];
+  const unused = findings.filter(({ rule }) => rule === 'cache-unused');
+  expect(unused).toMatchObject(expected);
+  expect(bill.avoidable_usd).toBeCloseTo(unused[0]?.cost.usd ?? 0, 6);
 });
 
 test("a fork under its own label is told to send its parent's tools", async () => {

@@ -3,7 +3,8 @@ import { ensure } from '../../support/collections';
 import type { Head } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
 import type { CheckedRequest } from '../request';
-import { sharedSystemText } from './similarity';
+import { sharedEnds, sharedSystemText, systemTextOf, systemWordingOf } from './similarity';
+import { WordingIndex } from './wording-index';
 
 /** Stock openings, such as "You are a helpful assistant.", are shorter than this. */
 const SHORTEST_TEMPLATE = 48;
@@ -15,10 +16,22 @@ function sharedTools({ blocks: a }: Section, { blocks: b }: Section): number {
   return Math.min(1, b.filter(({ name }) => names.has(name)).length / Math.min(a.length, b.length));
 }
 
+function sharesMostTools(a: Head, b: Head): boolean {
+  return a.tools === b.tools || sharedTools(a.tools, b.tools) > 0.5;
+}
+
+/** Most texts that vary do so in one place, which is quicker to see than what their words have in common. */
+function differInOnePlace(a: Section, b: Section): boolean {
+  if (a.key === b.key) return true;
+  const [one, other] = [systemTextOf(a), systemTextOf(b)];
+  const [start, end] = sharedEnds(one, other);
+  return start + end >= Math.max(one.length, other.length) / 2;
+}
+
 /** Most of the shorter tool list, and most of the system text, is in both. */
 export function isSameAgent(a: Head, b: Head): boolean {
-  if (a.tools !== b.tools && sharedTools(a.tools, b.tools) <= 0.5) return false;
-  return a.system.key === b.system.key || sharedSystemText(a.system, b.system).ofLonger > 0.5;
+  if (!sharesMostTools(a, b)) return false;
+  return differInOnePlace(a.system, b.system) || sharedSystemText(a.system, b.system).ofLonger > 0.5;
 }
 
 /** `later` has a system text of its own and none of the tools, as a title, a guard or a router has. */
@@ -27,8 +40,9 @@ export function isOtherAgent(earlier: Head, later: Head): boolean {
   if (hadTools && sharedTools(earlier.tools, later.tools) > 0) return false;
   if (!later.system.blocks.length) return false;
   if (!earlier.system.blocks.length) return hadTools;
-  const { ofShorter, passage } = sharedSystemText(earlier.system, later.system);
-  return ofShorter <= 0.5 && passage < SHORTEST_TEMPLATE;
+  if (Math.max(...sharedEnds(systemTextOf(earlier.system), systemTextOf(later.system))) >= SHORTEST_TEMPLATE)
+    return false;
+  return sharedSystemText(earlier.system, later.system).ofShorter <= 0.5;
 }
 
 /**
@@ -81,13 +95,19 @@ export class Agent {
   }
 }
 
-/** An agent that has been quiet while this many others were met is met anew. */
-const MOST_AGENTS = 32;
+/** How many of the latest agents are tried first, and then how many of those that are worded most like the head. */
+const MOST_TRIED = { latest: 16, alike: 3 };
+
+/** The signatures find an agent that has no words in its system text. */
+function samplesOf({ tools, system }: Head): number[] {
+  return [tools.signature, system.signature, ...systemWordingOf(system).samples];
+}
 
 export class Agents {
   private count = 0;
   /** The latest first. */
   private readonly recent: Agent[] = [];
+  private readonly index = new WordingIndex<Agent>();
   private readonly known = new WeakMap<Section, WeakMap<Section, Agent>>();
 
   of({ tools, system }: Head): Agent {
@@ -96,9 +116,17 @@ export class Agents {
   }
 
   private find(head: Head): Agent {
-    const index = this.recent.findIndex((agent) => isSameAgent(agent.head, head));
-    const [agent = new Agent(head, ++this.count)] = index < 0 ? [] : this.recent.splice(index, 1);
-    if (this.recent.unshift(agent) > MOST_AGENTS) this.recent.pop();
+    const { recent } = this;
+    const near = recent.find((it) => sharesMostTools(it.head, head) && differInOnePlace(it.head.system, head.system));
+    const agent = near ?? this.byWording(head) ?? new Agent(head, ++this.count);
+    if (!recent.includes(agent) && recent.unshift(agent) > MOST_TRIED.latest) recent.pop();
+    const { tools, system } = agent.head;
+    this.index.add(agent, samplesOf(agent.head), tools.size + system.size);
     return agent;
+  }
+
+  private byWording(head: Head): Agent | undefined {
+    const alike = this.index.alike(samplesOf(head)).filter((it) => sharesMostTools(it.head, head));
+    return alike.slice(0, MOST_TRIED.alike).find((it) => isSameAgent(it.head, head));
   }
 }

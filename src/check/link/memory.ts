@@ -1,5 +1,7 @@
 // The requests that a later one may go on from, indexed so that finding one never means trying them all.
+
 import { digest, shortHashOf } from '../../json/digest';
+import { unlist } from '../../support/collections';
 import { MIB } from '../../support/limits';
 import { remembering } from '../../support/remember';
 import type { Block } from '../../wire/block';
@@ -73,13 +75,6 @@ function list<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   const values = map.get(key);
   if (!values) map.set(key, [value]);
   else if (values.push(value) > MOST_LISTED) values.shift();
-}
-
-function unlist<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const values = map.get(key);
-  const index = values?.indexOf(value) ?? -1;
-  if (index >= 0) values?.splice(index, 1);
-  if (values?.length === 0) map.delete(key);
 }
 
 const NONE: never[] = [];

@@ -1,4 +1,5 @@
 // What to say about a changed prefix, within one conversation or between two.
+
 import { FORMATS } from '../../formats';
 import type { Prompt } from '../../wire/prompt';
 import type { BreakCause } from '../compare/causes';
@@ -59,7 +60,7 @@ export const FORK_FIX =
   "Send a fork with its parent's tools, system text, model and settings, unchanged, and say what differs in its newest message.";
 
 /** What a request to this host marks its prefix with. */
-export function markerName({ format, cacheTerms }: Prompt): string {
+export function markerName({ format, cacheTerms }: Pick<Prompt, 'format' | 'cacheTerms'>): string {
   if (format === 'converse') return 'cachePoint';
   return cacheTerms.writes === 'at-message-ends' ? 'prompt_cache_breakpoint' : 'cache_control';
 }

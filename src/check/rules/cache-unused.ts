@@ -204,19 +204,6 @@ function judge(context: RequestContext): Draft<Cause>[] {
   return draft ? [Object.assign(draft, { subject: request.prompt.model, foldsFor: 'agent' as const })] : [];
 }
 
-/** A finding about all of an agent's requests. `written` and `read` are their tokens. */
-export function unreadWrites(prompt: Prompt, written: number, read: number): Draft<Cause> {
-  const isMarked = prompt.cache.writes === 'at-markers';
-  return {
-    cause: 'unread-writes',
-    subject: prompt.model,
-    severity: 'warning',
-    pointer: '',
-    message: `This agent wrote ${formatNumber(written)} tokens to the cache and read ${formatNumber(read)}, so caching costs more than it saves.`,
-    fix: `${isMarked ? 'Put' : 'Set prompt_cache_options.mode to "explicit", and put'} ${markerName(prompt)} only on what later requests send again.`,
-  };
-}
-
 export const cacheUnused: Rule<Cause> = {
   summary: 'The prefix is stable, yet the cache does not serve it.',
   explanation: [

@@ -1,7 +1,10 @@
 // How much of a request another conversation has sent too, wherever it stands. That is what the request could read, if
 // all that is shared came first and were marked.
+
+import { textIn } from '../../wire/block';
 import { sharedPrefixLength } from '../link/evidence';
-import { type SharedText, sharedMessageText, sharedSystemText } from '../link/similarity';
+import { systemTextOf, verbatimShare } from '../link/similarity';
+import { FEWEST_DOCUMENT_TOKENS } from '../peers';
 import { type CheckedRequest, isFirstRequest } from '../request';
 import { tokensBefore } from './lost-tokens';
 import type { RequestContext } from './rule';
@@ -12,20 +15,13 @@ export interface CommonStart {
   spansMessages: boolean;
 }
 
-/** Less than this is a template's wording, and no document. */
-const FEWEST_DOCUMENT_TOKENS = 256;
-
-function shareOfLater({ ofShorter, ofLonger }: SharedText, earlier: { size: number }, later: { size: number }): number {
-  return later.size > earlier.size ? ofLonger : ofShorter;
-}
-
 function inHead(peer: CheckedRequest, { request, tokens }: RequestContext): number {
   const { tools, system, prompt } = request;
   const sizeOf = (start: number, count: number): number =>
     (tokens.before[start + count] as number) - (tokens.before[start] as number);
   const [toolsAt, systemAt] = prompt.cache.order[0] === 'tools' ? [0, tools.blocks.length] : [system.blocks.length, 0];
   const systemShare =
-    peer.system.key === system.key ? 1 : shareOfLater(sharedSystemText(peer.system, system), peer.system, system);
+    peer.system.key === system.key ? 1 : verbatimShare(systemTextOf(system), systemTextOf(peer.system));
   const names = peer.tools === tools ? undefined : new Set(peer.tools.blocks.map(({ name }) => name));
   return tools.blocks.reduce(
     (sum, { name }, index) => (names?.has(name) === false ? sum : sum + sizeOf(toolsAt + index, 1)),
@@ -43,7 +39,7 @@ function inMessages(peer: CheckedRequest, from: number, context: RequestContext)
     if (!other || !block || size < FEWEST_DOCUMENT_TOKENS) continue;
     if (other.key === block.key) common += size;
     else if (other.kind === 'text' && block.kind === 'text') {
-      const share = shareOfLater(sharedMessageText(other, block), other, block);
+      const share = verbatimShare(textIn(block), textIn(other));
       if (share > 0.5) common += size * share;
     }
   }

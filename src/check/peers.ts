@@ -1,0 +1,48 @@
+// Picks the request whose start a new conversation should be able to read: the latest of its agent that opened with
+// the same document, or else the latest that opened at all.
+import { ensure } from '../support/collections';
+import { textIn } from '../wire/block';
+import type { Agent } from './link/agents';
+import { WordingIndex } from './link/wording-index';
+import { Wording } from './link/words';
+import { type CheckedRequest, hasExpired, isFirstRequest } from './request';
+
+/** Less than this is a template's wording, and no document. */
+export const FEWEST_DOCUMENT_TOKENS = 256;
+
+/** Of the requests to one cache. */
+interface Latest {
+  opening?: CheckedRequest;
+  any?: CheckedRequest;
+}
+
+/** Empty unless it is a first request with a document in it. */
+function documentSamplesOf(request: CheckedRequest): number[] {
+  if (!isFirstRequest(request)) return [];
+  const { blocks } = request.prompt.history;
+  const documents = blocks.filter(({ kind, tally }) => kind === 'text' && tally.text >= FEWEST_DOCUMENT_TOKENS);
+  return documents.length ? new Wording(documents.map(textIn).join('\n')).samples : [];
+}
+
+export class Peers {
+  private readonly latest = new WeakMap<Agent, Map<string, Latest>>();
+  private readonly byDocument = new WordingIndex<{ request: CheckedRequest; latest: Latest }>();
+
+  /** Remembers a request. If it opens a conversation, this gives its peer, which has not expired. */
+  add(request: CheckedRequest, agent: Agent, opensConversation: boolean): CheckedRequest | undefined {
+    const byCache = ensure(this.latest, agent, () => new Map());
+    const latest = ensure(byCache, request.prompt.cacheName, () => ({}));
+    const samples = opensConversation ? documentSamplesOf(request) : [];
+    const peer = opensConversation ? this.find(request, latest, samples) : undefined;
+    if (request.answer?.failure) return peer;
+    latest.any = request;
+    if (opensConversation) latest.opening = request;
+    if (samples.length) this.byDocument.add({ request, latest }, samples, request.prompt.body.size);
+    return peer;
+  }
+
+  private find(request: CheckedRequest, latest: Latest, samples: number[]): CheckedRequest | undefined {
+    const alike = this.byDocument.alike(samples).flatMap((it) => (it.latest === latest ? it.request : []));
+    return [...alike, latest.opening, latest.any].find((peer) => peer && !hasExpired(peer, request));
+  }
+}
