@@ -10,6 +10,9 @@ import { type CheckedRequest, hasExpired, isFirstRequest } from './request';
 /** Less than this is a template's wording, and no document. */
 export const FEWEST_DOCUMENT_TOKENS = 256;
 
+/** Characters on each side of a text's middle. */
+const MIDDLE = 500;
+
 /** Of the requests to one cache. */
 interface Latest {
   opening?: CheckedRequest;
@@ -21,7 +24,10 @@ function documentSamplesOf(request: CheckedRequest): number[] {
   if (!isFirstRequest(request)) return [];
   const { blocks } = request.prompt.history;
   const documents = blocks.filter(({ kind, tally }) => kind === 'text' && tally.text >= FEWEST_DOCUMENT_TOKENS);
-  return documents.length ? new Wording(documents.map(textIn).join('\n')).samples : [];
+  if (!documents.length) return [];
+  // A document that is most of the text covers its middle, whatever stands before and after it.
+  const text = documents.map(textIn).join('\n');
+  return new Wording(text.slice(Math.max(0, text.length / 2 - MIDDLE), text.length / 2 + MIDDLE)).samples;
 }
 
 export class Peers {

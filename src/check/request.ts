@@ -52,9 +52,22 @@ export function isFirstRequest({ prompt }: CheckedRequest): boolean {
 }
 
 /** Whether more time passed between the two than the earlier one's entry lasts, or would have lasted if it left none. */
-export function hasExpired({ time, outcome, prompt }: CheckedRequest, later: CheckedRequest): boolean {
+export function hasExpired(earlier: CheckedRequest, later: CheckedRequest): boolean {
+  const { outcome, prompt } = earlier;
   const lifetime = outcome?.use.kept ? outcome.use.keptFor : prompt.cache.lifetime;
-  return (
-    lifetime !== undefined && time !== undefined && later.time !== undefined && later.time - time > 1000 * lifetime
-  );
+  return lifetime !== undefined && idleSeconds(earlier, later) > lifetime;
+}
+
+/** Seconds between two requests. Zero if either has no time. */
+export function idleSeconds(earlier: CheckedRequest, { time }: CheckedRequest): number {
+  return time === undefined || earlier.time === undefined ? 0 : (time - earlier.time) / 1000;
+}
+
+/** Where a host states no longest lifetime: OpenAI's extended retention, the longest that any host promises. */
+const LONGEST_LIFETIME = 86_400;
+
+/** No lifetime that the host offers would have kept the earlier request's entry. */
+export function isBeyondAnyLifetime(earlier: CheckedRequest, later: CheckedRequest): boolean {
+  const { longestLifetime = LONGEST_LIFETIME } = later.prompt.cache;
+  return idleSeconds(earlier, later) > longestLifetime;
 }

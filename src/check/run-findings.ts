@@ -110,7 +110,7 @@ export class RunFindings {
   private count(rule: RuleId, draft: Draft, folded: FoldedFinding, { context, placement, ledger }: Judgement): void {
     const { request, charge, row, price } = context;
     const { cause, lost, needsWrites = false } = draft;
-    folded.count(placement.branch, request.time, draft);
+    folded.count(placement.conversation, request.time, draft);
     if (!lost || row.avoidable) return;
     const mended = readingMore(charge, lost.tokens, needsWrites);
     const saved = price ? dollarsFor(charge, price) - dollarsFor(mended, price) : 0;

@@ -16,7 +16,7 @@ export class RunTotals {
   constructor(private readonly live: boolean) {}
 
   add({ request, peer, placement, outcome: { charge } }: Examined, row: RequestRow, usd: number | undefined): void {
-    const { agent, link, opensConversation } = placement;
+    const { agent, link, opensConversation, takesOver } = placement;
     const totals = ensure(this.agents, agent.number, () => ({
       agent: agent.number,
       model: row.model,
@@ -26,7 +26,7 @@ export class RunTotals {
       bill: new BillTotal(),
     }));
     totals.requests++;
-    totals.conversations += Number(opensConversation);
+    totals.conversations += Number(opensConversation && !takesOver);
     totals.bill.add(charge, usd);
     this.bill.add(charge, usd);
     const { coverage } = this;

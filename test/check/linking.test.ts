@@ -210,6 +210,81 @@ describe('the link survives the fault', () => {
     ));
 });
 
+describe('a system text that is nearly all retrieved', () => {
+  const talk = turns(
+    ...['My chain slips.', 'In which gear does it slip?', 'The third.', 'Adjust the cable by a turn.'],
+    ...['How do I do that?', 'Use the barrel at the lever.', 'Which way round?'],
+  );
+  const contexts = [
+    'Chains wear out, and then ride up on the teeth.',
+    'A derailleur is indexed through its cable tension.',
+    'Barrel adjusters sit beside each shift lever.',
+    'Turning anticlockwise always tightens the wire.',
+  ];
+  const under = (prompt: string, length: number) => chat.request([system(prompt), ...talk.slice(0, length)]);
+
+  test('is a guess once the history has moved on twice, and one conversation', async () => {
+    const report = await checkEntries(contexts.map((it, turn) => under(`Context: ${it}`, 2 * turn + 1)));
+    expect(linksOf(report)).toEqual(['1 first', '2 first', '3 breaks 2', '4 breaks 3']);
+    const { findings, agents } = report.runs[0];
+    expect(findings).toMatchObject([{ cause: 'system-changed', severity: 'warning', count: 2, conversations: 1 }]);
+    expect(agents.map(({ conversations }) => conversations)).toEqual([1, 0]);
+  });
+
+  test('is not mistaken for a guard and a title call, since the conversation comes back', () =>
+    expectVerdicts(
+      [under(contexts[0], 1), under('Flag abuse.', 3), under(contexts[0], 3), under('Write a title.', 5)],
+      ['1 first', '2 first', '3 extends 1', '4 first'],
+    ));
+});
+
+describe('what may be no fault is a warning', () => {
+  const talk = turns(
+    'My chain slips.',
+    'That is mostly a worn chain or a stretched cable, so tell me in which gear it slips.',
+    'The third.',
+  );
+
+  test.each([
+    ['an eval that sends one history to two models', [ask(talk), ask(talk, undefined, { model: 'gpt-5-mini' })]],
+    ['an eval that sends it under two prompts', [ask(talk), ask(talk, 'You help cyclists. Be brief.')]],
+    [
+      'a side call to another model, with no tools',
+      [ask(talk.slice(0, 1)), ask(talk, undefined, { model: 'gpt-5-mini', tools: undefined })],
+    ],
+    [
+      'a side call with instructions, in a chat that has none',
+      [chat.request(talk.slice(0, 1)), chat.request([system('Write a title.'), ...talk])],
+    ],
+    ['an alias, and then its release', [ask(a1), ask(a2, undefined, { model: 'gpt-5-2025-08-07' })]],
+    [
+      'a new date, days after the entry expired',
+      [a1, a2].map((it, turn) => ({ time: Date.UTC(2027, 0, 2 + 3 * turn), ...ask(it, `It is day ${turn}.`) })),
+    ],
+  ])('%s', async (_, entries) => {
+    const { findings } = (await checkEntries(entries)).runs[0];
+    expect(findings.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual(['warning prefix-break']);
+  });
+
+  test.each([
+    [
+      'a conversation that is sent again to another model',
+      [ask(talk.slice(0, 1)), ask(talk), ask(talk, undefined, { model: 'gpt-5-mini' })],
+    ],
+    [
+      'two releases of one model',
+      [a1, a2].map((it, turn) => ask(it, undefined, { model: `gpt-4o-2024-0${5 + 3 * turn}-06` })),
+    ],
+    [
+      'a new text, when a longer lifetime would have kept the entry',
+      [a1, a2].map((it, turn) => ({ time: Date.UTC(2027, 0, 2, 3 * turn), ...ask(it, `It is hour ${turn}.`) })),
+    ],
+  ])('but not %s', async (_, entries) => {
+    const { findings } = (await checkEntries(entries)).runs[0];
+    expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([{ rule: 'prefix-break' }]);
+  });
+});
+
 describe('many users', () => {
   test("a stock opening, in a stranger's conversation that began before the log", () =>
     expectVerdicts(

@@ -193,6 +193,8 @@ describe('causes', () => {
 test.each([
   ['timestamp', 'Now: 2027-01-02T09:59:58Z.', 'Now: 2027-01-02T10:00:03Z.'],
   ['timestamp', 'Today is January 31, 2027.', 'Today is February 1, 2027.'],
+  ['timestamp', '现在是2027年1月2日 10时15分。', '现在是2027年1月2日 10时16分。'],
+  ['timestamp', '今日は2027年1月2日です。', '今日は2027年1月3日です。'],
   ['timestamp', 'At 1798880000.', 'At 1798880042.'],
   ['random-id', 'Trace 0b7e6a52-1c1d-4f0e-9a55-3f2f1f6d8c11', 'Trace 5d1c9e07-77aa-4b3c-8e21-90ab12cd34ef'],
   ['random-id', 'Request req_8fK2a9Xq.', 'Request req_Zp41mmC7.'],
@@ -304,6 +306,21 @@ describe('where only markers cache', () => {
     expect(findingsOf(await checkEntries(historyChange(anthropic.request, talk, edited, fields)))).toEqual([
       `2 ${severity} prefix-break history-edited /messages/2/content`,
     ]);
+  });
+
+  test('a prefill after the marker is a throwaway', async () => {
+    const ask = (question: string, ...history: unknown[]) =>
+      anthropic.request([...history, user([text(question, MARKER)]), assistant('{')], { model: 'claude-sonnet-4-5' });
+    const talk = [1, 2, 3, 4].flatMap((order) => [
+      user(`What has become of my order number ${order}?`),
+      assistant(`{"order":${order},"state":"on its way"}`),
+    ]);
+    const report = await checkEntries([0, 2, 4, 6].map((at) => ask(talk[at].content as string, ...talk.slice(0, at))));
+    expect(report.runs[0].requests[3]).toMatchObject({
+      prefix: 'extends',
+      ignored: ['cache-marker', 'text-shorthand', 'throwaway-tail'],
+    });
+    expect(findingsOf(report)).toEqual([]);
   });
 
   test('a tail that carried the marker is no throwaway', async () => {

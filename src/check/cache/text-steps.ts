@@ -5,8 +5,8 @@ import { asObject, textOf } from '../../json/value';
 import { ensure } from '../../support/collections';
 import { type Block, partOf } from '../../wire/block';
 
-/** About 55 tokens, which is what a prediction may fall short by. */
-const STEP_CHARACTERS = 256;
+/** About 30 tokens, which is what a prediction may fall short by. */
+const STEP_CHARACTERS = 128;
 /** A shorter text cannot share enough of its start to matter. */
 const FEWEST_TOKENS = 256;
 

@@ -1,6 +1,7 @@
 // Compares a request with the one it continues, in the provider's cache order.
 
 import { hostNameIn } from '../../providers';
+import { mayBeOneModel } from '../../providers/models';
 import { remembering } from '../../support/remember';
 import type { Block } from '../../wire/block';
 import type { SectionName } from '../../wire/prompt';
@@ -90,7 +91,8 @@ class PairComparer {
       after,
     };
     // Two gateways may stand before one provider, and two addresses of one host may share a cache.
-    const certain = !isSameModel || (a.host !== b.host && a.host.address !== undefined && b.host.address !== undefined);
+    const isOtherHost = a.host !== b.host && a.host.address !== undefined && b.host.address !== undefined;
+    const certain = isOtherHost || a.format !== b.format || !mayBeOneModel(a.model, b.model);
     this.add(cause, { section: a.cache.order[0] as SectionName, index: 0 }, certain);
   }
 
@@ -177,10 +179,12 @@ class PairComparer {
     return !appended && comparePositions(earlier.prompt.cache.order, at, lastMarker) >= 0;
   }
 
-  /** A note that rode at the end of the earlier request, after its last marker, and was never cached. */
+  /** A note or a prefill that rode at the end of the earlier request, after its last marker, and was never cached. */
   private isThrowawayTail(at: Position, gone: Block[], next: Block | undefined): boolean {
-    const isNote = ({ kind, role, type }: Block): boolean =>
-      role !== 'model' && (kind === 'text' || kind === 'media' || type === 'clear_at');
+    const isNote = ({ kind, role, type }: Block, index: number): boolean =>
+      role === 'model'
+        ? kind === 'text' && index === gone.length - 1
+        : kind === 'text' || kind === 'media' || type === 'clear_at';
     return this.isBeyondMarker(at) && gone.every(isNote) && (!next || next.role === 'model');
   }
 }

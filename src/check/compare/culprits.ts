@@ -24,6 +24,7 @@ const TIMESTAMP = new RegExp(
     String.raw`\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?`,
     String.raw`\b\d\d?[./]\d\d?[./]\d{4}`,
     String.raw`\b${MONTH} \d\d?,? \d{4}|\b\d\d? ${MONTH},? \d{4}`,
+    String.raw`\d{4} ?[年년] ?\d\d? ?[月월] ?\d\d?|\d\d? ?[时時点시] ?\d\d? ?[分분](?: ?\d\d?)?`,
     String.raw`\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b`,
     String.raw`\b1[5-9]\d{8}(?:\d{3}|\.\d+)?\b`,
   ].join('|'),

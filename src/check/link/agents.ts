@@ -78,6 +78,10 @@ export class Agent {
     this.variesByConversation ||= signature !== this.openingSignature;
   }
 
+  get hasOpened(): boolean {
+    return this.openingSignature !== undefined;
+  }
+
   /** Counts a request with a model turn. It shows a gap if it came with no predecessor, or skipped a turn. */
   goesOn(showsGap: boolean): void {
     this.followUps++;

@@ -110,7 +110,7 @@ export class Evidence {
     const reach = own.reduce((most, block) => Math.max(most, this.placeOf(block) + 1), shared);
     if (found === 'branches') return { candidate, reason: found, reach };
     const isDoubtful = found !== 'extends' && this.agent.hasGaps && !this.holdsAcrossGaps(overlap);
-    return { candidate, reason: this.lostHead(candidate) ? 'head-dropped' : isDoubtful ? 'across-gap' : found, reach };
+    return { candidate, reason: this.asSideCall(candidate.request) ?? (isDoubtful ? 'across-gap' : found), reach };
   }
 
   /** Where the histories part, the same message has come back changed, or something from after it has. */
@@ -141,10 +141,13 @@ export class Evidence {
     return this.memory.holdersOf(trace).filter(({ tip }) => tip && !this.agent.isStrangerTo(tip.agent)).length <= 1;
   }
 
-  /** That is as likely a side call that was given no instructions. */
-  private lostHead({ request: { tools, system } }: Remembered): boolean {
-    const hasNone = !this.request.tools.blocks.length && !this.request.system.blocks.length;
-    return hasNone && tools.blocks.length > 0 && system.blocks.length > 0;
+  /** The guess for a request whose head would suit a side call as well. */
+  private asSideCall({ tools, system, prompt }: CheckedRequest): LinkReason | undefined {
+    const { request } = this;
+    if (request.tools.blocks.length) return undefined;
+    const [hadSystem, hasSystem] = [system.blocks.length > 0, request.system.blocks.length > 0];
+    if (!tools.blocks.length) return hasSystem && !hadSystem ? 'head-replaced' : undefined;
+    return (hadSystem && !hasSystem) || prompt.model !== request.prompt.model ? 'head-dropped' : undefined;
   }
 
   /** The request holds the candidate's whole history. */
@@ -154,7 +157,9 @@ export class Evidence {
     // A first request that is sent again under another head is a retry only if its label says so.
     if (isFirstRequest(this.request)) return this.request.conversation === undefined ? undefined : 'same-history';
     const grew = this.blocks.length > candidate.request.prompt.history.blocks.length;
-    if (grew ? own.length : own.some((block) => isModel(block) && isLong(block))) return 'same-history';
+    if (grew && own.length) return 'same-history';
+    if (!grew && own.some((block) => isModel(block) && isLong(block)))
+      return candidate.branch.previous || own.some(uniqueCallId) ? 'same-history' : 'resent';
     if (candidate.waiting <= 0) return undefined;
     if (grew && isSameAgent && !this.agent.variesByConversation) return 'same-history';
     return grew || !this.agent.variesByConversation ? 'stock-words' : undefined;

@@ -5,21 +5,24 @@
 // 2. The prompt repeats it, extends it by one model turn, or differs only in its newest message. Each is one lookup, and
 //    together they settle nearly every request.
 // 3. Otherwise something changed, and evidence.ts weighs the few requests that have anything in common with this one.
+import { ensure } from '../../support/collections';
 import { type CheckedRequest, isFirstRequest } from '../request';
 import { type Agent, Agents } from './agents';
 import { Evidence, sharedPrefixLength, type Verdict } from './evidence';
 import { HeldHistories } from './held-history';
 import { Branch, headHashOf, type MemoryBudget, type Remembered, RequestMemory, traceOf } from './memory';
-import { LINK_REASONS, type Link, linkTo } from './reasons';
+import { LINK_REASONS, type Link, type LinkReason, linkTo } from './reasons';
 
 /** Where a request stands among the others. */
 export interface Placement {
   link: Link | undefined;
   agent: Agent;
-  /** The same object for the requests of one line of a conversation. */
-  branch: object;
+  /** The same object for the requests of one conversation. */
+  conversation: object;
   /** It is a first request, or the first that the log shows of its conversation. */
   opensConversation: boolean;
+  /** It opens with the whole history of another agent's conversation, as a side call does. */
+  takesOver: boolean;
   /** How many history blocks it starts with that the linked request starts with too. */
   sharedBlocks: number;
   /** For a fork under its own label: the request whose history it starts with. */
@@ -29,10 +32,24 @@ export interface Placement {
 /** How far back to look where a request shares no block with the one before it. */
 const MOST_RECENT = 16;
 
+/** A label says whose conversation it is. It cannot rule out a side call, or a user's edit that the log lacks. */
+const UNSETTLED_BY_LABELS = new Set<LinkReason>(['head-dropped', 'head-replaced', 'across-gap']);
+
+/**
+ * A system text that is nearly all retrieved text looks like another agent's in each turn. What tells it from a side
+ * call is that the conversation never comes back: its history moves on to a second head that nobody has seen before.
+ */
+function rewritesHead({ tools, prompt }: CheckedRequest, agent: Agent, earlier: Remembered): boolean {
+  const isOtherwiseSame = earlier.request.tools.key === tools.key && earlier.request.prompt.model === prompt.model;
+  return !agent.hasOpened && isOtherwiseSame && (earlier.branch.tookOver?.waiting ?? 0) > 0;
+}
+
 export class Linker {
   /** Counts requests whose predecessor had been forgotten to save memory. */
   missed = 0;
   private readonly agents = new Agents();
+  /** For each cache, the one agent that stands for all whose system text is rewritten, so that their faults fold. */
+  private readonly rewriters = new Map<string, Agent>();
   private readonly held = new HeldHistories();
   private readonly memory: RequestMemory;
   /** The latest first. */
@@ -56,9 +73,13 @@ export class Linker {
     const named = (held && this.held.follow(request, held, this.openRequests(request))) ?? this.byScript(request);
     const headHash = headHashOf(request);
     const exact = named || held ? undefined : this.byPrompt(request, headHash);
-    const agent = (exact && this.memory.get(exact.earlier)?.agent) ?? this.agents.of(request);
+    const own = (exact && this.memory.get(exact.earlier)?.agent) ?? this.agents.of(request);
     const found = named ?? exact;
-    const { link, parent } = found || held ? { link: found } : this.byEvidence(request, agent, headHash);
+    const { link: shown, parent } = found || held ? { link: found } : this.byEvidence(request, own, headHash);
+    const tookOver = shown || held ? undefined : this.takenOver(request);
+    const isRewritten = tookOver !== undefined && rewritesHead(request, own, tookOver);
+    const link = isRewritten ? linkTo(tookOver.request, 'head-replaced') : shown;
+    const agent = isRewritten ? ensure(this.rewriters, request.prompt.cacheName, () => tookOver.agent) : own;
     const opensConversation = !link || (link.relation !== 'held' && isFirstRequest(request) && !named);
     if (!link && this.memory.wasLost(request.prompt.history.signatureTurnAgo)) this.missed++;
     if (!held && !isFirstRequest(request)) agent.goesOn(!found && (!link || link.reason === 'extends'));
@@ -68,7 +89,22 @@ export class Linker {
         ? sharedPrefixLength(link.earlier.prompt.history.blocks, request.prompt.history.blocks)
         : 0;
     const branch = this.remember(request, link, agent, headHash, sharedBlocks);
-    return { link, agent, branch, opensConversation, sharedBlocks, parent };
+    if (tookOver) branch.tookOver = tookOver;
+    const { conversation } = branch;
+    return { link, agent, conversation, opensConversation, takesOver: tookOver !== undefined, sharedBlocks, parent };
+  }
+
+  /** The open request of another agent that this one extends by a turn. */
+  private takenOver({ prompt: { history }, conversation }: CheckedRequest): Remembered | undefined {
+    if (history.turnAgo <= 0) return undefined;
+    return this.memory
+      .withHistory(history.signatureTurnAgo)
+      .findLast(
+        ({ request, waiting }) =>
+          waiting > 0 &&
+          request.conversation === conversation &&
+          sharedPrefixLength(request.prompt.history.blocks, history.blocks) === history.turnAgo,
+      );
   }
 
   private openRequests({ conversation }: CheckedRequest): CheckedRequest[] {
@@ -135,8 +171,7 @@ export class Linker {
     const best = verdicts.find(({ candidate }) => candidate.request.conversation === request.conversation);
     if (!best && isFirstRequest(request)) return {};
     if (!best) return { parent: verdicts.find(({ reason }) => !LINK_REASONS[reason].guess)?.candidate.request };
-    // A label says whose conversation it is. It cannot rule out a side call, or a user's edit that the log lacks.
-    const staysGuess = best.reason === 'head-dropped' || best.reason === 'across-gap';
+    const staysGuess = UNSETTLED_BY_LABELS.has(best.reason);
     const isSettled = isLabelled && LINK_REASONS[best.reason].guess && !staysGuess;
     return { link: linkTo(best.candidate.request, isSettled ? 'same-label' : best.reason) };
   }
@@ -152,7 +187,10 @@ export class Linker {
     const { blocks } = request.prompt.history;
     // A fork or a guess leaves the earlier request open for its real successor.
     const goesOn = earlier && link.relation !== 'fork' && (!link.guess || link.relation === 'held');
-    const branch = goesOn && earlier.branch.tip === earlier ? earlier.branch : new Branch();
+    const branch =
+      goesOn && earlier.branch.tip === earlier
+        ? earlier.branch
+        : new Branch(link?.guess ? earlier?.branch.conversation : undefined);
     const isRepeat = link?.reason === 'repeats';
     const waiting = 1 + (isRepeat ? Math.max(0, earlier?.waiting ?? 0) : 0);
     if (goesOn) earlier.waiting = isRepeat ? 0 : earlier.waiting - 1;

@@ -32,6 +32,11 @@ export class Branch {
   /** How many of those its first request had. These may be examples that every conversation opens with. */
   openingTraces = 0;
   size = 0;
+  /** The request of another agent whose history it opened with. */
+  tookOver: Remembered | undefined = undefined;
+
+  /** `conversation` is one object for all the branches that are taken to be one conversation. */
+  constructor(readonly conversation: object = {}) {}
 }
 
 export interface MemoryBudget {
@@ -190,7 +195,7 @@ export class RequestMemory {
     this.onForget(request);
     if (branch.previous === remembered) branch.previous = undefined;
     if (branch.tip !== remembered) return;
-    branch.tip = undefined;
+    branch.tip = branch.tookOver = undefined;
     for (const trace of branch.traces.splice(0)) unlist(this.holders, trace, branch);
     this.size -= branch.size;
     branch.size = 0;

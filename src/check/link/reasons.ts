@@ -15,7 +15,9 @@ export const LINK_REASONS = {
   'stock-words': { guess: true, meaning: 'Only words that many conversations have are the same.' },
   'similar-message': { guess: true, meaning: 'The newest message came back in other words.' },
   'across-gap': { guess: true, meaning: 'The log has gaps, and a request that it lacks may explain the difference.' },
-  'head-dropped': { guess: true, meaning: 'The history goes on with no tools and no system text.' },
+  'head-dropped': { guess: true, meaning: 'The history goes on with no tools, and no system text or another model.' },
+  'head-replaced': { guess: true, meaning: 'The history goes on under an unrelated system text.' },
+  resent: { guess: true, meaning: 'A stored history is sent again under another head, as a retry or an eval does.' },
   order: { guess: true, meaning: "It names a response that was not recorded, and that may be another request's." },
 } as const;
 

@@ -2,7 +2,7 @@ import { markerOffer } from '../../providers/marker-offer';
 import { formatNumber } from '../../support/text';
 import type { Prompt } from '../../wire/prompt';
 import { breakpointsOf } from '../positions';
-import { type CheckedRequest, hasExpired, isFirstRequest, type Outcome } from '../request';
+import { hasExpired, idleSeconds, isBeyondAnyLifetime, isFirstRequest, type Outcome } from '../request';
 import { markerName } from './break-advice';
 import type { Draft } from './finding';
 import { asCharged, lostOf, minimumOf, type Pair, reusableTokens } from './lost-tokens';
@@ -54,11 +54,6 @@ const serverEdit: Finder = ({ request: { answer } }) =>
 const markers: Finder = (context, pair) =>
   context.request.prompt.cache.writes === 'at-markers' && markerFault(context, pair);
 
-/** Seconds since the earlier request. Zero if either has no time. */
-function idleSeconds({ time }: CheckedRequest, { earlier }: Pair): number {
-  return time === undefined || earlier.time === undefined ? 0 : (time - earlier.time) / 1000;
-}
-
 const minutesIn = (seconds: number): string => formatNumber(seconds / 60);
 
 function expiryFix(prompt: Prompt): string {
@@ -73,10 +68,9 @@ const expiry: Finder = ({ request, use }, pair) => {
   const { earlier } = pair;
   const { kept, keptFor = 0 } = outcomeOf(pair).use;
   if (isFirstRequest(request) || !hasExpired(earlier, request) || use.read >= kept) return undefined;
-  const idle = idleSeconds(request, pair);
-  const { longestLifetime = Number.POSITIVE_INFINITY } = request.prompt.cache;
+  const idle = idleSeconds(pair.earlier, request);
   const message = `${minutesIn(idle)} minutes passed since request ${earlier.number}, and its entry lasts ${minutesIn(keptFor)}.`;
-  if (idle > longestLifetime) return { cause: 'expired', severity: 'info', pointer: '', message };
+  if (isBeyondAnyLifetime(earlier, request)) return { cause: 'expired', severity: 'info', pointer: '', message };
   return { cause: 'expired', severity: 'warning', pointer: '', message, fix: expiryFix(request.prompt) };
 };
 
@@ -145,7 +139,7 @@ const reportedMiss: Finder = (context, pair) => {
       fix: 'Look for a proxy or a client library that edits requests after this log was written.',
     };
   if (prompt.cache.mayNeedMarkers && !breakpointsOf(request).length) return noMarker(context);
-  const idle = idleSeconds(request, pair);
+  const idle = idleSeconds(pair.earlier, request);
   if (outcomeOf(pair).use.keptFor === undefined && idle > SHORTEST_LIFETIME && !isFirstRequest(request)) {
     const message = `${minutesIn(idle)} minutes passed since request ${pair.earlier.number}, and this host promises no lifetime.`;
     return { cause: 'expired', severity: 'info', pointer: '', message };

@@ -40,3 +40,13 @@ export const factsOf: (id: string) => ModelFacts = remembering((id) => {
 export function isRouted(id: string): boolean {
   return /^(?!models\/)[\w.-]+\//.test(id);
 }
+
+export function withoutRelease(id: string): string {
+  return id.replace(/[-@](20\d\d-?\d\d-?\d\d|latest)$/, '');
+}
+
+/** An id with no date is an alias, which may stand for any release of that model. */
+export function mayBeOneModel(a: string, b: string): boolean {
+  const isAlias = (id: string): boolean => !/\d{4}-?\d\d-?\d\d$/.test(id);
+  return a === b || (withoutRelease(a) === withoutRelease(b) && (isAlias(a) || isAlias(b)));
+}

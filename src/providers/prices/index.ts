@@ -1,8 +1,10 @@
 // List prices, looked up by whole model name, so that a model never gets the price of one that it merely resembles.
+
 import table from '#price-table';
 import { remembering } from '../../support/remember';
 import type { Service } from '..';
 import { HOSTS } from '../hosts';
+import { withoutRelease } from '../models';
 import { type Price, type Tier, tieredRates } from './rates';
 
 export type { Price, Rates } from './rates';
@@ -21,7 +23,7 @@ function catalogueOf({ host, model }: Service): string | undefined {
 /** The name as written, then without Bedrock's first revision, then without a release date. */
 function spellingsOf(name: string): string[] {
   const unrevised = name.replace(/-v1(:0)?$/, '');
-  return [name, unrevised, unrevised.replace(/[-@](20\d\d-?\d\d-?\d\d|latest)$/, '')];
+  return [name, unrevised, withoutRelease(unrevised)];
 }
 
 export function listPrice(service: Service): Price | undefined {
