@@ -32,13 +32,14 @@ export async function check(input: CheckInput | readonly CheckInput[], options: 
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);
   const files = distinctFiles(inputs, options.body);
   const given = files.filter(({ inFolder }) => !inFolder).map(({ name }) => name);
-  checkOutputs(options.outputs ?? [], [...given, ...filesOf(scenario)]);
+  const named = await scenariosNamedBy(scenario ? [] : files.filter(({ pipe }) => !pipe));
+  const byScenario = groupBy(files, (file) => scenario ?? named.get(file)?.scenario);
+  checkOutputs(options.outputs ?? [], [...given, ...[...byScenario.keys()].flatMap(filesOf)]);
 
   const { bytes: exactBytes, separately, onProgress } = options;
-  const named = await scenariosNamedBy(scenario ? [] : files.filter(({ pipe }) => !pipe));
   const checked = new Map<RecordingFile, FileResult>();
   const batches: Batch[] = [];
-  for (const [own, group] of groupBy(files, (file) => scenario ?? named.get(file)?.scenario)) {
+  for (const [own, group] of byScenario) {
     const scenarioInput = options.scenario ?? own?.source;
     const found = await checkFiles(group, { scenario: own, scenarioInput, exactBytes, separately, onProgress });
     for (const [index, file] of group.entries()) checked.set(file, found[index]);

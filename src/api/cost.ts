@@ -30,11 +30,10 @@ async function standsForScenarios(input: CostInput, options: CostOptions): Promi
   return disk.list(input).some((path) => isScenarioName(path) && loadScenario(path).steps.length > 0);
 }
 
-function ofScenarios(inputs: ScenarioInput[], { targets, outputs = [], ...options }: CostOptions): Priced {
+function ofScenarios(inputs: ScenarioInput[], { targets, ...options }: CostOptions): Priced {
   const stray = (['scenario', 'body', 'separately'] as const).find((name) => options[name]);
   if (stray) throw new InputError(`--${stray} is for recordings, and this is a scenario.`);
-  const { scenarios, skipped } = loadScenarios(inputs, isMeantToSimulate);
-  checkOutputs(outputs, scenarios.flatMap(filesOf));
+  const { scenarios, skipped } = loadScenarios(inputs, isMeantToSimulate, options);
   const priced = scenarios.map((scenario) => costScenario(scenario, simulatedTargets(scenario, targets)));
   return {
     layouts: priced.flatMap(({ layouts }) => layouts),

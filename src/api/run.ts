@@ -17,7 +17,7 @@ export async function run(
   command?: string[],
   options: RunOptions = {},
 ): Promise<Report> {
-  const { scenarios, skipped } = scenariosToRun([input ?? []].flat(), command !== undefined);
+  const { scenarios, skipped } = scenariosToRun([input ?? []].flat(), command !== undefined, options);
   const kept = new RequestOutputs(scenarios, options, command);
   return reportOn(launchAll(scenarios, command, options), kept, { ...options, skippedFiles: skipped });
 }

@@ -19,7 +19,7 @@ export async function simulate(
   input: ScenarioInput | readonly ScenarioInput[],
   options: SimulateOptions = {},
 ): Promise<Report> {
-  const { scenarios, skipped: skipped_files } = loadScenarios([input].flat(), isMeantToSimulate);
+  const { scenarios, skipped: skipped_files } = loadScenarios([input].flat(), isMeantToSimulate, options);
   const plans = scenarios.map((scenario) => ({ scenario, targets: simulatedTargets(scenario, options.targets) }));
   if (!plans.length) throw new InputError('No scenario was given.');
   const kept = new RequestOutputs(scenarios, options);

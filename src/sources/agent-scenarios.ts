@@ -4,6 +4,7 @@ import { scenarioError } from '../scenario/references';
 import type { Scenario } from '../scenario/scenario';
 import { InputError } from '../support/input-error';
 import { loadScenario, type ScenarioInput } from './load-scenario';
+import type { CheckingOptions, RequestOutputOptions } from './options';
 import { loadScenarios } from './scenario-files';
 
 function withOwnMask(scenario: Scenario): Scenario {
@@ -28,13 +29,12 @@ export function asPlayable(scenario: Scenario): Scenario {
 export function scenariosToRun(
   inputs: ScenarioInput[],
   hasCommand: boolean,
+  options: CheckingOptions & RequestOutputOptions,
 ): { scenarios: Scenario[]; skipped: number } {
   const noCommand = 'Give the command that starts the agent: after "--", or as "command" in a scenario.';
   if (!inputs.length && !hasCommand) throw new InputError(noCommand);
   if (!inputs.length) return { scenarios: [noScenario()], skipped: 0 };
-  const found = loadScenarios(inputs, (scenario) =>
-    hasCommand ? isPlayable(scenario) : scenario.command !== undefined,
-  );
+  const found = loadScenarios(inputs, hasCommand ? isPlayable : ({ command }) => command !== undefined, options);
   const unstarted = hasCommand ? undefined : found.scenarios.find(({ command }) => !command);
   if (unstarted) throw new InputError(noCommand, { file: unstarted.source });
   return { ...found, scenarios: found.scenarios.map(asPlayable) };

@@ -79,3 +79,22 @@ test('a link to itself does not stop a folder from being checked', () => {
   symlinkSync('loop.jsonl', join(cwd, 'logs/loop.jsonl'));
   expect(wirecheck(['check', 'logs'], { cwd })).toMatchObject({ status: 0, stderr: '' });
 });
+
+test.each([
+  ['check wire', 'system.md'],
+  ['cost wire', 'system.md'],
+  ['diff wire wire', 'system.md'],
+  ['simulate .', 'skipped.md'],
+  ['cost .', 'skipped.md'],
+])('%s does not replace %s, which a scenario that it finds imports', (command, file) => {
+  const cwd = folderWith({
+    's.scenario.json': mixed({ instructions: { from: './system.md' } }),
+    'skipped.scenario.json': { instructions: { from: './skipped.md' } },
+    'system.md': 'Help.',
+    'skipped.md': 'Help.',
+  });
+  wirecheck(['simulate', 's.scenario.json', '--snapshot', 'wire', '--update'], { cwd });
+  const { status, stderr } = wirecheck([...command.split(' '), '--output', file], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('also an input')]);
+  expect(readFileSync(join(cwd, file), 'utf8')).toBe('Help.');
+});
