@@ -4,7 +4,15 @@ import type { Finding } from '../check/rules/finding';
 import type { Weakening } from '../check/rules/gate-weakened';
 import { isUngated } from '../check/rules/gates';
 import { subjectOf } from '../check/rules/subject';
-import { findStep, type Scenario, scenarioFor } from '../scenario/scenario';
+import {
+  type Action,
+  type Capability,
+  findStep,
+  type Scenario,
+  type Step,
+  scenarioFor,
+  startsOf,
+} from '../scenario/scenario';
 import type { Allowance, Expectation } from '../scenario/schema';
 import { coversTarget } from '../scenario/target';
 import type { Place } from '../support/input-error';
@@ -41,21 +49,63 @@ function toolsMeant(pattern: string, before: Gate, after: Gate): string[] {
   return now.length || sentIn(before).length ? now : [pattern];
 }
 
+/** Both versions of the main agent, and of each script. */
+function agentsOf(before: Scenario, after: Scenario): [old: Scenario, fresh: Scenario][] {
+  const scripts = [undefined, ...before.scripts.map(({ name }) => name)];
+  return scripts.map((script) => [scenarioFor(before, script), scenarioFor(after, script)]);
+}
+
+const actionsIn = (steps: Step[]): Action[] => steps.flatMap((step) => (step.kind === 'model' ? step.actions : []));
+
 function ungatedTools(before: Gate, after: Gate): Finding[] {
-  const scripts = [undefined, ...before.scenario.scripts.map(({ name }) => name)];
-  return scripts.flatMap((script) => {
-    const [old, fresh] = [scenarioFor(before.scenario, script), scenarioFor(after.scenario, script)];
+  return agentsOf(before.scenario, after.scenario).flatMap(([old, fresh]) => {
+    // These are exempt from a capability's glob, which shows even where no request does.
+    const own = [...fresh.tools, fresh.loader, fresh.searchTool].map(({ name }) => name);
     const gated = fresh.capabilities.flatMap(({ tools }) => tools.map(({ name }) => name));
     const isGated = (name: string): boolean => !isUngated(fresh, name) && gated.some((it) => matchesGlob(name, it));
     return old.capabilities.flatMap(({ id, tools }) => {
-      const names = tools
-        .flatMap(({ name }) => toolsMeant(name, before, after))
-        .filter((name) => !isUngated(old, name) && !isGated(name));
+      const meant = tools.flatMap(({ name }) => [
+        ...toolsMeant(name, before, after),
+        ...own.filter((it) => matchesGlob(it, name)),
+      ]);
+      const names = [...new Set(meant)].filter((name) => !isUngated(old, name) && !isGated(name));
       const message = `${id} no longer gates ${listed(names)}.`;
       const path = fresh.tools.find(({ name }) => name === names[0])?.path ?? ['capabilities'];
       return names.length ? weakening('tool-ungated', subjectOf(names), message, fresh.locate(path)) : [];
     });
   });
+}
+
+/** Only a load shows that the tools become callable, and what that does to the cache. */
+function untestedReveals(old: Scenario, fresh: Scenario): Finding[] {
+  const loads = ({ steps }: Scenario, { id }: Capability): boolean =>
+    actionsIn(steps).some((action) => action.kind === 'load' && action.id === id);
+  return fresh.capabilities.flatMap((capability, index) => {
+    const { id, tools, reveal } = capability;
+    const earlier = old.capabilities.filter((it) =>
+      it.tools.some(({ name }) => tools.some((tool) => tool.name === name)),
+    );
+    const lost = (message: string): Finding =>
+      weakening('expectation-removed', `load ${id}`, message, fresh.locate(['capabilities', index]));
+    if (earlier.some((it) => loads(old, it)) && !loads(fresh, capability))
+      return lost(`No step loads ${id} any more, so nothing checks how its tools are revealed.`);
+    if (reveal === 'search' && earlier.some((it) => it.reveal !== 'search'))
+      return lost(`The tools of ${id} no longer have to be callable once it loads.`);
+    return [];
+  });
+}
+
+function fewerStarts(before: Scenario, after: Scenario): Finding[] {
+  if (before.command && !after.command) {
+    const message = `${after.source} has lost its command, so run skips it in a folder.`;
+    return [weakening('target-removed', 'command', message, { file: after.source })];
+  }
+  if (startsOf(before) === 1 || startsOf(after) > 1) return [];
+  const message = 'The command is now started only once, so what differs between two starts goes unseen.';
+  // A first script is no weakening, though a scenario with none is started twice.
+  return (before.repeat ?? after.repeat)
+    ? [weakening('expectation-removed', 'repeat', message, after.locate(['repeat']))]
+    : [];
 }
 
 /** One thing that an expectation demands, such as `declared.channel` being `tools`. */
@@ -118,9 +168,9 @@ function removedExpectations(before: Gate, after: Gate): Finding[] {
 
 /** Each call that has an `expect_result`, with that text. */
 function expectedResults({ steps, scripts }: Scenario): { name: string; text: string }[] {
-  return [...steps, ...scripts.flatMap((script) => script.steps)]
-    .flatMap((step) => (step.kind === 'model' ? step.actions : []))
-    .flatMap((it) => (it.kind === 'call' && it.expectResult ? { name: it.name, text: it.expectResult } : []));
+  return actionsIn([...steps, ...scripts.flatMap((script) => script.steps)]).flatMap((it) =>
+    it.kind === 'call' && it.expectResult ? { name: it.name, text: it.expectResult } : [],
+  );
 }
 
 function removedResults(before: Scenario, after: Scenario): Finding[] {
@@ -185,6 +235,8 @@ function loweredPrices(before: Scenario, after: Scenario): Finding[] {
 export function weakenings(before: Gate, after: Gate): Finding[] {
   return [
     ...ungatedTools(before, after),
+    ...agentsOf(before.scenario, after.scenario).flatMap(([old, fresh]) => untestedReveals(old, fresh)),
+    ...fewerStarts(before.scenario, after.scenario),
     ...removedExpectations(before, after),
     ...removedResults(before.scenario, after.scenario),
     ...loweredPrices(before.scenario, after.scenario),

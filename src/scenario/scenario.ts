@@ -154,6 +154,11 @@ export function findStep({ steps }: Pick<Scenario, 'steps'>, reference: string |
   return typeof reference === 'number' ? steps[reference - 1] : steps.find(({ name }) => name === reference);
 }
 
+/** How many times `run` starts the command, unless it is told. */
+export function startsOf({ repeat, steps }: Scenario): number {
+  return repeat ?? (steps.length ? 1 : 2);
+}
+
 export function locateInScript(locate: Scenario['locate'], index: number): Scenario['locate'] {
   return (path) => locate(path[0] === 'steps' || path[0] === 'capabilities' ? ['scripts', index, ...path] : path);
 }

@@ -100,3 +100,25 @@ test('a lower price weakens a budget in dollars, and resolves nothing', async ()
   });
   expect((await compare((s) => (s.prices = priced(3)), before)).weakened).toEqual([]);
 });
+
+test.each([
+  ['no command', (s) => delete s.command, ['target-removed']],
+  ['no repeat', (s) => delete s.repeat, ['expectation-removed']],
+  ['no load', (s) => s.steps.splice(1, 1), ['expectation-removed']],
+  ['no load in a script', (s) => s.scripts[0].steps.shift(), ['expectation-removed']],
+  ['a reveal by search', (s) => (s.capabilities[0].reveal = 'search'), ['expectation-removed']],
+  ['a tool that is exempt from the glob', (s) => (s.tools = ['refund_order']), ['tool-ungated']],
+  ['a gated tool as its loader', (s) => (s.loader = { name: 'refund_order' }), ['tool-ungated']],
+  ['another command', (s) => s.command.push('--fast'), []],
+  ['fewer starts, but two', (s) => (s.repeat = 2), []],
+  ['a renamed loader', (s) => (s.loader = { name: 'enable' }), []],
+  ['a renamed capability', (s) => (s.capabilities[0].id = s.steps[1].load = 'payouts'), []],
+])("an agent's scenario with %s", async (_, edit, causes) => {
+  const gate = () => ({
+    capabilities: [{ id: 'refunds', tools: ['refund_*'] }],
+    steps: [{ user: 'Hi' }, { load: 'refunds' }, { say: 'Done.' }],
+  });
+  const scripts = [{ ...gate(), name: 'helper', match: { system: 'Help' }, steps: gate().steps.slice(1) }];
+  const before = { command: ['node', 'agent.js'], repeat: 3, ...gate(), scripts };
+  expect((await compare(edit, before)).weakened).toEqual(causes);
+});

@@ -2,10 +2,9 @@
 import { isatty } from 'node:tty';
 import { type Ending, endedWell } from '../../check/rules/script-mismatch';
 import { disk } from '../../files/read';
-import type { Scenario } from '../../scenario/scenario';
+import { type Scenario, startsOf } from '../../scenario/scenario';
 import { InputError } from '../../support/input-error';
 import type { FinishedRun } from '../check-run';
-import { isOpenEnded } from '../script/progress';
 import { ScriptedProvider } from '../script/provider';
 import { URL_PLACEHOLDER } from '../transport/loopback';
 import { listen } from '../transport/server';
@@ -34,10 +33,6 @@ export interface LaunchOptions {
 const LONGEST_TIMEOUT = 86_400;
 const MOST_STARTS = 100;
 
-function startsOf(scenario: Scenario, { repeat }: LaunchOptions): number {
-  return repeat ?? scenario.repeat ?? (isOpenEnded(scenario) ? 2 : 1);
-}
-
 function checkLaunch(command: string[], starts: number, timeout: number, cwd: string | undefined): void {
   if (!command[0]) throw new InputError('Give the command that starts the agent, after "--".');
   if (!(timeout > 0 && timeout <= LONGEST_TIMEOUT))
@@ -55,7 +50,7 @@ export async function launch(
   input?: PipedInput,
 ): Promise<FinishedRun> {
   const { timeout = 120, cwd, env: inherited = process.env, signal } = options;
-  const starts = startsOf(provider.scenario, options);
+  const starts = options.repeat ?? startsOf(provider.scenario);
   checkLaunch(command, starts, timeout, cwd);
   const targetHosts = provider.scenario.targets.map(({ host }) => host);
   const hosts = hostsToServe(inherited, { provider: options.provider, targetHosts, command });
@@ -81,7 +76,7 @@ export async function* launchAll(
   command: string[] | undefined,
   options: LaunchOptions,
 ): AsyncGenerator<FinishedRun> {
-  const startsAgain = scenarios.length > 1 || scenarios.some((scenario) => startsOf(scenario, options) > 1);
+  const startsAgain = scenarios.length > 1 || scenarios.some((it) => (options.repeat ?? startsOf(it)) > 1);
   const input = options.replayInput && startsAgain && !isatty(0) ? new PipedInput() : undefined;
   try {
     for (const scenario of scenarios) {

@@ -9,8 +9,8 @@ export const gateWeakened: Rule<Weakening> = {
   ],
   causes: {
     'tool-ungated': 'A tool that was gated no longer is.',
-    'target-removed': 'A target, a snapshot or a whole scenario is gone.',
-    'expectation-removed': 'An expectation is gone, or demands something else or less.',
+    'target-removed': 'A target, a snapshot, a command or a whole scenario is gone.',
+    'expectation-removed': 'An expectation, a load or a second start is gone, or one demands something else or less.',
     'allow-added': 'An allow or a snapshot mask is new, or covers more.',
   },
 };
