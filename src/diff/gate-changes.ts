@@ -24,10 +24,11 @@ function lostRun([before, after]: RunPair): RunFinding[] {
   const { source, target } = (after ?? before).run;
   const named = (finding: Finding): RunFinding[] => [{ ...finding, source, target }];
   if (!after && target !== null)
-    return named(weakening('target-removed', target, `${target} is no longer checked.`, { file: source }));
+    return named(weakening('target-removed', target, `${target} of ${source} is no longer checked.`, { file: source }));
   if (!before.scenario || !after?.missingScenario) return [];
   const message = `The scenario ${after.missingScenario} is gone, and with it the gates and expectations of this snapshot.`;
-  return named(weakening('expectation-removed', 'scenario', message, { file: source }));
+  const fix = 'If that is meant, delete its snapshots too, and say why in the review.';
+  return named({ ...weakening('expectation-removed', 'scenario', message, { file: source }), fix });
 }
 
 /** Scenario files are paired by themselves too, since one that is there for `check` or `run` has no runs to go by. */
@@ -59,7 +60,7 @@ function scenarioFiles(
       pairs.flatMap(([old, fresh]) => compare(old.scenario, fresh.scenario)),
     ),
     ...gone.map((source) => ({
-      ...weakening('target-removed', 'scenario', 'This scenario is gone.', { file: source }),
+      ...weakening('target-removed', 'scenario', `The scenario ${source} is gone.`, { file: source }),
       source,
       target: null,
     })),

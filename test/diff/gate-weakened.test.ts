@@ -122,3 +122,11 @@ test.each([
   const before = { command: ['node', 'agent.js'], repeat: 3, ...gate(), scripts };
   expect((await compare(edit, before)).weakened).toEqual(causes);
 });
+
+test.each([guarded(), { capabilities: [{ id: 'refunds', tools: ['refund_*'] }] }])(
+  'a deleted scenario is named',
+  async (before) => {
+    const { introduced } = await compare(() => 'deleted', before);
+    expect(introduced[0].message).toContain('s.scenario.json');
+  },
+);

@@ -136,6 +136,7 @@ test('each side of a snapshot is judged with the scenario of its own time', () =
   expect(causes()).toEqual(['callable', 'callable']);
   rmSync(join(cwd, SCENARIO));
   expect(causes()).toEqual(['expectation-removed', 'expectation-removed']);
+  expect(json(['diff', '--base', 'HEAD', 'wire']).introduced[0].fix).toContain('delete its snapshots');
 });
 
 test('a folder whose scenarios send nothing can be found weakened, but does not pass', () => {
