@@ -34,9 +34,11 @@ function checkToolNames(scenario: Scenario): void {
   for (const [name, [first, second]] of groupBy(allTools(scenario), (tool) => tool.name)) {
     if (!second) continue;
     const [here, there] = [second, first].map(({ path }) => describePlace(scenario.locate(path)));
+    // A prefix would leave a copy of a gated tool outside its gate.
+    const orPrefix = scenario.tools.includes(second) ? ', or give an import a "prefix"' : '';
     const hint =
       here !== there && [first, second].some(isImported)
-        ? ` The other comes from ${there}. Leave one out with "except", or give an import a "prefix".`
+        ? ` The other comes from ${there}. Leave one out with "except"${orPrefix}.`
         : '';
     throw scenarioError(scenario, second.path, `Two tools are named "${name}".${hint}`);
   }
