@@ -91,6 +91,7 @@ export async function diffAgainst(
   const named = [...new Set([paths].flat())];
   const sides: [DiffSide, DiffSide][] = [];
   const brokenBefore = new Set<string>();
+  const untracked = new Set<string>();
   for (const path of named) {
     const files = gitTree(ref, path);
     if (!files.kind(path) && !disk.kind(path))
@@ -103,13 +104,14 @@ export async function diffAgainst(
     }
     // The past cannot be mended, so what was wrong with it must not fail the change that mends it.
     for (const { file } of before.unreadable) brokenBefore.add(file);
+    for (const file of files.untracked) untracked.add(file);
     sides.push([{ ...before, unreadable: [] }, after]);
   }
   protectInputs(sides.flat(), settings, options);
   const report = compareSides(sides, options, brokenBefore);
   // Scenarios with no targets can only be found weakened. A pass would say nothing of their requests.
   if (!report.compared.length && !report.introduced.length) throw nothingReadable(report.unreadable, named);
-  return report;
+  return untracked.size ? { ...report, untracked_files: [...untracked] } : report;
 }
 
 function onlyRun(runs: SideRun[], name: string): SideRun {

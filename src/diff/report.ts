@@ -90,4 +90,6 @@ export interface DiffReport {
   unreadable: Unreadable[];
   /** Scenarios of "after" that have no targets, and so no requests to compare. */
   skipped_files?: number;
+  /** With `--base`: imports that git does not track. Both sides read them from the disk, so no edit shows. */
+  untracked_files?: string[];
 }

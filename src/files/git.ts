@@ -31,6 +31,8 @@ function realLocation(path: string): { folder: string; real: string } {
 export interface GitTree extends FileTree {
   /** The files that git takes to have moved since the ref, by their absolute paths. */
   renames(): { from: string; to: string }[];
+  /** The files that were read from the disk, since git has no past for them. */
+  untracked: Set<string>;
 }
 
 /** `near` is a path in the repository. */
@@ -44,6 +46,7 @@ export function gitTree(ref: string, near: string): GitTree {
   const objects = new Map<string, string[]>();
   /** The blob that says where each listed link leads. */
   const links = new Map<string, string>();
+  const untracked = new Set<string>();
 
   /** Nothing for a path outside the repository, which has no past and is read from the disk. */
   function objectAt(path: string): string[] | undefined {
@@ -73,6 +76,7 @@ export function gitTree(ref: string, near: string): GitTree {
 
   return {
     realPath,
+    untracked,
 
     renames() {
       const listing = git(root, ['diff-index', '-M', '--diff-filter=R', '--name-status', '-z', commit as string]);
@@ -107,8 +111,10 @@ export function gitTree(ref: string, near: string): GitTree {
 
     read(path) {
       const object = objectAt(path);
-      if (!object || (object[1] !== 'blob' && isUntracked(path))) return disk.read(path);
-      return git(root, ['cat-file', 'blob', blobOf(object, path)]);
+      if (object && (object[1] === 'blob' || !isUntracked(path)))
+        return git(root, ['cat-file', 'blob', blobOf(object, path)]);
+      untracked.add(path);
+      return disk.read(path);
     },
 
     open(path) {

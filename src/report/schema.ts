@@ -261,6 +261,7 @@ export const reportSchema: z.ZodMiniType<Report | DiffReport | CostReport> = z.u
     introduced: runFindings,
     resolved: runFindings,
     skipped_files: z.optional(count),
+    untracked_files: z.optional(z.array(text)),
   }),
   objectOf<CostReport>('cost_report')({
     ...verdict,

@@ -3,7 +3,7 @@ import { pairsIn, type Report, type Run } from '../check/report';
 import type { Finding, Severity } from '../check/rules/finding';
 import type { DiffReport } from '../diff/report';
 import { sumOf } from '../support/collections';
-import { counted, formatNumber } from '../support/text';
+import { counted, formatNumber, listed } from '../support/text';
 import { changesByRun, type Folded, findingsOf, fold, resolvedIn } from './groups';
 import type { AnyReport } from './reporter';
 import { sectionsOf } from './sections';
@@ -29,8 +29,9 @@ export function tally(findings: Finding[], groups?: Folded[]): string {
 }
 
 function summariseDiff(report: DiffReport): string {
-  const { compared, changes, introduced, resolved, skipped_files } = report;
+  const { compared, changes, introduced, resolved, skipped_files, untracked_files } = report;
   const skipped = skipped_files ? ` (${counted(skipped_files, 'scenario')} with no targets skipped)` : '';
+  const untracked = untracked_files ? `; not in git, so not compared: ${listed(untracked_files)}` : '';
   const distinctChanges = sumOf(changesByRun(report), ([, shown]) => shown.length);
   const counts = [
     counted(changes.length, 'change') + distinctAmong(changes.length, distinctChanges),
@@ -38,7 +39,7 @@ function summariseDiff(report: DiffReport): string {
     `${formatNumber(resolved.length)} resolved${distinctAmong(resolved.length, fold(resolvedIn(report)).length)}`,
   ];
   const isSame = !changes.length && !introduced.length && !resolved.length;
-  return `${counted(compared.length, 'run')} compared${skipped}: ${isSame ? 'no changes' : counts.join(', ')}`;
+  return `${counted(compared.length, 'run')} compared${skipped}: ${isSame ? 'no changes' : counts.join(', ')}${untracked}`;
 }
 
 function summariseCheck({ runs, skipped_files }: Report): string {

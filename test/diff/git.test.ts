@@ -119,12 +119,17 @@ test('a change that mends an invalid scenario or recording can pass, and one tha
   expect([status, changes[0].message]).toEqual([0, 'This target could not be read before.']);
 });
 
-test('an import that git ignores is read from the disk', () => {
+test('an import that git ignores is read from the disk, and named as not compared', () => {
   const { cwd, git, commit, json } = repository();
   writeFileSync(join(cwd, '.gitignore'), 'tools');
   git('rm', '-r', '--cached', 'tools');
   commit();
-  expect(json(['diff', '--base', 'HEAD', SCENARIO])).toMatchObject({ status: 0, changes: [] });
+  expect(json(['diff', '--base', 'HEAD', SCENARIO])).toMatchObject({
+    status: 0,
+    changes: [],
+    untracked_files: ['tools/refunds.json'],
+  });
+  expect(wirecheck(['diff', '--base', 'HEAD', SCENARIO], { cwd }).stdout).toContain('not compared: tools/refunds.json');
 });
 
 test('each side of a snapshot is judged with the scenario of its own time', () => {
