@@ -109,7 +109,11 @@ export class SnapshotFolder {
       open.find(({ owner }) => owner?.scenario === header.scenario) ?? open.find(({ owner }) => isFree(owner));
     const { file, owner } = chosen ?? (candidates[0] as (typeof candidates)[number]);
     if (!chosen) {
-      const reason = `this name is taken by ${owner?.target} of ${owner?.scenario}; rename one, or use another folder`;
+      // Two files never have one path, but all objects do.
+      const isObject = owner?.scenario === header.scenario && owner.target === header.target;
+      const reason = isObject
+        ? 'scenarios that are given as objects share this name; give each its own snapshot folder, or save them as files'
+        : `this name is taken by ${owner?.target} of ${owner?.scenario}; rename one, or use another folder`;
       throw new InputError(reason, { file });
     }
     if (!owner && existsSync(file))
