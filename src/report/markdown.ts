@@ -241,7 +241,7 @@ export function markdownReport(report: AnyReport): string {
     ...section('Could not be read', unreadable),
     ...('changes' in report ? diffBlocks(report) : checkBlocks(report)),
   ];
-  let text = `## ${report.ok ? ICONS.clean : ICONS.error} wirecheck\n\n${summarise(report)}\n`;
+  let text = `## ${report.ok ? ICONS.clean : ICONS.error} wirecheck\n\n${plain(summarise(report))}\n`;
   for (const block of blocks) {
     const next = `\n${block()}\n`;
     if (text.length + next.length > MOST_CHARACTERS)

@@ -7,6 +7,7 @@ import { counted, formatNumber, listed } from '../support/text';
 import { changesByRun, type Folded, findingsOf, fold, resolvedIn } from './groups';
 import type { AnyReport } from './reporter';
 import { sectionsOf } from './sections';
+import { visible } from './wording';
 
 function countedIfAny(count: number, noun: string, plural?: string): string[] {
   return count ? [counted(count, noun, plural)] : [];
@@ -31,7 +32,7 @@ export function tally(findings: Finding[], groups?: Folded[]): string {
 function summariseDiff(report: DiffReport): string {
   const { compared, changes, introduced, resolved, skipped_files, untracked_files } = report;
   const skipped = skipped_files ? ` (${counted(skipped_files, 'scenario')} with no targets skipped)` : '';
-  const untracked = untracked_files ? `; not in git, so not compared: ${listed(untracked_files)}` : '';
+  const untracked = untracked_files ? `; not in git, so not compared: ${visible(listed(untracked_files))}` : '';
   const distinctChanges = sumOf(changesByRun(report), ([, shown]) => shown.length);
   const counts = [
     counted(changes.length, 'change') + distinctAmong(changes.length, distinctChanges),

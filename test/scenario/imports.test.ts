@@ -60,8 +60,13 @@ test('a gated tool that the base imports too is shown with both places', () => {
     's.json': { extends: './base.json', capabilities: [{ id: 'net', tools }] },
   });
   expect(() => loadScenario(join(folder, 's.json'))).toThrow(
-    /s\.json:\d+:\d+: Two tools are named "ping"\. The other comes from .*base\.json:\d+:\d+\. .*"except"/,
+    /s\.json:\d+:\d+: Two tools are named "ping"\. The other comes from .*base\.json:\d+:\d+\. .*"except"\.$/,
   );
+});
+
+test('two imports of ungated tools may be told apart by a prefix', () => {
+  const folder = folderWith({ 'mcp.json': mcp, 's.json': { tools: [{ from: './mcp.json' }, { from: './mcp.json' }] } });
+  expect(() => loadScenario(join(folder, 's.json'))).toThrow('give an import a "prefix"');
 });
 
 describe('a list of tools that comes in pages', () => {
