@@ -68,6 +68,6 @@ export interface Format {
   answer: AnswerReader;
   checks: Checks;
   respond: Responder;
-  /** How to add a tool, and how to hold one back, without losing the cache. */
+  /** How to add a tool, and how to hold one back, without losing the cache or exposing a gated tool. */
   advice: { addTool: string; withholdTool: string };
 }

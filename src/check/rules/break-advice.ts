@@ -4,7 +4,8 @@ import type { Prompt } from '../../wire/prompt';
 import type { BreakCause } from '../compare/causes';
 import type { Break } from '../compare/compare';
 import type { Culprit } from '../compare/culprits';
-import { withLibraryAdvice } from './library-advice';
+import { capabilitiesOf, hasServerSearch } from './gates';
+import { type Fault, withLibraryAdvice } from './library-advice';
 import type { RequestContext } from './rule';
 
 const FIXES: Record<Exclude<BreakCause, 'tool-added' | 'tool-removed'>, string> = {
@@ -64,10 +65,18 @@ export function markerName({ format, cacheTerms }: Prompt): string {
   return cacheTerms.writes === 'at-message-ends' ? 'prompt_cache_breakpoint' : 'cache_control';
 }
 
+/** The one answer to a tool that comes too late, too early or never, so that no fix leads into another of these. */
+export function howToAddTool(fault: Fault, context: RequestContext): string {
+  const { format } = context.request.prompt;
+  const wouldBeFound = format === 'anthropic' && hasServerSearch(context) && capabilitiesOf(context).length > 0;
+  const caveat = wouldBeFound ? ' A server-side search finds any deferred tool, so search on the client instead.' : '';
+  return withLibraryAdvice(FORMATS[format].advice.addTool + caveat, fault, context);
+}
+
 export function fixFor({ cause, culprit, beyondMarker }: Break, context: RequestContext): string {
   const { advice } = FORMATS[context.request.prompt.format];
   if (context.pair?.relation === 'fork' && !culprit) return FORK_FIX;
-  if (cause === 'tool-added') return withLibraryAdvice(advice.addTool, cause, context);
+  if (cause === 'tool-added') return howToAddTool(cause, context);
   if (cause === 'tool-removed') return advice.withholdTool;
   const fix = culprit ? CULPRIT_ADVICE[culprit].fix : FIXES[cause];
   const whole = beyondMarker ? `${fix} Then mark the newest message.` : fix;

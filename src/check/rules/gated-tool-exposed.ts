@@ -1,5 +1,6 @@
 import { listed } from '../../support/text';
 import { pointerOf, type ToolState } from '../tools/tool-access';
+import { howToAddTool } from './break-advice';
 import type { Draft } from './finding';
 import { hasServerSearch, lockedCapabilities } from './gates';
 import { withLibraryAdvice } from './library-advice';
@@ -8,18 +9,23 @@ import { subjectOf } from './subject';
 
 type Cause = 'callable' | 'searchable';
 
-const WAYS: { cause: Cause; state: ToolState; how: string; fix: string }[] = [
+const WAYS: { cause: Cause; state: ToolState; how: string; fix(context: RequestContext): string }[] = [
   {
     cause: 'callable',
     state: 'callable',
     how: 'can be called',
-    fix: 'Leave the tool out until its capability loads, then reveal it in the history.',
+    fix: (context) => `Make it callable only once its capability loads. ${howToAddTool('exposed', context)}`,
   },
   {
     cause: 'searchable',
     state: 'deferred',
     how: 'can be found by the server-side search',
-    fix: 'Search on the client, or declare the tool only once its capability loads.',
+    fix: (context) =>
+      withLibraryAdvice(
+        'Search on the client, or define the tool in the history once its capability loads, where the model takes that.',
+        'exposed',
+        context,
+      ),
   },
 ];
 
@@ -41,7 +47,7 @@ function judge(context: RequestContext): Draft<Cause>[] {
         subject: subjectOf(names),
         pointer: pointerOf(first.available ?? first.declared),
         message: `Before ${id} loads, ${listed(names)} ${how}.${view.obscured ? DOUBT : ''}`,
-        fix: withLibraryAdvice(fix, 'exposed', context),
+        fix: fix(context),
       };
     }),
   );

@@ -1,15 +1,14 @@
-import { FORMATS } from '../../formats';
 import { listed } from '../../support/text';
+import { howToAddTool } from './break-advice';
 import type { Draft } from './finding';
 import { capabilitiesOf, hasServerSearch, offeredAs } from './gates';
-import { withLibraryAdvice } from './library-advice';
 import type { RequestContext, Rule } from './rule';
 import { subjectOf } from './subject';
 
 function judge(context: RequestContext): Draft<never>[] {
   const { request, view, isNew, offerChanged } = context;
   if (!offerChanged) return [];
-  const { history, format } = request.prompt;
+  const { history } = request.prompt;
   return capabilitiesOf(context).flatMap((capability): Draft<never> | [] => {
     const result = view.loaded.get(capability.id);
     if (result === undefined || capability.reveal === 'search') return [];
@@ -27,13 +26,12 @@ function judge(context: RequestContext): Draft<never>[] {
       : findable && !called
         ? ' The model would have to find it with a search first.'
         : '';
-    const fix = `Reveal its tools right after the loader's result, and keep that in the history. ${FORMATS[format].advice.addTool}`;
     return {
       severity: doubt ? 'warning' : 'error',
       subject: subjectOf(missing),
       pointer: history.pointer(result < 0 ? history.blocks.length : result),
       message: `${capability.id} has loaded, but ${listed(missing)} cannot be called.${doubt}`,
-      fix: withLibraryAdvice(fix, 'missing', context),
+      fix: `Make its tools callable right after the loader's result, and keep them so. ${howToAddTool('missing', context)}`,
     };
   });
 }

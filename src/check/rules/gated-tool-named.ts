@@ -104,7 +104,7 @@ function visibleEntries(context: RequestContext): Draft<Cause>[] {
       subject: subjectOf(visible.map(([name]) => name)),
       pointer: pointerOf(first.declared),
       message: `Before ${id} loads, the model can read the ${deferred ? 'deferred entry' : 'definition'} of ${listed(visible.map(([name]) => name))}.`,
-      fix: 'If the name must stay secret, leave the tool out until its capability loads.',
+      fix: 'If the name must stay secret, leave the tool out until its capability loads, in a format that can add one in place. Otherwise allow this finding.',
     };
   });
 }

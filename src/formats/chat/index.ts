@@ -14,7 +14,7 @@ export const chat: Format = {
   checks,
   respond,
   advice: {
-    addTool: `Chat Completions cannot add a tool in place (Kimi K3 can, in a message with tools). Use the Responses API, or send the tool from the start.`,
+    addTool: `Chat Completions cannot add a tool in place (Kimi K3 can, in a message with tools). Use the Responses API, or send the tool from the start and hold it back with allowed_tools.`,
     withholdTool: `Keep the definition, and narrow tool_choice with {"type": "allowed_tools"}.`,
   },
 };

@@ -14,7 +14,7 @@ export const converse: Format = {
   checks,
   respond,
   advice: {
-    addTool: `Converse cannot defer a tool. Send it from the start, or use Anthropic's format through InvokeModel.`,
+    addTool: `Converse cannot defer a tool. Use Anthropic's format through InvokeModel, or send the tool from the start; for a gated one, refuse early calls in your own code and allow gated-tool-exposed.`,
     withholdTool: `Keep the tool in toolConfig, and refuse its calls in your own code.`,
   },
 };

@@ -14,7 +14,7 @@ export const gemini: Format = {
   checks,
   respond,
   advice: {
-    addTool: `generateContent cannot add a tool in place. Send it from the start, or reach it through one fixed dispatch tool.`,
+    addTool: `generateContent cannot add a tool in place. Use the Interactions API, or send the tool from the start and hold it back with allowedFunctionNames, in the mode VALIDATED.`,
     withholdTool: `Keep the declaration, and narrow allowedFunctionNames, in the mode VALIDATED.`,
   },
 };

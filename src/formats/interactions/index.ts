@@ -15,7 +15,7 @@ export const interactions: Format = {
   checks,
   respond,
   advice: {
-    addTool: 'Leave tools as it is, and append a system_input step with the definition in added_tools.',
+    addTool: 'Leave the tool out of tools, and append a system_input step with the definition in added_tools.',
     withholdTool: 'Keep the definition, and append a system_input step with the tool in removed_tools.',
   },
 };

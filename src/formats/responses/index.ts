@@ -14,7 +14,7 @@ export const responses: Format = {
   checks,
   respond,
   advice: {
-    addTool: `Leave tools as it is, and append an additional_tools item with the definition.`,
+    addTool: `Leave the tool out of tools, and append an additional_tools item with the definition.`,
     withholdTool: `Keep the definition, and narrow tool_choice with {"type": "allowed_tools"}.`,
   },
 };
