@@ -1,6 +1,7 @@
 // Replays a scenario once for each target and each layout of its tools.
 import { type Bill, dollarsFor, readingMore, roundedDollars } from '../check/cache/bill';
 import { servedOf } from '../check/cache/cache';
+import { markerName } from '../check/rules/break-advice';
 import type { RequestContext } from '../check/rules/rule';
 import { cheapestFirst, recommend } from '../cost/choose';
 import { problemsIn } from '../cost/problems';
@@ -8,6 +9,7 @@ import type { CostReport, Layout, LayoutName } from '../cost/report';
 import { toolLayouts } from '../cost/tool-layouts';
 import type { Scenario, Target } from '../scenario/scenario';
 import { InputError } from '../support/input-error';
+import type { Prompt } from '../wire/prompt';
 import { transientRequests } from './simulated-requests';
 import { targetCheckers } from './target-checkers';
 
@@ -17,14 +19,31 @@ function warmSaving({ request, use, charge, price }: RequestContext): number {
   return price ? dollarsFor(charge, price) - dollarsFor(readingMore(charge, head, false), price) : 0;
 }
 
-function layoutPricer(scenario: Scenario, layout: LayoutName, change?: string): (target: Target) => Layout {
+/** Where the host caches at markers or message ends, conversations share a start only if a marker ends it. */
+function warmNote(prompt: Prompt): string | undefined {
+  const { cache, tools, system } = prompt;
+  const head = system.blocks.length ? system : tools;
+  if (cache.writes === 'everywhere' || head.markers.some(({ covers }) => covers === head.blocks.length))
+    return undefined;
+  return `On ${prompt.provider}, warm needs a ${markerName(prompt)} at the end of the tools and system text. The simulated requests have none there.`;
+}
+
+function layoutPricer(
+  scenario: Scenario,
+  notes: Set<string>,
+  layout: LayoutName,
+  change?: string,
+): (target: Target) => Layout {
   const checkerFor = targetCheckers(scenario, false);
   return (target) => {
     const checker = checkerFor(target);
     let saving: number | undefined;
     for (const capture of transientRequests(scenario, target)) {
       const context = checker.add(capture);
-      saving ??= context && warmSaving(context);
+      if (!context || saving !== undefined) continue;
+      saving = warmSaving(context);
+      const note = saving > 0 && warmNote(context.request.prompt);
+      if (note) notes.add(note);
     }
     const run = checker.finish();
     const bill = run.bill as Bill;
@@ -43,12 +62,12 @@ function layoutPricer(scenario: Scenario, layout: LayoutName, change?: string): 
 }
 
 export function costScenario(scenario: Scenario, targets: Target[]): Pick<CostReport, 'layouts' | 'notes'> {
-  const priceAsWritten = layoutPricer(scenario, 'as-written');
+  const notes = new Set<string>();
+  const priceAsWritten = layoutPricer(scenario, notes, 'as-written');
   const alternatives = toolLayouts(scenario).map(({ layout, scenario: rewritten, change }) => ({
     layout,
-    price: rewritten && layoutPricer(rewritten, layout, change),
+    price: rewritten && layoutPricer(rewritten, notes, layout, change),
   }));
-  const notes: string[] = [];
   const layouts = targets.flatMap((target) => {
     const written = priceAsWritten(target);
     const others = alternatives.flatMap(({ layout, price }) => {
@@ -57,12 +76,12 @@ export function costScenario(scenario: Scenario, targets: Target[]): Pick<CostRe
       } catch (error) {
         // The scenario itself is sound, so one layout that its settings rule out should not hide the others.
         if (!(error instanceof InputError)) throw error;
-        notes.push(`${target.label} has no ${layout} layout: ${error.reason}`);
+        notes.add(`${target.label} has no ${layout} layout: ${error.reason}`);
         return [];
       }
     });
     recommend(written, others);
     return [written, ...others];
   });
-  return { layouts: cheapestFirst(layouts), notes };
+  return { layouts: cheapestFirst(layouts), notes: [...notes] };
 }

@@ -151,3 +151,11 @@ test('a small cold saving is not advised against a larger warm loss, and a break
   expect(formatReport(report)).toMatch(/less than as written; warm, as-written costs \d+% less/);
   expect(formatReport(report)).toMatch(/findings cost \$[\d.]+ on openai-chat/);
 });
+
+test.each([
+  [CLAUDE, [expect.stringContaining('warm needs a cache_control')]],
+  [GPT, [expect.stringContaining('warm needs a prompt_cache_breakpoint')]],
+  ['openai:gpt-5', []],
+])('on %s, a note says what warm needs, if anything', async (target, notes) => {
+  expect((await cost(withTools(30, { targets: [target] }))).notes).toEqual(notes);
+});
