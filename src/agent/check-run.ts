@@ -1,8 +1,10 @@
 // Checks what agents sent to their scripted providers: the bytes by the ordinary rules, the rest against the script.
 import { type Batch, conclude } from '../check/conclude';
-import type { FailOn, Report } from '../check/report';
+import type { FailOn, Report, Run } from '../check/report';
+import { conversationsIn } from '../check/rules/budgets';
 import { type Ending, extraRequest, type Mismatch, refusedRequest } from '../check/rules/script-mismatch';
 import { RunChecker } from '../check/run-checker';
+import type { Scenario } from '../scenario/scenario';
 import { groupBy } from '../support/collections';
 import type { Capture } from '../wire/capture';
 import { PieceStore } from '../wire/pieces';
@@ -18,6 +20,8 @@ export interface FinishedRun {
   provider: ScriptedProvider;
   /** One for each start of the command, and none for an agent in this process. */
   endings: Ending[];
+  /** How many of the requests the first start sent. */
+  inFirstStart?: number;
 }
 
 /** Keeps the requests: for `--emit` and for snapshots. */
@@ -64,8 +68,16 @@ function folded(mismatches: Mismatch[]): Mismatch[] {
   return [...groups.values()].map((group) => ({ ...group[0], count: group.length }));
 }
 
+/** Later starts read what the first one cached, so an average over them would fall with their number. */
+function billAlone(requests: Received[], scenario: Scenario): Run['first_start'] {
+  const checker = new RunChecker({ source: scenario.source, store: new PieceStore(), scenario, live: true });
+  for (const { capture } of requests) checker.add(capture);
+  const run = checker.finish();
+  return { conversations: conversationsIn([run]), bill: run.bill };
+}
+
 async function checkRun(
-  { provider, endings }: FinishedRun,
+  { provider, endings, inFirstStart }: FinishedRun,
   keeper: RequestKeeper,
   exactBytes?: boolean,
 ): Promise<Batch> {
@@ -78,7 +90,8 @@ async function checkRun(
 
   const numbers = new Map<Turn, number>();
   const mismatches = [...refusals.values()].map(({ kind, message }) => refusedRequest(kind, message));
-  for (const { capture, decision } of placedRequests(provider, conversations)) {
+  const requests = placedRequests(provider, conversations);
+  for (const { capture, decision } of requests) {
     const placed = { ...capture, source, target };
     const context = checker.add(placed);
     keeper.add(placed);
@@ -99,7 +112,9 @@ async function checkRun(
       !conversations.some(({ last }) => waitingStep(last.progress));
   if (isWhole) await keeper.endRun(checker);
   else keeper.dropRun();
-  return { scenario, runs: [checker.finish()] };
+  const run = checker.finish();
+  if (endings.length > 1) run.first_start = billAlone(requests.slice(0, inFirstStart), scenario);
+  return { scenario, runs: [run] };
 }
 
 export async function reportOn(

@@ -89,6 +89,8 @@ export interface Run {
   tools: ToolRow[];
   findings: Finding[];
   bill?: Bill;
+  /** Where `run` started the command again: the first start alone, which found the cache cold. */
+  first_start?: { conversations: number; bill?: Bill };
   agents?: AgentRow[];
   coverage?: Coverage;
 }

@@ -1,6 +1,6 @@
 // The table that opens a report for people: a row for each run.
 import type { Run } from '../check/report';
-import { conversationsIn } from '../check/rules/budgets';
+import { coldBill, coldConversations } from '../check/rules/budgets';
 import type { Severity } from '../check/rules/finding';
 import { formatNumber, listed } from '../support/text';
 import { formatShare, shortDollars, usageCheckOf } from './money';
@@ -108,15 +108,15 @@ export function prefixLegend(column: Column): string | undefined {
 }
 
 function cachedShare(run: Run): string {
-  const { bill, coverage } = run;
+  const bill = coldBill(run);
   if (!bill) return usageCheckOf([run])?.reported ?? '';
-  return bill.input ? `${coverage?.reads_at_most ? '≤' : ''}${formatShare(bill.read, bill.input)}` : '';
+  return bill.input ? `${run.coverage?.reads_at_most ? '≤' : ''}${formatShare(bill.read, bill.input)}` : '';
 }
 
 /** A target's conversation stands for many, and a recording was paid for once. */
 function dollars(run: Run): string {
-  const usd = run.bill?.usd;
-  return usd ? shortDollars(run.target === null ? usd : (1000 * usd) / conversationsIn([run])) : '';
+  const usd = coldBill(run)?.usd;
+  return usd ? shortDollars(run.target === null ? usd : (1000 * usd) / coldConversations([run])) : '';
 }
 
 /** Where the providers' own figures are known, `cached` holds those and the prediction stands beside it. */

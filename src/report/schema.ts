@@ -192,6 +192,9 @@ const run = objectOf<Run>('run')({
   tools: z.array(tool),
   findings: z.array(objectOf<Finding>('finding')(findingFields)),
   bill: z.optional(bill),
+  first_start: z.optional(
+    objectOf<NonNullable<Run['first_start']>>('first_start')({ conversations: count, bill: z.optional(bill) }),
+  ),
   agents: z.optional(z.array(agent)),
   coverage: z.optional(
     objectOf<Coverage>('coverage')({ shared_starts: count, unlinked: count, reads_at_most: z.boolean() }),

@@ -256,3 +256,20 @@ test("the library leaves its caller's standard input alone", () => {
     .then(() => process.stdin.pipe(process.stdout))`;
   expect(spawnSync(process.execPath, ['-e', caller], { input: 'mine', encoding: 'utf8', env: {} }).stdout).toBe('mine');
 });
+
+test('budgets and the table do not depend on the number of starts', () => {
+  const agent = nodeScript(`
+    const body = { model: 'gpt-5.6', instructions: 'Follow the policy of the shop. '.repeat(400), input: [] };
+    for (const content of ['Hi', 'Bye']) {
+      body.input.push({ role: 'user', content });
+      const answer = await fetch(process.env.OPENAI_BASE_URL + '/responses', { method: 'POST', body: JSON.stringify(body) });
+      body.input.push(...(await answer.json()).output);
+    }`);
+  const steps = [{ user: 'Hi' }, { say: 'Hello.' }, { user: 'Bye' }, { say: 'Bye.' }];
+  const cwd = folderWith({ 's.json': { steps, expect: [{ min_cached: 0.6, max_usd_per_1000: 1 }] } });
+  const [once, thrice] = ['1', '3'].map((repeat) =>
+    wirecheck(['run', 's.json', '--repeat', repeat, '--', ...agent], { cwd }).stdout.match(/\$\d+\.\d\d|[\d.]+%/g),
+  );
+  expect(once).toHaveLength(5);
+  expect(thrice).toEqual(once);
+});

@@ -72,3 +72,14 @@ test("a log's files share one budget, by the provider's figures and for each con
   expect(await judged({ max_prompt_tokens: 2000, min_cached: 0.5, max_usd_per_1000: 22 })).toEqual([]);
   expect(await judged({ max_prompt_tokens: 1999, min_cached: 0.51, max_usd_per_1000: 21.9 })).toHaveLength(3);
 });
+
+test('a budget gives the dollars as the table rounds them, unless that hides the overrun', async () => {
+  const [{ bill }] = (await simulate(scenario({}))).runs;
+  const input = 8991 / bill.input;
+  const messageAt = async (max_usd_per_1000: number) => {
+    const prices = { '*': { input, cache_read: input, cache_write: input } };
+    return (await simulate(scenario({ prices, expect: [{ max_usd_per_1000 }] }))).runs[0].findings.at(-1).message;
+  };
+  expect(await messageAt(6)).toContain('costs $8.99,');
+  expect(await messageAt(8.99)).toContain('costs $9.00,');
+});

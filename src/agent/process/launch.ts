@@ -58,16 +58,18 @@ export async function launch(
   const words = command.map((word) => word.replaceAll(URL_PLACEHOLDER, server.url));
   const child = { env: agentEnvironment(inherited, server.url, hosts), cwd, timeout, signal };
   const endings: Ending[] = [];
+  let inFirstStart: number | undefined;
   try {
     do {
       provider.model.start = endings.length + 1;
       endings.push(await (input?.use((stdin) => runChild(words, { ...child, stdin })) ?? runChild(words, child)));
+      inFirstStart ??= provider.received.length;
     } while (endings.length < starts && endings.every(endedWell) && provider.received.length);
   } finally {
     server.close();
   }
   closeRun(provider, { command, ending: endings[0] as Ending, inherited, hosts });
-  return { provider, endings };
+  return { provider, endings, inFirstStart };
 }
 
 /** Plays each scenario in turn: against `command`, or else against its own, from its folder. */

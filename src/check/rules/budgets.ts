@@ -24,6 +24,10 @@ export function conversationsIn(runs: Run[]): number {
   return sumOf(agents, ({ conversations }) => conversations) || 1;
 }
 
+/** A scenario starts cold, so of a command that was started several times only the first start counts. */
+export const coldBill = (run: Run): Run['bill'] => (run.first_start ?? run).bill;
+export const coldConversations = (runs: Run[]): number => runs[0]?.first_start?.conversations ?? conversationsIn(runs);
+
 function largestPrompt(runs: Run[], limit: number): Overrun | undefined {
   const over = runs.flatMap((run) => run.requests.filter((row) => sizeOf(row) > limit).map((row) => ({ run, row })));
   if (!over.length) return undefined;
@@ -34,7 +38,7 @@ function largestPrompt(runs: Run[], limit: number): Overrun | undefined {
 }
 
 function cachedShare(runs: Run[], limit: number): Overrun | undefined {
-  const share = sumOf(runs, ({ bill }) => bill?.read) / (sumOf(runs, ({ bill }) => bill?.input) || 1);
+  const share = sumOf(runs, (run) => coldBill(run)?.read) / (sumOf(runs, (run) => coldBill(run)?.input) || 1);
   if (share >= limit) return undefined;
   // Rounded down, so that it never reads as the budget itself.
   const message = `${Math.floor(share * 1000) / 10}% of the input is read from the cache, under the budget of ${Number((limit * 100).toPrecision(6))}%.`;
@@ -42,17 +46,19 @@ function cachedShare(runs: Run[], limit: number): Overrun | undefined {
 }
 
 function dollars(runs: Run[], limit: number): Overrun | undefined {
-  if (runs.some(({ bill }) => typeof bill?.usd !== 'number')) {
+  if (runs.some((run) => typeof coldBill(run)?.usd !== 'number')) {
     return {
       message: 'The budget in dollars cannot be judged, since the price of a model is unknown.',
       fix: 'Add the model under "prices", or leave it out of this expectation with "targets".',
     };
   }
-  const conversations = conversationsIn(runs);
-  const usd = (1000 * sumOf(runs, ({ bill }) => bill?.usd)) / conversations;
+  const conversations = coldConversations(runs);
+  const usd = (1000 * sumOf(runs, (run) => coldBill(run)?.usd)) / conversations;
   if (usd <= limit) return undefined;
   const basis = conversations > 1 ? `, going by ${counted(conversations, 'conversation')}` : '';
-  const message = `The input of 1,000 conversations costs $${(Math.ceil(usd * 100) / 100).toFixed(2)}${basis}, over the budget of $${limit}.`;
+  // Rounded as in the table, unless it would then read as within the budget.
+  const shown = Number(usd.toFixed(2)) > limit ? usd : Math.ceil(usd * 100) / 100;
+  const message = `The input of 1,000 conversations costs $${shown.toFixed(2)}${basis}, over the budget of $${limit}.`;
   return { message, fix: `Shorten the prompt, mend what loses the cache, ${RAISE}` };
 }
 
