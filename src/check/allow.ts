@@ -1,6 +1,8 @@
+import { resolve } from 'node:path';
 import { findStep, type Scenario } from '../scenario/scenario';
 import type { Allowance } from '../scenario/schema';
 import { coversTarget } from '../scenario/target';
+import { describePlace } from '../support/input-error';
 import { matchesGlob } from '../support/text';
 import { labelOf, type Run } from './report';
 import type { Finding } from './rules/finding';
@@ -62,26 +64,64 @@ export function allowanceFor(
   });
 }
 
-/** Turns allowed findings into `info`, and reports each allow that was put to the test and matched nothing. */
-export function applyAllowances(scenario: Scenario, runs: Run[]): void {
-  const labels = new Set(runs.map(labelOf));
-  // Allows for stale allows go last, once there are such findings.
-  const ordered = [...scenario.allow.entries()].sort(
-    ([, a], [, b]) => Number(a.rule === 'stale-allow') - Number(b.rule === 'stale-allow'),
-  );
-  for (const [index, allowance] of ordered) {
-    const covered = runs.filter((run) => coversRun(allowance, run));
-    const matches = covered.flatMap((run) =>
-      run.findings.filter((finding) => coversFinding(allowance, finding, scenario, run)),
-    );
-    for (const finding of matches)
-      Object.assign(finding, { severity: 'info', allowed: finding.allowed ?? allowance.reason });
+/** An `allow` of one scenario, once it has been applied. */
+interface Trial {
+  scenario: Scenario;
+  index: number;
+  isNeeded: boolean;
+  /** The run to report it in, if its absence from the findings says anything. */
+  testedIn: Run | undefined;
+}
 
-    const listed = scenario.targets.map(({ label }) => label).filter((label) => coversTarget(allowance.targets, label));
-    const everyTargetRan = scenario.targets.length > 0 && scenario.targets.every(({ label }) => labels.has(label));
-    const tested = covered.length ? listed.every((label) => labels.has(label)) : everyTargetRan && !allowance.source;
-    const needed = matches.length > 0 || covered.some((run) => isNeededForBytes(allowance, run));
-    if (!needed && tested && !NOT_ALWAYS_JUDGED.has(allowance.rule))
-      (covered[0] ?? runs[0])?.findings.push(staleAllowFinding(scenario, index));
+function apply(scenario: Scenario, index: number, runs: Run[]): Trial {
+  const allowance = scenario.allow[index] as Allowance;
+  const labels = new Set(runs.map(labelOf));
+  const covered = runs.filter((run) => coversRun(allowance, run));
+  const matches = covered.flatMap((run) =>
+    run.findings.filter((finding) => coversFinding(allowance, finding, scenario, run)),
+  );
+  for (const finding of matches)
+    Object.assign(finding, { severity: 'info', allowed: finding.allowed ?? allowance.reason });
+
+  const listed = scenario.targets.map(({ label }) => label).filter((label) => coversTarget(allowance.targets, label));
+  const everyTargetRan = scenario.targets.length > 0 && scenario.targets.every(({ label }) => labels.has(label));
+  const tested = covered.length ? listed.every((label) => labels.has(label)) : everyTargetRan && !allowance.source;
+  return {
+    scenario,
+    index,
+    isNeeded: matches.length > 0 || covered.some((run) => isNeededForBytes(allowance, run)),
+    testedIn: tested && !NOT_ALWAYS_JUDGED.has(allowance.rule) ? (covered[0] ?? runs[0]) : undefined,
+  };
+}
+
+/** Scenarios that extend one base share its allows, which are known by where they are written. */
+function reportStale(trials: Trial[]): void {
+  const idle = trials.filter(({ isNeeded, testedIn }) => !isNeeded && testedIn);
+  if (!idle.length) return;
+  const bases = new Set(trials.flatMap(({ scenario }) => scenario.imports.map((file) => resolve(file))));
+  const placeInBase = ({ scenario, index }: Trial): string | undefined => {
+    const place = scenario.locate(['allow', index]);
+    const file = resolve(place.file);
+    return bases.has(file) ? describePlace({ ...place, file }) : undefined;
+  };
+  const needed = new Set(trials.filter(({ isNeeded }) => isNeeded).map(placeInBase));
+  for (const trial of idle) {
+    const shared = placeInBase(trial);
+    if (!shared || !needed.has(shared))
+      trial.testedIn?.findings.push(staleAllowFinding(trial.scenario, trial.index, shared !== undefined));
+  }
+}
+
+/** Turns allowed findings into `info`, and reports each allow that was put to the test and matched nothing. */
+export function applyAllowances(batches: { scenario?: Scenario; runs: Run[] }[]): void {
+  // Allows for stale allows go last, once there are such findings.
+  for (const isLast of [false, true]) {
+    const trials = batches.flatMap(
+      ({ scenario, runs }) =>
+        scenario?.allow.flatMap(({ rule }, index) =>
+          (rule === 'stale-allow') === isLast ? apply(scenario, index, runs) : [],
+        ) ?? [],
+    );
+    reportStale(trials);
   }
 }

@@ -30,8 +30,8 @@ export function conclude(
     if (!batch.scenario) continue;
     batch.runs[0]?.findings.push(...batch.scenario.partialToolLists.map(partialToolListFinding));
     judgeBudgets(batch.scenario, batch.runs);
-    applyAllowances(batch.scenario, batch.runs);
   }
+  applyAllowances(batches);
   const ok =
     !unreadable.length && !runs.some(({ findings }) => findings.some(({ severity }) => fails(severity, failOn)));
   return { version: 1, ok, runs, unreadable, skipped_files };

@@ -107,3 +107,14 @@ describe('gated-tool-named', () => {
     expect(findings).toEqual(place ? [`warning gated-tool-named mentioned ${place}`] : []);
   });
 });
+
+test('an allow in a base is not stale while one scenario needs it, and alone the others cannot tell', async () => {
+  const allow = [{ rule: 'prefix-break', cause: 'tool-added', reason: 'No channel.' }];
+  const folder = folderWith({
+    'base.json': { targets: [CHAT], capabilities: [REFUNDS], allow },
+    'a.scenario.json': { extends: './base.json', steps: [{ user: 'Hi' }, { say: 'Hello.' }, { user: 'Bye' }] },
+    'more/b.scenario.json': { extends: '../base.json', steps: [{ user: 'Hi' }, { load: 'refunds' }] },
+  });
+  expect(findingsOf(await simulate(folder))).toEqual(['info prefix-break tool-added #2 /tools/1']);
+  expect(findingsOf(await simulate(join(folder, 'a.scenario.json')))).toEqual(['warning stale-allow']);
+});
