@@ -3,6 +3,7 @@ import { type Batch, conclude } from '../check/conclude';
 import type { FailOn, Report, Run } from '../check/report';
 import { conversationsIn } from '../check/rules/budgets';
 import { type Ending, extraRequest, type Mismatch, refusedRequest } from '../check/rules/script-mismatch';
+import { unjudgedExpectations } from '../check/rules/unmatched-name';
 import { RunChecker } from '../check/run-checker';
 import type { Scenario } from '../scenario/scenario';
 import { groupBy } from '../support/collections';
@@ -113,6 +114,7 @@ async function checkRun(
   if (isWhole) await keeper.endRun(checker);
   else keeper.dropRun();
   const run = checker.finish();
+  run.findings.push(...unjudgedExpectations(scenario, target));
   if (endings.length > 1) run.first_start = billAlone(requests.slice(0, inFirstStart), scenario);
   return { scenario, runs: [run] };
 }

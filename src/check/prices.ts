@@ -11,9 +11,14 @@ type ScenarioPrices = Record<string, WrittenPrice>;
 
 const NO_PRICES: ScenarioPrices = {};
 
-/** A key may leave the provider out. One without `*` wins; otherwise the first that matches. */
+/** What a key of `prices` may call a `provider:model`: it may leave the provider out. */
+export function priceNames(label: string): string[] {
+  return [label, label.slice(label.indexOf(':') + 1)];
+}
+
+/** A key without `*` wins; otherwise the first that matches. */
 function scenarioPrice({ provider, model, facts }: Service, prices: ScenarioPrices): Price | undefined {
-  const names = [`${provider}:${model}`, model];
+  const names = priceNames(`${provider}:${model}`);
   const matching = Object.entries(prices).filter(([glob]) => names.some((name) => coversTarget([glob], name)));
   const best = matching.find(([glob]) => !glob.includes('*')) ?? matching[0];
   if (!best) return undefined;

@@ -39,6 +39,7 @@ function readAgent(
       ...capability,
       instructions: readText(capability.instructions, ['capabilities', index, 'instructions'], around),
       tools: readTools(capability.tools, ['capabilities', index, 'tools'], around),
+      omitsTools: !capability.tools,
       settings: (capability.settings ?? {}) as JsonObject,
     })),
     steps: steps.map((step, index) => readStep(step, index, targets, around)),

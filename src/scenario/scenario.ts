@@ -41,6 +41,8 @@ export interface Capability {
   description?: string;
   instructions?: string;
   tools: Tool[];
+  /** It has no `tools` key, which unlike an empty list may be an oversight. */
+  omitsTools?: boolean;
   /** With `search`, a load only lets a search find its tools. */
   reveal?: 'load' | 'search';
   settings: JsonObject;

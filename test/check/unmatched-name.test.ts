@@ -3,6 +3,7 @@ import { check } from '../../src/api/check';
 import { simulate } from '../../src/api/simulate';
 import { intendedModel } from '../../src/providers/misspelt-model';
 import { listedModels } from '../../src/providers/prices';
+import { stage } from '../run/support';
 import { chat, jsonLines, turns } from '../support/traffic';
 
 const unmatched = ({ runs }) =>
@@ -79,4 +80,51 @@ test.each([
 
 test('no later version of a listed model is a near miss', () => {
   expect(listedModels().filter((name) => intendedModel(name.replace(/\d/, '9')))).toEqual([]);
+});
+
+const PRICE = { input: 50, cache_read: 5 };
+
+test.each([
+  [{ capabilities: [{ id: 'c' }] }, ['capability c']],
+  [
+    {
+      capabilities: [
+        { id: 'c', tools: [] },
+        { id: 'd', instructions: 'Be fair.' },
+      ],
+    },
+    [],
+  ],
+  [{ prices: { 'anthropic:claude-opus-4.8': PRICE } }, ['price anthropic:claude-opus-4.8']],
+  [{ prices: { 'cluade-opus-4-8': PRICE } }, ['price cluade-opus-4-8']],
+  [{ prices: { 'claude-opus-4-7': PRICE, 'gpt-5': PRICE } }, []],
+  [{ prices: { 'claude-opus-4.8': PRICE, 'claude-opus-4-8': PRICE } }, []],
+  [{ instructions: './system.md' }, ['file instructions']],
+  [{ capabilities: [{ id: 'c', instructions: 'refunds.md' }] }, ['file instructions']],
+  [{ instructions: 'Follow ./AGENTS.md' }, []],
+  [{ targets: [{ model: 'openai:gpt-5.6', settings: { model: 'gpt-4o' } }] }, ['model gpt-5.6']],
+  [{ targets: [{ model: 'openai:gpt-5.6', settings: { openai: { model: 'gpt-4o' } } }] }, ['model gpt-5.6']],
+  [{ targets: [{ model: 'openai:gpt-5.6', settings: { azure: { model: 'mine' } } }] }, []],
+])('%j warns of %j', async (rest, warnings) => {
+  const steps = [{ user: 'Hi' }, { say: 'Hello.' }, { user: 'Bye' }];
+  const report = await simulate({ targets: ['anthropic:claude-opus-4-8'], steps, ...rest });
+  expect([report.ok, unmatched(report)]).toEqual([true, warnings]);
+});
+
+test('run names an expectation for a listed target that the agent did not use, and passes', async () => {
+  const { turn, report } = stage(
+    {
+      targets: ['openai:gpt-5.6', 'anthropic:claude-opus-4-8'],
+      expect: [
+        { targets: ['anthropic:*'], max_prompt_tokens: 1 },
+        { targets: ['openai:*'], search: 'none' },
+      ],
+      steps: [{ user: 'Hi' }, { call: 'get_order' }, { say: 'Found.' }],
+    },
+    undefined,
+    { failOn: 'warning' },
+  );
+  await turn('Hi');
+  await turn();
+  expect([(await report()).ok, unmatched(await report())]).toEqual([true, ['target anthropic:*']]);
 });

@@ -2,21 +2,23 @@ import { isObject, type JsonObject } from '../../json/value';
 import { intendedModel } from '../../providers/misspelt-model';
 import { intendedProvider } from '../../providers/service-name';
 import { allTools } from '../../scenario/references';
-import type { Path, Scenario } from '../../scenario/scenario';
-import { settingsBlocks } from '../../scenario/settings';
+import { type Path, type Scenario, scenarioFor } from '../../scenario/scenario';
+import { settingsBlocks, settingsFor } from '../../scenario/settings';
 import { coversTarget } from '../../scenario/target';
 import { addIfNew } from '../../support/collections';
+import { isNearMiss } from '../../support/near-miss';
 import { listed, suggest } from '../../support/text';
+import { priceNames } from '../prices';
 import { labelOf, type Run } from '../report';
 import { nearTools } from '../tools/near-tools';
 import type { Draft, Finding } from './finding';
 import type { Rule } from './rule';
 
-type Cause = 'tool' | 'target' | 'provider' | 'model' | 'scenario';
+type Cause = 'tool' | 'target' | 'provider' | 'model' | 'scenario' | 'capability' | 'price' | 'file';
 type Unmatched = Pick<Draft, 'message' | 'fix' | 'location' | 'request'> & { subject: string };
 
 function finding(cause: Cause, details: Unmatched): Finding {
-  const severity = cause === 'model' || cause === 'scenario' ? 'warning' : 'error';
+  const severity = cause === 'tool' || cause === 'target' || cause === 'provider' ? 'error' : 'warning';
   return { rule: 'unmatched-name', cause, severity, count: 1, request: null, pointer: '', ...details };
 }
 
@@ -50,6 +52,89 @@ function idleExpectations(scenario: Scenario, runs: Run[]): Finding[] {
           location: scenario.locate(['expect', index, 'targets']),
         }),
   );
+}
+
+/** Under `run` the agent picks the target. Another command may check the listed ones, so this is no fault. */
+export function unjudgedExpectations(scenario: Scenario, target: string): Finding[] {
+  return scenario.expect.flatMap(({ targets = ['*'] }, index) => {
+    if (coversTarget(targets, target) || !scenario.targets.some(({ label }) => coversTarget(targets, label))) return [];
+    const message = `The expectation for ${listed(targets)} was not judged, since the agent used ${target}.`;
+    const location = scenario.locate(['expect', index, 'targets']);
+    return { ...finding('target', { subject: targets.join(' '), message, location }), severity: 'info' };
+  });
+}
+
+function emptyCapabilities({ capabilities, locate }: Scenario): Finding[] {
+  return capabilities.flatMap(({ id, omitsTools, instructions, settings }, index) =>
+    omitsTools && !instructions && !Object.keys(settings).length
+      ? finding('capability', {
+          subject: id,
+          message: `The capability ${id} names no tools, so no gate was checked for it.`,
+          fix: 'List its tools under "tools", or write "tools": [] if it has none.',
+          location: locate(['capabilities', index]),
+        })
+      : [],
+  );
+}
+
+/** A table of prices may be shared, so a key for another model is no slip. */
+function misspeltPrices({ prices, targets, locate }: Scenario, runs: Run[]): Finding[] {
+  const keys = Object.keys(prices);
+  if (!keys.length) return [];
+  const sent = runs.flatMap(({ requests }) => requests.map(({ model }) => model));
+  const models = [...new Set([...targets.map(({ provider, model }) => `${provider}:${model}`), ...sent])];
+  const isPriced = (model: string, by: string[]): boolean => priceNames(model).some((name) => coversTarget(by, name));
+  return keys.flatMap((key) => {
+    if (models.some((model) => isPriced(model, [key]))) return [];
+    const meant = models
+      .filter((model) => !isPriced(model, keys))
+      .flatMap(priceNames)
+      .find((name) => isNearMiss(key, name));
+    if (!meant) return [];
+    return finding('price', {
+      subject: key,
+      message: `The price of ${key} matches no model, so it was not used.`,
+      fix: `Write "${meant}".`,
+      location: locate(['prices', key]),
+    });
+  });
+}
+
+const ONLY_A_PATH = /^\.\.?[/\\]\S+$|^[\w./\\-]+\.(md|txt)$/;
+
+function unreadFiles({ instructions, capabilities, steps, locate }: Scenario): Finding[] {
+  const texts = [
+    { text: instructions, path: [] },
+    ...capabilities.map((it, index) => ({ text: it.instructions, path: ['capabilities', index] })),
+    ...steps.flatMap((it, index) =>
+      it.kind === 'update' ? { text: it.instructions, path: ['steps', index, 'update'] } : [],
+    ),
+  ];
+  return texts.flatMap(({ text = '', path }) =>
+    ONLY_A_PATH.test(text)
+      ? finding('file', {
+          subject: 'instructions',
+          message: "These instructions are only a file's name, which is sent in place of its text.",
+          fix: 'Write {"from": …} around it.',
+          location: locate([...path, 'instructions']),
+        })
+      : [],
+  );
+}
+
+/** A later change of model shows as a break, but a target's own shows nowhere. */
+function replacedModels({ targets, steps, locate }: Scenario): Finding[] {
+  const all = new Set([...targets, ...steps.flatMap((step) => (step.kind === 'switch' ? step.target : []))]);
+  return [...all].flatMap(({ provider, model, settings, path = [] }) => {
+    const { model: sent } = settingsFor(provider, [settings]);
+    if (typeof sent !== 'string' || sent === model) return [];
+    return finding('model', {
+      subject: model,
+      message: `The settings replace the model ${model} with ${sent}, whose rules and prices then apply.`,
+      fix: 'Name the model in the target, and take it out of "settings".',
+      location: locate([...path, 'settings']),
+    });
+  });
 }
 
 function misspeltProviders(scenario: Scenario, settings: JsonObject, path: Path): Finding[] {
@@ -91,6 +176,10 @@ export function reportUnmatchedNames(runs: Run[], scenario: Scenario | undefined
   runs[0]?.findings.push(
     ...misspeltTools(scenario, runs),
     ...idleExpectations(scenario, runs),
+    ...misspeltPrices(scenario, runs),
+    ...replacedModels(scenario),
+    ...unreadFiles(scenario),
+    ...[undefined, ...scenario.scripts].flatMap((script) => emptyCapabilities(scenarioFor(scenario, script?.name))),
     ...settingsBlocks(scenario).flatMap(([settings, path]) => misspeltProviders(scenario, settings, path)),
   );
 }
@@ -119,9 +208,12 @@ export const unmatchedName: Rule<Cause> = {
   ],
   causes: {
     tool: 'A gated or expected tool is never sent, while one of nearly that name is.',
-    target: 'An expectation covers no listed target, and none that ran.',
+    target: 'An expectation covers no listed target, and none that ran. Info under run, if it covers only listed ones.',
     provider: "A key of settings is nearly a provider's name.",
-    model: "A model's name is a near miss of a known one, version digits aside. A warning.",
+    model: "A model's name is a near miss of a known one, version digits aside, or a setting replaces it. A warning.",
     scenario: 'The scenario that a snapshot names is not there. A warning.',
+    capability: 'A capability names no tools, and has nothing else to load. A warning.',
+    price: "A key of prices is a near miss of a model's name. A warning.",
+    file: "Instructions are only a file's name. A warning.",
   },
 };
