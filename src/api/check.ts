@@ -12,6 +12,7 @@ import { asRecordings, type RequestObject } from '../sources/request-objects';
 import { scenariosNamedBy } from '../sources/snapshot-scenarios';
 import { groupBy } from '../support/collections';
 import { InputError } from '../support/input-error';
+import { checkArguments } from './arguments';
 
 export type CheckInput = RecordingInput | RequestObject;
 
@@ -27,6 +28,7 @@ export interface CheckOptions extends CheckingOptions {
 
 /** Checks recorded traffic. What cannot be read is listed in `unreadable`; if nothing can, this throws. */
 export async function check(input: CheckInput | readonly CheckInput[], options: CheckOptions = {}): Promise<Report> {
+  checkArguments(options);
   const inputs = asRecordings([input].flat());
   if (!inputs.length) throw new InputError('No recording or request was given.');
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);

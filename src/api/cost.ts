@@ -12,6 +12,7 @@ import { asRecordings } from '../sources/request-objects';
 import { loadScenarios } from '../sources/scenario-files';
 import { simulatedTargets } from '../sources/simulated-requests';
 import { InputError } from '../support/input-error';
+import { checkArguments } from './arguments';
 import type { CheckInput, CheckOptions } from './check';
 import type { SimulateOptions } from './simulate';
 
@@ -58,6 +59,7 @@ async function ofRecordings(given: CheckInput[], options: CostOptions): Promise<
 
 /** Prices other layouts of scenarios, or of recorded traffic. Findings never make `ok` false. */
 export async function cost(input: CostInput | readonly CostInput[], options: CostOptions = {}): Promise<CostReport> {
+  checkArguments(options);
   const inputs: CostInput[] = [input].flat();
   if (!inputs.length) throw new InputError('No scenario or recording was given.');
   const missing = inputs.find((it) => typeof it === 'string' && it !== '-' && !disk.kind(it));

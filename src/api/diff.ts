@@ -14,6 +14,7 @@ import { nothingReadable, type RecordingInput } from '../sources/recording-files
 import { isRecording } from '../sources/request-objects';
 import { InputError } from '../support/input-error';
 import { suggest } from '../support/text';
+import { checkArguments } from './arguments';
 import type { CheckOptions } from './check';
 
 export interface DiffOptions extends CheckOptions {
@@ -23,7 +24,9 @@ export interface DiffOptions extends CheckOptions {
   bodies?: boolean;
 }
 
-function settingsFor({ targets, scenario, body, separately, bytes, onProgress }: DiffOptions): SideSettings {
+function settingsFor(options: DiffOptions): SideSettings {
+  checkArguments(options);
+  const { targets, scenario, body, separately, bytes, onProgress } = options;
   return {
     files: disk,
     targets: targets?.length ? targets : undefined,

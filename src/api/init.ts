@@ -6,6 +6,7 @@ import { scenarioText } from '../init/draft';
 import { STARTER } from '../init/templates';
 import { draftFromAgent, draftFromFile, rehearse } from '../sources/scenario-drafts';
 import { InputError } from '../support/input-error';
+import { checkArguments } from './arguments';
 
 export interface InitOptions extends Omit<LaunchOptions, 'signal' | 'repeat'> {
   /** The file to write. The default is `agent.scenario.json`. */
@@ -26,6 +27,7 @@ export async function init({
   command,
   ...launching
 }: InitOptions = {}): Promise<string> {
+  checkArguments({ command });
   if (from !== undefined && command) throw new InputError('Give either --from or a command, not both.');
   if (disk.kind(output)) throw new InputError('this exists already; name another file with --output', { file: output });
   let draft = STARTER;

@@ -10,6 +10,7 @@ import { liveChecker } from '../sources/live-checker';
 import { filesOf, loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions } from '../sources/options';
 import { InputError } from '../support/input-error';
+import { checkArguments } from './arguments';
 import { check } from './check';
 
 export interface RecordOptions extends CheckingOptions, SessionOptions {
@@ -38,6 +39,7 @@ function hasFailed(ending: Ending): boolean {
  * With an empty command it listens until it is stopped.
  */
 export async function record(command: string[], options: RecordOptions): Promise<Report> {
+  checkArguments({ ...options, command });
   const { emit: file, bytes, failOn, outputs = [], cwd, env = process.env, onFinding, onNotice } = options;
   // The traffic costs money, so what can be refused is refused before it.
   const scenario = options.scenario === undefined ? undefined : loadScenario(options.scenario);

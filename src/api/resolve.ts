@@ -4,6 +4,7 @@ import { resolve as resolveTarget } from '../resolver/resolve';
 import { loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import { simulatedRequests, simulatedTargets } from '../sources/simulated-requests';
 import type { SearchMode } from '../wire/search-mode';
+import { checkArguments } from './arguments';
 
 export interface ResolvedRequest {
   /** The last step played before it. */
@@ -27,6 +28,7 @@ export interface ResolvedTarget {
 
 /** How each target hides and reveals the scenario's tools. Each of `targets` picks a listed one, or adds one. */
 export function resolve(input: ScenarioInput, targets?: readonly string[]): ResolvedTarget[] {
+  checkArguments({ targets });
   const scenario = loadScenario(input);
   return simulatedTargets(scenario, targets).map((target) => {
     const { format, profile, search, searchable, gated } = resolveTarget(scenario, target);

@@ -5,6 +5,7 @@ import { RequestOutputs } from '../snapshots/request-outputs';
 import { scenariosToRun } from '../sources/agent-scenarios';
 import type { ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions, RequestOutputOptions } from '../sources/options';
+import { checkArguments } from './arguments';
 
 export interface RunOptions extends CheckingOptions, RequestOutputOptions, LaunchOptions {}
 
@@ -17,6 +18,7 @@ export async function run(
   command?: string[],
   options: RunOptions = {},
 ): Promise<Report> {
+  checkArguments({ ...options, command });
   const { scenarios, skipped } = scenariosToRun([input ?? []].flat(), command !== undefined, options);
   const kept = new RequestOutputs(scenarios, options, command);
   return reportOn(launchAll(scenarios, command, options), kept, { ...options, skippedFiles: skipped });

@@ -7,6 +7,7 @@ import { RequestOutputs } from '../snapshots/request-outputs';
 import { asPlayable, noScenario } from '../sources/agent-scenarios';
 import { loadScenario, type ScenarioInput } from '../sources/load-scenario';
 import type { CheckingOptions, RequestOutputOptions } from '../sources/options';
+import { checkArguments } from './arguments';
 
 export interface ScriptedFetchOptions extends CheckingOptions, RequestOutputOptions {}
 
@@ -21,6 +22,7 @@ export interface ScriptedFetch {
 
 /** The scripted provider as a `fetch` function, for an agent in this process. With no scenario it answers in plain text. */
 export function scriptedFetch(input?: ScenarioInput, options: ScriptedFetchOptions = {}): ScriptedFetch {
+  checkArguments(options);
   const scenario = input === undefined ? noScenario() : asPlayable(loadScenario(input));
   const provider = new ScriptedProvider(scenario);
   const kept = new RequestOutputs([scenario], options);

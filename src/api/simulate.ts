@@ -8,6 +8,7 @@ import { loadScenarios } from '../sources/scenario-files';
 import { simulatedTargets, transientRequests } from '../sources/simulated-requests';
 import { targetCheckers } from '../sources/target-checkers';
 import { InputError } from '../support/input-error';
+import { checkArguments } from './arguments';
 
 export interface SimulateOptions extends CheckingOptions, RequestOutputOptions {
   /** Each picks a listed target, or adds one. */
@@ -19,6 +20,7 @@ export async function simulate(
   input: ScenarioInput | readonly ScenarioInput[],
   options: SimulateOptions = {},
 ): Promise<Report> {
+  checkArguments(options);
   const { scenarios, skipped: skipped_files } = loadScenarios([input].flat(), isMeantToSimulate, options);
   const plans = scenarios.map((scenario) => ({ scenario, targets: simulatedTargets(scenario, options.targets) }));
   if (!plans.length) throw new InputError('No scenario was given.');

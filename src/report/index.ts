@@ -1,4 +1,5 @@
 import type { CostReport } from '../cost/report';
+import { InputError } from '../support/input-error';
 import { formatCost } from './cost';
 import { githubReport } from './github';
 import { htmlReport } from './html';
@@ -31,5 +32,7 @@ export function formatReport(
   options: ReportOptions = {},
 ): string {
   if ('layouts' in report) return formatCost(report, format, options);
+  if (!REPORT_FORMATS.includes(format))
+    throw new InputError(`A report has no ${format} format. Use ${REPORT_FORMATS.join(', ')}.`);
   return REPORTERS[format](options.redact ? redact(report) : report, options);
 }

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import OpenAI from 'openai';
 import { expect, test } from 'vitest';
-import { check, formatReport, InputError, resolve, run, scriptedFetch, simulate } from 'wirecheck';
+import { check, cost, diff, formatReport, InputError, resolve, run, scriptedFetch, simulate } from 'wirecheck';
 import 'wirecheck/vitest';
 import { BREAKING_AGENT, faultsIn, MENDED_AGENT, SHOP } from '../run/support';
 import { folderWith, ROOT } from '../support/cli';
@@ -130,4 +130,18 @@ test('its types resolve from both kinds of module', () => {
 test('two scenario objects need a snapshot folder each, and are told so', async () => {
   const options = { snapshot: folderWith(), update: true };
   await expect(simulate([SCENARIO, { ...SCENARIO }], options)).rejects.toThrow('give each its own snapshot folder');
+});
+
+test.each([
+  ['failOn must be', () => simulate(SCENARIO, { failOn: 'warn' as never })],
+  ['failOn must be', () => check('a.jsonl', { failOn: 'warn' as never })],
+  ['failOn must be', () => diff(SCENARIO, SCENARIO, { failOn: 'warn' as never })],
+  ['failOn must be', async () => scriptedFetch(SCENARIO, { failOn: 'warn' as never })],
+  ['targets must be a list', () => simulate(SCENARIO, { targets: 'x' as never })],
+  ['targets must be a list', () => cost(SCENARIO, { targets: 'x' as never })],
+  ['targets must be a list', async () => resolve(SCENARIO, 'x' as never)],
+  ['command must be a list', () => run(undefined, 'node x' as never)],
+  ['no md format', async () => formatReport(await simulate(SCENARIO), 'md' as never)],
+])('a wrong argument is an InputError: %s', async (words, call) => {
+  await expect(call()).rejects.toMatchObject({ name: 'InputError', message: expect.stringContaining(words) });
 });
