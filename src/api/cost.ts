@@ -38,7 +38,7 @@ function ofScenarios(inputs: ScenarioInput[], { targets, ...options }: CostOptio
   const priced = scenarios.map((scenario) => costScenario(scenario, simulatedTargets(scenario, targets)));
   return {
     layouts: priced.flatMap(({ layouts }) => layouts),
-    notes: [...new Set(priced.flatMap(({ notes }) => notes))],
+    notes: priced.flatMap(({ notes }) => notes),
     unreadable: [],
     skipped_files: skipped,
   };

@@ -42,6 +42,8 @@ export interface Layout {
   bill: Bill;
   /** For a scenario: the dollars if the first request finds its tools and system text cached. */
   warm_usd?: number;
+  /** The marker that those must end in for that, if the simulated requests lack it. */
+  warm_needs?: string;
   /** For `best-markers`: the longest lifetime that it asks for, and the markers in cache order. */
   lifetime_seconds?: number;
   markers?: LayoutMarker[];

@@ -231,6 +231,7 @@ const layout = objectOf<Layout>('layout')({
   requests: count,
   bill,
   warm_usd: z.optional(dollars),
+  warm_needs: optionalText,
   lifetime_seconds: z.optional(position),
   markers: z.optional(
     z.array(

@@ -20,30 +20,23 @@ function warmSaving({ request, use, charge, price }: RequestContext): number {
 }
 
 /** Where the host caches at markers or message ends, conversations share a start only if a marker ends it. */
-function warmNote(prompt: Prompt): string | undefined {
-  const { cache, tools, system } = prompt;
-  const head = system.blocks.length ? system : tools;
-  if (cache.writes === 'everywhere' || head.markers.some(({ covers }) => covers === head.blocks.length))
-    return undefined;
-  return `On ${prompt.provider}, warm needs a ${markerName(prompt)} at the end of the tools and system text. The simulated requests have none there.`;
+function lackingMarker(prompt: Prompt): string | undefined {
+  const { blocks, markers } = prompt.system.blocks.length ? prompt.system : prompt.tools;
+  const isShared = prompt.cache.writes === 'everywhere' || markers.some(({ covers }) => covers === blocks.length);
+  return isShared ? undefined : markerName(prompt);
 }
 
-function layoutPricer(
-  scenario: Scenario,
-  notes: Set<string>,
-  layout: LayoutName,
-  change?: string,
-): (target: Target) => Layout {
+function layoutPricer(scenario: Scenario, layout: LayoutName, change?: string): (target: Target) => Layout {
   const checkerFor = targetCheckers(scenario, false);
   return (target) => {
     const checker = checkerFor(target);
     let saving: number | undefined;
+    let marker: string | undefined;
     for (const capture of transientRequests(scenario, target)) {
       const context = checker.add(capture);
       if (!context || saving !== undefined) continue;
       saving = warmSaving(context);
-      const note = saving > 0 && warmNote(context.request.prompt);
-      if (note) notes.add(note);
+      if (saving) marker = lackingMarker(context.request.prompt);
     }
     const run = checker.finish();
     const bill = run.bill as Bill;
@@ -54,6 +47,7 @@ function layoutPricer(
       requests: run.requests.length,
       bill,
       warm_usd: bill.usd === null ? undefined : roundedDollars(bill.usd - (saving ?? 0)),
+      warm_needs: marker,
       change,
       problems: problemsIn(run.findings),
       recommended: false,
@@ -62,12 +56,12 @@ function layoutPricer(
 }
 
 export function costScenario(scenario: Scenario, targets: Target[]): Pick<CostReport, 'layouts' | 'notes'> {
-  const notes = new Set<string>();
-  const priceAsWritten = layoutPricer(scenario, notes, 'as-written');
+  const priceAsWritten = layoutPricer(scenario, 'as-written');
   const alternatives = toolLayouts(scenario).map(({ layout, scenario: rewritten, change }) => ({
     layout,
-    price: rewritten && layoutPricer(rewritten, notes, layout, change),
+    price: rewritten && layoutPricer(rewritten, layout, change),
   }));
+  const notes: string[] = [];
   const layouts = targets.flatMap((target) => {
     const written = priceAsWritten(target);
     const others = alternatives.flatMap(({ layout, price }) => {
@@ -76,12 +70,12 @@ export function costScenario(scenario: Scenario, targets: Target[]): Pick<CostRe
       } catch (error) {
         // The scenario itself is sound, so one layout that its settings rule out should not hide the others.
         if (!(error instanceof InputError)) throw error;
-        notes.add(`${target.label} has no ${layout} layout: ${error.reason}`);
+        notes.push(`${target.label} has no ${layout} layout: ${error.reason}`);
         return [];
       }
     });
     recommend(written, others);
     return [written, ...others];
   });
-  return { layouts: cheapestFirst(layouts), notes: [...notes] };
+  return { layouts: cheapestFirst(layouts), notes };
 }

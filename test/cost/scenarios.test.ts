@@ -153,9 +153,10 @@ test('a small cold saving is not advised against a larger warm loss, and a break
 });
 
 test.each([
-  [CLAUDE, [expect.stringContaining('warm needs a cache_control')]],
-  [GPT, [expect.stringContaining('warm needs a prompt_cache_breakpoint')]],
-  ['openai:gpt-5', []],
-])('on %s, a note says what warm needs, if anything', async (target, notes) => {
-  expect((await cost(withTools(30, { targets: [target] }))).notes).toEqual(notes);
+  [CLAUDE, 'cache_control'],
+  [GPT, 'prompt_cache_breakpoint'],
+  ['openai:gpt-5', undefined],
+])('on %s, the report says which marker warm needs: %s', async (target, marker) => {
+  const text = formatReport(await cost(withTools(30, { targets: [target] })));
+  expect(/warm needs a (\w+)/.exec(text)?.[1]).toBe(marker);
 });

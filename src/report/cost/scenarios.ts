@@ -72,6 +72,14 @@ function problemLines(layouts: Layout[]): string[] {
   });
 }
 
+function warmLines(layouts: Layout[]): string[] {
+  return [...groupBy(layouts, ({ warm_needs }) => warm_needs)].flatMap(([marker, own]) => {
+    const targets = listed([...new Set(own.map(({ target }) => target))]);
+    const text = `On ${targets}, warm needs a ${marker} at the end of the tools and system text. The simulated requests have none there.`;
+    return marker ? wrap(text, 0, 2) : [];
+  });
+}
+
 export function scenarioLines(everyLayout: Layout[], style: ChalkInstance, verbose: boolean): string[] {
   const tables = [...groupBy(everyLayout, ({ source }) => source)].flatMap(([source, layouts]) => {
     const shown = layouts.filter(({ layout, change }) => verbose || change || layout === 'as-written');
@@ -86,5 +94,5 @@ export function scenarioLines(everyLayout: Layout[], style: ChalkInstance, verbo
       ...(sentences.length ? [...sentences, ''] : []),
     ];
   });
-  return [...tables, ...wrap(LEGEND, 0, 2)];
+  return [...tables, ...wrap(LEGEND, 0, 2), ...warmLines(everyLayout)];
 }
