@@ -108,7 +108,11 @@ test.each([
   ['no load in a script', (s) => s.scripts[0].steps.shift(), ['expectation-removed']],
   ['a reveal by search', (s) => (s.capabilities[0].reveal = 'search'), ['expectation-removed']],
   ['a tool that is exempt from the glob', (s) => (s.tools = ['refund_order']), ['tool-ungated']],
-  ['a gated tool as its loader', (s) => (s.loader = { name: 'refund_order' }), ['tool-ungated']],
+  [
+    'a gated tool as the loader of both agents',
+    (s) => (s.loader = { name: 'refund_order' }),
+    ['tool-ungated', 'tool-ungated'],
+  ],
   ['another command', (s) => s.command.push('--fast'), []],
   ['fewer starts, but two', (s) => (s.repeat = 2), []],
   ['a renamed loader', (s) => (s.loader = { name: 'enable' }), []],
@@ -127,6 +131,6 @@ test.each([guarded(), { capabilities: [{ id: 'refunds', tools: ['refund_*'] }] }
   'a deleted scenario is named',
   async (before) => {
     const { introduced } = await compare(() => 'deleted', before);
-    expect(introduced[0].message).toContain('s.scenario.json');
+    expect(introduced.at(-1).message).toContain('s.scenario.json');
   },
 );

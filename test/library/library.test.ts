@@ -127,9 +127,11 @@ test('its types resolve from both kinds of module', () => {
   expect(node(join(ROOT, 'node_modules/typescript/bin/tsc'))).toMatchObject({ stdout: '', status: 0 });
 });
 
-test('two scenario objects need a snapshot folder each, and are told so', async () => {
+test('scenario objects need a snapshot folder each, and are told so', async () => {
   const options = { snapshot: folderWith(), update: true };
-  await expect(simulate([SCENARIO, { ...SCENARIO }], options)).rejects.toThrow('give each its own snapshot folder');
+  await expect(simulate([SCENARIO, { ...SCENARIO }, { ...SCENARIO }], options)).rejects.toThrow(
+    'give each its own snapshot folder',
+  );
 });
 
 test.each([
