@@ -12,6 +12,7 @@ import { asRecordings } from '../sources/request-objects';
 import { loadScenarios } from '../sources/scenario-files';
 import { simulatedTargets } from '../sources/simulated-requests';
 import { InputError } from '../support/input-error';
+import { checkArguments } from './arguments';
 import type { CheckInput, CheckOptions } from './check';
 import type { SimulateOptions } from './simulate';
 
@@ -30,11 +31,10 @@ async function standsForScenarios(input: CostInput, options: CostOptions): Promi
   return disk.list(input).some((path) => isScenarioName(path) && loadScenario(path).steps.length > 0);
 }
 
-function ofScenarios(inputs: ScenarioInput[], { targets, outputs = [], ...options }: CostOptions): Priced {
+function ofScenarios(inputs: ScenarioInput[], { targets, ...options }: CostOptions): Priced {
   const stray = (['scenario', 'body', 'separately'] as const).find((name) => options[name]);
   if (stray) throw new InputError(`--${stray} is for recordings, and this is a scenario.`);
-  const { scenarios, skipped } = loadScenarios(inputs, isMeantToSimulate);
-  checkOutputs(outputs, scenarios.flatMap(filesOf));
+  const { scenarios, skipped } = loadScenarios(inputs, isMeantToSimulate, options);
   const priced = scenarios.map((scenario) => costScenario(scenario, simulatedTargets(scenario, targets)));
   return {
     layouts: priced.flatMap(({ layouts }) => layouts),
@@ -59,6 +59,7 @@ async function ofRecordings(given: CheckInput[], options: CostOptions): Promise<
 
 /** Prices other layouts of scenarios, or of recorded traffic. Findings never make `ok` false. */
 export async function cost(input: CostInput | readonly CostInput[], options: CostOptions = {}): Promise<CostReport> {
+  checkArguments(options);
   const inputs: CostInput[] = [input].flat();
   if (!inputs.length) throw new InputError('No scenario or recording was given.');
   const missing = inputs.find((it) => typeof it === 'string' && it !== '-' && !disk.kind(it));

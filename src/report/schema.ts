@@ -192,6 +192,9 @@ const run = objectOf<Run>('run')({
   tools: z.array(tool),
   findings: z.array(objectOf<Finding>('finding')(findingFields)),
   bill: z.optional(bill),
+  first_start: z.optional(
+    objectOf<NonNullable<Run['first_start']>>('first_start')({ conversations: count, bill: z.optional(bill) }),
+  ),
   agents: z.optional(z.array(agent)),
   coverage: z.optional(
     objectOf<Coverage>('coverage')({ shared_starts: count, unlinked: count, reads_at_most: z.boolean() }),
@@ -228,6 +231,7 @@ const layout = objectOf<Layout>('layout')({
   requests: count,
   bill,
   warm_usd: z.optional(dollars),
+  warm_needs: optionalText,
   lifetime_seconds: z.optional(position),
   markers: z.optional(
     z.array(
@@ -261,6 +265,7 @@ export const reportSchema: z.ZodMiniType<Report | DiffReport | CostReport> = z.u
     introduced: runFindings,
     resolved: runFindings,
     skipped_files: z.optional(count),
+    untracked_files: z.optional(z.array(text)),
   }),
   objectOf<CostReport>('cost_report')({
     ...verdict,

@@ -41,6 +41,8 @@ export interface Capability {
   description?: string;
   instructions?: string;
   tools: Tool[];
+  /** It has no `tools` key, which unlike an empty list may be an oversight. */
+  omitsTools?: boolean;
   /** With `search`, a load only lets a search find its tools. */
   reveal?: 'load' | 'search';
   settings: JsonObject;
@@ -152,6 +154,11 @@ export const DEFAULT_SEARCH_TOOL: BuiltInTool = {
 
 export function findStep({ steps }: Pick<Scenario, 'steps'>, reference: string | number): Step | undefined {
   return typeof reference === 'number' ? steps[reference - 1] : steps.find(({ name }) => name === reference);
+}
+
+/** How many times `run` starts the command, unless it is told. */
+export function startsOf({ repeat, steps }: Scenario): number {
+  return repeat ?? (steps.length ? 1 : 2);
 }
 
 export function locateInScript(locate: Scenario['locate'], index: number): Scenario['locate'] {

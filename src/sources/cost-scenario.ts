@@ -1,6 +1,7 @@
 // Replays a scenario once for each target and each layout of its tools.
 import { type Bill, dollarsFor, readingMore, roundedDollars } from '../check/cache/bill';
 import { servedOf } from '../check/cache/cache';
+import { markerName } from '../check/rules/break-advice';
 import type { RequestContext } from '../check/rules/rule';
 import { cheapestFirst, recommend } from '../cost/choose';
 import { problemsIn } from '../cost/problems';
@@ -8,6 +9,7 @@ import type { CostReport, Layout, LayoutName } from '../cost/report';
 import { toolLayouts } from '../cost/tool-layouts';
 import type { Scenario, Target } from '../scenario/scenario';
 import { InputError } from '../support/input-error';
+import type { Prompt } from '../wire/prompt';
 import { transientRequests } from './simulated-requests';
 import { targetCheckers } from './target-checkers';
 
@@ -17,14 +19,24 @@ function warmSaving({ request, use, charge, price }: RequestContext): number {
   return price ? dollarsFor(charge, price) - dollarsFor(readingMore(charge, head, false), price) : 0;
 }
 
+/** Where the host caches at markers or message ends, conversations share a start only if a marker ends it. */
+function lackingMarker(prompt: Prompt): string | undefined {
+  const { blocks, markers } = prompt.system.blocks.length ? prompt.system : prompt.tools;
+  const isShared = prompt.cache.writes === 'everywhere' || markers.some(({ covers }) => covers === blocks.length);
+  return isShared ? undefined : markerName(prompt);
+}
+
 function layoutPricer(scenario: Scenario, layout: LayoutName, change?: string): (target: Target) => Layout {
   const checkerFor = targetCheckers(scenario, false);
   return (target) => {
     const checker = checkerFor(target);
     let saving: number | undefined;
+    let marker: string | undefined;
     for (const capture of transientRequests(scenario, target)) {
       const context = checker.add(capture);
-      saving ??= context && warmSaving(context);
+      if (!context || saving !== undefined) continue;
+      saving = warmSaving(context);
+      if (saving) marker = lackingMarker(context.request.prompt);
     }
     const run = checker.finish();
     const bill = run.bill as Bill;
@@ -35,6 +47,7 @@ function layoutPricer(scenario: Scenario, layout: LayoutName, change?: string): 
       requests: run.requests.length,
       bill,
       warm_usd: bill.usd === null ? undefined : roundedDollars(bill.usd - (saving ?? 0)),
+      warm_needs: marker,
       change,
       problems: problemsIn(run.findings),
       recommended: false,

@@ -151,3 +151,12 @@ test('a small cold saving is not advised against a larger warm loss, and a break
   expect(formatReport(report)).toMatch(/less than as written; warm, as-written costs \d+% less/);
   expect(formatReport(report)).toMatch(/findings cost \$[\d.]+ on openai-chat/);
 });
+
+test.each([
+  [CLAUDE, 'cache_control'],
+  [GPT, 'prompt_cache_breakpoint'],
+  ['openai:gpt-5', undefined],
+])('on %s, the report says which marker warm needs: %s', async (target, marker) => {
+  const text = formatReport(await cost(withTools(30, { targets: [target] })));
+  expect(/warm needs a (\w+)/.exec(text)?.[1]).toBe(marker);
+});
