@@ -174,7 +174,7 @@ export class ProviderCache {
   private sweep(): void {
     this.keepOnly(({ expiresAt }) => expiresAt >= this.now);
     if (this.size > this.budget) {
-      const uses = Float64Array.from(this.all, ({ lastUse }) => lastUse).sort();
+      const uses = new Uint32Array(this.all.map(({ lastUse }) => lastUse)).sort();
       const median = uses[uses.length >> 1] as number;
       this.keepOnly(({ lastUse }) => lastUse >= median);
     }

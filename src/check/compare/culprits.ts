@@ -92,6 +92,8 @@ export function findCulprit(before: string, after: string): Culprit | undefined 
   if (partsIn(TIMESTAMP).every(Boolean)) return 'timestamp';
   // Now and then a random id has no digit, so one side is enough.
   if (partsIn(LONG_WORD).every(Boolean) && partsIn(RANDOM_ID).some(Boolean)) return 'random-id';
+  // Otherwise more than whitespace differs, and long texts need not be stripped of it to tell.
+  if (!/\s/.test(before.charAt(at) + after.charAt(at))) return undefined;
   if (before.replaceAll('\r', '') === after.replaceAll('\r', '')) return 'line-endings';
   return before.replace(/\s+/g, '') === after.replace(/\s+/g, '') ? 'whitespace' : undefined;
 }

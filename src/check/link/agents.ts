@@ -102,9 +102,10 @@ export class Agent {
 /** How many of the latest agents are tried first, and then how many of those that are worded most like the head. */
 const MOST_TRIED = { latest: 16, alike: 3 };
 
-/** The signatures find an agent that has no words in its system text. */
+/** An agent with no words in its system text is found by its tools. */
 function samplesOf({ tools, system }: Head): number[] {
-  return [tools.signature, system.signature, ...systemWordingOf(system).samples];
+  const { samples } = systemWordingOf(system);
+  return samples.length ? samples : [tools.signature];
 }
 
 export class Agents {
