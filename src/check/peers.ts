@@ -49,6 +49,10 @@ export class Peers {
 
   private find(request: CheckedRequest, latest: Latest, samples: number[]): CheckedRequest | undefined {
     const alike = this.byDocument.alike(samples).flatMap((it) => (it.latest === latest ? it.request : []));
-    return [...alike, latest.opening, latest.any].find((peer) => peer && !hasExpired(peer, request));
+    // After a deploy, those that opened with its document are from before, and the change was no fault of this request.
+    const hasItsHead = (it?: CheckedRequest): boolean =>
+      it?.tools.key === request.tools.key && it.system.key === request.system.key;
+    const current = hasItsHead(latest.opening) ? alike.filter(hasItsHead) : alike;
+    return [...current, latest.opening, latest.any].find((peer) => peer && !hasExpired(peer, request));
   }
 }

@@ -68,6 +68,5 @@ const LONGEST_LIFETIME = 86_400;
 
 /** No lifetime that the host offers would have kept the earlier request's entry. */
 export function isBeyondAnyLifetime(earlier: CheckedRequest, later: CheckedRequest): boolean {
-  const { longestLifetime = LONGEST_LIFETIME } = later.prompt.cache;
-  return idleSeconds(earlier, later) > longestLifetime;
+  return idleSeconds(earlier, later) > (later.prompt.cache.longestLifetime ?? LONGEST_LIFETIME);
 }

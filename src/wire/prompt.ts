@@ -29,6 +29,8 @@ export interface CacheRules extends CacheTerms {
   order: readonly SectionName[];
   /** A marker for the whole request, which the provider puts on the last block. */
   automaticMarker?: { ttl?: string };
+  /** The request turns writes off, or lacks the key that turns the host's cache on. */
+  off?: 'writes' | 'unkeyed';
   /** Two messages render differently from one message with both contents. */
   messageEndsCount: boolean;
 }

@@ -4,7 +4,17 @@ import { expect, test } from 'vitest';
 import { countTokens } from '../../src/check/cache/tokens';
 import { RunChecker } from '../../src/check/run-checker';
 import { PieceStore } from '../../src/wire/pieces';
-import { anthropic, checkEntries, LONG_TEXT, MARKER, type Request, responses, text, turns } from '../support/traffic';
+import {
+  anthropic,
+  checkEntries,
+  gemini,
+  LONG_TEXT,
+  MARKER,
+  type Request,
+  responses,
+  text,
+  turns,
+} from '../support/traffic';
 
 interface Entry {
   keys: string[];
@@ -189,6 +199,12 @@ test('a request that failed leaves nothing', async () => {
     [false, true],
     [true, false],
   ]);
+});
+
+test('a request that turns writes off reads, and leaves nothing', async () => {
+  const ask = (more = {}) => gemini.request([gemini.user({ text: LONG_TEXT })], more);
+  const off = ask({ cacheControl: { mode: 'OFF' } });
+  expect((await tokensOf([off, ask(), off])).map(({ read }) => read > 0)).toEqual([false, false, true]);
 });
 
 test('each host and model has a cache of its own', async () => {

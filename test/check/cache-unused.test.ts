@@ -176,3 +176,29 @@ test('what a break loses is counted from reported tokens where there are any', a
   const { runs } = await checkEntries(pair);
   expect(await lostIn(pair)).toEqual({ tokens: runs[0]?.requests[0]?.tokens?.input, share: 1 });
 });
+
+test('a host whose cache needs a key reads nothing without one, and the finding has that cost', async () => {
+  const [bare] = (await checkEntries(growing(onMistral))).runs;
+  const [keyed] = (await checkEntries(growing(onMistral, { prompt_cache_key: 'shop' }))).runs;
+  expect(bare.bill.read).toBe(0);
+  expect(keyed.bill.read).toBeGreaterThan(1000);
+  expect(bare.findings[0].lost.tokens).toBe(keyed.bill.read);
+});
+
+test("what the provider's own search fetched is no part of what could have been read", async () => {
+  const hit = { input_tokens: 30_000, input_tokens_details: { cached_tokens: 5000 } };
+  const findingsWith = async (tools: unknown[]) =>
+    findingsOf(await checkEntries(answering(growing(onOpenAi, { tools }), { usage: hit }, { usage: hit })));
+  expect(await findingsWith([{ type: 'web_search' }])).toEqual([]);
+  expect(await findingsWith([])).toEqual(['2 info cache-unused provider-miss']);
+});
+
+test("a compaction's own prompt is billed", async () => {
+  const iterations = [
+    { type: 'compaction', input_tokens: 150_000, cache_read_input_tokens: 30_000 },
+    { type: 'message', input_tokens: 3000 },
+  ];
+  const usage = { input_tokens: 3000, cache_read_input_tokens: 0, iterations };
+  const { bill } = (await checkEntries(answering(growing(onClaude, MARKER), { usage }))).runs[0];
+  expect(bill).toMatchObject({ input: 183_000, read: 30_000, basis: 'reported' });
+});

@@ -332,3 +332,19 @@ test('--scenario takes globs, a renamed loader and allows', () => {
   const { status, stdout } = wirecheck(['check', 'log.jsonl', '--scenario', 'gates.json', '--format', 'json'], { cwd });
   expect([status, findingsOf(JSON.parse(stdout))]).toEqual([0, ['1 info gated-tool-exposed callable /tools/1']]);
 });
+
+test('a title call that reads a history with a load need not have the tools, but the agent must', async () => {
+  const [first, loaded] = onResponses([], [responses.added(refund)]).map(({ url, body }) => ({
+    url,
+    body: { ...body, instructions: 'You help cyclists.' } as Fields,
+  }));
+  const history = [ask, loadCall, responses.result('call_load')];
+  const title = responses.request([...history, user('Name this chat.')], { instructions: 'Write a title.' });
+  const unrevealed = { ...loaded, body: { ...loaded.body, input: history } };
+  const rulesIn = async (entries: unknown[]) =>
+    (await checkEntries(entries, { scenario })).runs[0].findings
+      .filter(({ severity }) => severity === 'error')
+      .map(({ rule }) => rule);
+  expect(await rulesIn([first, loaded, title])).toEqual([]);
+  expect(await rulesIn([first, unrevealed, title])).toEqual(['gated-tool-missing']);
+});

@@ -211,29 +211,40 @@ describe('the link survives the fault', () => {
 });
 
 describe('a system text that is nearly all retrieved', () => {
-  const talk = turns(
-    ...['My chain slips.', 'In which gear does it slip?', 'The third.', 'Adjust the cable by a turn.'],
-    ...['How do I do that?', 'Use the barrel at the lever.', 'Which way round?'],
-  );
-  const contexts = [
-    'Chains wear out, and then ride up on the teeth.',
-    'A derailleur is indexed through its cable tension.',
-    'Barrel adjusters sit beside each shift lever.',
-    'Turning anticlockwise always tightens the wire.',
-  ];
-  const under = (prompt: string, length: number) => chat.request([system(prompt), ...talk.slice(0, length)]);
+  const spell = (number: number) => [...`${number}`].map((digit) => 'bcdfghjklm'[+digit]).join('');
+  /** No two seeds have a word in common. */
+  const words = (seed: number) => Array.from({ length: 20 }, (_, index) => `${spell(seed)}a${spell(index)}`).join(' ');
+  const under = (prompt: string, length: number, talk = 1) =>
+    chat.request([system(prompt), ...turns(...Array.from({ length }, (_, index) => words(100 * talk + index)))]);
 
-  test('is a guess once the history has moved on twice, and one conversation', async () => {
-    const report = await checkEntries(contexts.map((it, turn) => under(`Context: ${it}`, 2 * turn + 1)));
-    expect(linksOf(report)).toEqual(['1 first', '2 first', '3 breaks 2', '4 breaks 3']);
+  test('is a guess once more such texts have come than a pipeline has agents, and one conversation', async () => {
+    const report = await checkEntries(
+      [...Array(9).keys()].map((turn) => under(`Context: ${words(turn)}`, 2 * turn + 1)),
+    );
+    expect(linksOf(report).slice(6)).toEqual(['7 first', '8 breaks 7', '9 breaks 8']);
     const { findings, agents } = report.runs[0];
     expect(findings).toMatchObject([{ cause: 'system-changed', severity: 'warning', count: 2, conversations: 1 }]);
-    expect(agents.map(({ conversations }) => conversations)).toEqual([1, 0]);
+    expect(agents.reduce((sum, { conversations }) => sum + conversations, 0)).toBe(1);
+  });
+
+  test('is one sooner under a first line that stays', () =>
+    expectVerdicts(
+      [0, 1, 2].map((turn) => under(`<memories>\n${words(turn)}`, 2 * turn + 1)),
+      ['1 first', '2 first', '3 breaks 2'],
+      [`3 warning ${SYSTEM_CHANGED}`],
+    ));
+
+  test('is not mistaken for a pipeline of agents, whose texts come again', async () => {
+    const entries = [1, 2, 3, 4, 5, 6].flatMap((talk) =>
+      [0, 1, 2, 3, 4].map((stage) => under(words(stage), 2 * stage + 1, talk)),
+    );
+    const report = await checkEntries(entries);
+    expect([report.runs[0].agents.length, findingsOf(report)]).toEqual([5, []]);
   });
 
   test('is not mistaken for a guard and a title call, since the conversation comes back', () =>
     expectVerdicts(
-      [under(contexts[0], 1), under('Flag abuse.', 3), under(contexts[0], 3), under('Write a title.', 5)],
+      [under(words(0), 1), under('Flag abuse.', 3), under(words(0), 3), under('Write a title.', 5)],
       ['1 first', '2 first', '3 extends 1', '4 first'],
     ));
 });
@@ -270,6 +281,13 @@ describe('what may be no fault is a warning', () => {
     [
       'a conversation that is sent again to another model',
       [ask(talk.slice(0, 1)), ask(talk), ask(talk, undefined, { model: 'gpt-5-mini' })],
+    ],
+    [
+      'an edited history, days later',
+      [a2, [a2[0], a2[1], chat.result('call_Ada0_0000', '[object Object]'), ...lookUp('next')]].map((it, turn) => ({
+        time: Date.UTC(2027, 0, 2 + 3 * turn),
+        ...ask(it),
+      })),
     ],
     [
       'two releases of one model',

@@ -124,6 +124,17 @@ test.each([
     [],
   ],
   [
+    'short lines in the order of a set',
+    timed(
+      onGpt(
+        [1, 7, 11].map((stride) =>
+          Array.from({ length: 240 }, (_, line) => `- ${unique((line * stride + stride) % 240, 5)}`).join('\n'),
+        ),
+      ),
+    ),
+    ['2 error shared-prefix system-changed /messages/0/content'],
+  ],
+  [
     'a name at the head',
     timed(onGpt(['Ada', 'Bo', 'Cy'].map((name) => `You help ${name}. ${LONG_TEXT}`))),
     ['2 warning shared-prefix system-changed /messages/0/content'],
@@ -181,6 +192,13 @@ test('an opening that had expired is no fault, but paying to write it every time
   expect(findingsOf(report).filter((it) => !it.includes('nothing-compared'))).toEqual([
     '1 warning cache-unused unread-writes',
   ]);
+});
+
+test('a deploy counts once, though the documents that follow were all seen before it', async () => {
+  const entries = ['Be brief.', 'Be kind.'].flatMap((rule) =>
+    [0, 1, 2].map((it) => chat.request([system(`${rule} ${LONG_TEXT}`), user(unique(it))])),
+  );
+  expect((await checkEntries(timed(entries))).runs[0].findings).toMatchObject([{ rule: 'shared-prefix', count: 1 }]);
 });
 
 test('each of many agents is known again, however many came in between', async () => {

@@ -20,6 +20,8 @@ export interface CacheUse {
   keptFor: number | undefined;
   /** What it would have read as well, had another request not been writing that at the same moment. */
   inFlight: number;
+  /** What it would have read, had the agent's requests carried the key that the host demands. */
+  ifKeyed: number;
 }
 
 /** An entry can be read only once the response that writes it has begun. */
@@ -107,13 +109,14 @@ export class ProviderCache {
       kept: 0,
       keptFor: undefined,
       inFlight: Math.max(0, servedOf(path.tokens[patient] as number, rules) - read),
+      ifKeyed: 0,
     };
     if (request.answer?.failure) return { ...use, read: 0, inFlight: 0 };
     const hit = nodes[length] as PrefixNode;
     if (length) renew(hit, moment.now, hit.lifetime);
-    this.store(path, nodes, rules, use);
+    if (rules.off !== 'writes') this.store(path, nodes, rules, use);
     if (this.size > this.sweepAt) this.sweep();
-    return use;
+    return rules.off === 'unkeyed' ? { ...use, read: 0, inFlight: 0, ifKeyed: read } : use;
   }
 
   private get size(): number {

@@ -28,6 +28,9 @@ const SEALED_CHARACTERS_PER_TOKEN = 6;
 /** The types that the formats' readers give to the tools that a client defines. */
 const OWN_TOOLS = new Set(['function', 'custom', 'namespace', undefined]);
 
+/** A tool that the provider defines. */
+export const isHosted = ({ type }: Block): boolean => !OWN_TOOLS.has(type);
+
 function definitionTokens(tally: Tally, rates: TokenRates): number {
   return tally.tools * rates.tool + tally.properties * rates.property + tally.keywords * rates.keyword;
 }
@@ -38,12 +41,13 @@ function tallyTokens(tally: Tally, { rates, mediaTokens }: Counting): number {
   return tokens + definitionTokens(tally, rates);
 }
 
-function blockTokens({ kind, tally, type, index }: Block, counting: Counting, readsThinking: boolean): number {
+function blockTokens(block: Block, counting: Counting, readsThinking: boolean): number {
+  const { kind, tally, index } = block;
   const { rates } = counting;
   const sealedThought = readsThinking ? (tally.sealed * rates.sealed) / 100 : 0;
   if (kind === 'thinking') return sealedThought + (readsThinking ? tally.text * rates.thought : 0);
   const tokens = tallyTokens(tally, counting);
-  if (kind === 'tool') return tokens + (OWN_TOOLS.has(type) ? 0 : rates.hostedTool);
+  if (kind === 'tool') return tokens + (isHosted(block) ? rates.hostedTool : 0);
   // Gemini puts its encrypted thinking on a call or a text.
   if (kind === 'call') return tokens + sealedThought + rates.call / 2;
   if (kind === 'text') return tokens + sealedThought + (index === 0 ? rates.message : 0);

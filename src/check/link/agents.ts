@@ -61,6 +61,7 @@ const FEWEST_GAPS = { count: 3, share: 0.01 };
 export class Agent {
   /** Its conversations do not all open with one head, so a head that differs may be another user's. */
   variesByConversation = false;
+  requests = 0;
   private followUps = 0;
   private gaps = 0;
   private openingSignature: number | undefined;
@@ -76,10 +77,6 @@ export class Agent {
     const signature = tools.signature - system.signature;
     this.openingSignature ??= signature;
     this.variesByConversation ||= signature !== this.openingSignature;
-  }
-
-  get hasOpened(): boolean {
-    return this.openingSignature !== undefined;
   }
 
   /** Counts a request with a model turn. It shows a gap if it came with no predecessor, or skipped a turn. */

@@ -5,13 +5,14 @@
 // 2. The prompt repeats it, extends it by one model turn, or differs only in its newest message. Each is one lookup, and
 //    together they settle nearly every request.
 // 3. Otherwise something changed, and evidence.ts weighs the few requests that have anything in common with this one.
-import { ensure } from '../../support/collections';
+
 import { type CheckedRequest, isFirstRequest } from '../request';
 import { type Agent, Agents } from './agents';
 import { Evidence, sharedPrefixLength, type Verdict } from './evidence';
 import { HeldHistories } from './held-history';
 import { Branch, headHashOf, type MemoryBudget, type Remembered, RequestMemory, traceOf } from './memory';
 import { LINK_REASONS, type Link, type LinkReason, linkTo } from './reasons';
+import { RewrittenHeads } from './rewritten-heads';
 
 /** Where a request stands among the others. */
 export interface Placement {
@@ -35,21 +36,11 @@ const MOST_RECENT = 16;
 /** A label says whose conversation it is. It cannot rule out a side call, or a user's edit that the log lacks. */
 const UNSETTLED_BY_LABELS = new Set<LinkReason>(['head-dropped', 'head-replaced', 'across-gap']);
 
-/**
- * A system text that is nearly all retrieved text looks like another agent's in each turn. What tells it from a side
- * call is that the conversation never comes back: its history moves on to a second head that nobody has seen before.
- */
-function rewritesHead({ tools, prompt }: CheckedRequest, agent: Agent, earlier: Remembered): boolean {
-  const isOtherwiseSame = earlier.request.tools.key === tools.key && earlier.request.prompt.model === prompt.model;
-  return !agent.hasOpened && isOtherwiseSame && (earlier.branch.tookOver?.waiting ?? 0) > 0;
-}
-
 export class Linker {
   /** Counts requests whose predecessor had been forgotten to save memory. */
   missed = 0;
   private readonly agents = new Agents();
-  /** For each cache, the one agent that stands for all whose system text is rewritten, so that their faults fold. */
-  private readonly rewriters = new Map<string, Agent>();
+  private readonly rewritten = new RewrittenHeads();
   private readonly held = new HeldHistories();
   private readonly memory: RequestMemory;
   /** The latest first. */
@@ -77,9 +68,10 @@ export class Linker {
     const found = named ?? exact;
     const { link: shown, parent } = found || held ? { link: found } : this.byEvidence(request, own, headHash);
     const tookOver = shown || held ? undefined : this.takenOver(request);
-    const isRewritten = tookOver !== undefined && rewritesHead(request, own, tookOver);
-    const link = isRewritten ? linkTo(tookOver.request, 'head-replaced') : shown;
-    const agent = isRewritten ? ensure(this.rewriters, request.prompt.cacheName, () => tookOver.agent) : own;
+    const rewriter = tookOver && !own.requests ? this.rewritten.agentOf(request, tookOver) : undefined;
+    const link = tookOver && rewriter ? linkTo(tookOver.request, 'head-replaced') : shown;
+    const agent = rewriter ?? own;
+    own.requests++;
     const opensConversation = !link || (link.relation !== 'held' && isFirstRequest(request) && !named);
     if (!link && this.memory.wasLost(request.prompt.history.signatureTurnAgo)) this.missed++;
     if (!held && !isFirstRequest(request)) agent.goesOn(!found && (!link || link.reason === 'extends'));

@@ -43,13 +43,21 @@ export function sharedEnds(one: string, other: string): [start: number, end: num
 
 const PROBES = { count: 16, length: 32 };
 
+/** A piece from `at` on, or from the start of its line: it must not span two, since lines may be reordered. */
+function probeAt(text: string, at: number): string {
+  const piece = text.slice(at, at + PROBES.length);
+  if (!piece.includes('\n')) return piece;
+  const start = Math.max(0, text.lastIndexOf('\n', at));
+  return text.slice(start, Math.min(start + PROBES.length, text.indexOf('\n', start + 1) + 1 || text.length));
+}
+
 /** Estimates how many characters of `text` are also in `other`, by looking for evenly spaced pieces of it. */
 function probedLength(text: string, other: string): number {
   if (text.length < PROBES.length) return 0;
   let found = 0;
   for (let probe = 0.5; probe < PROBES.count; probe++) {
     const at = Math.floor((probe * (text.length - PROBES.length)) / PROBES.count);
-    if (other.includes(text.slice(at, at + PROBES.length))) found++;
+    if (other.includes(probeAt(text, at))) found++;
   }
   return (text.length * found) / PROBES.count;
 }

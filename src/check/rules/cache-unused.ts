@@ -108,10 +108,9 @@ function noCacheKey({ route: { cacheKey } }: Prompt, effect: string): Draft<Caus
   };
 }
 
-function requiredKey(context: RequestContext): Draft<Cause> | false {
-  const { prompt, answer } = context.request;
-  const isRequired = prompt.route.cacheKey?.need === 'required' && !answer?.usage?.cached_tokens;
-  return isRequired && lacksCacheKey(context) && noCacheKey(prompt, 'which turns the cache on for this host');
+function requiredKey({ request: { prompt, answer } }: RequestContext): Draft<Cause> | false {
+  const isOff = prompt.cache.off === 'unkeyed' && !answer?.usage?.cached_tokens;
+  return isOff && noCacheKey(prompt, 'which turns the cache on for this host');
 }
 
 /** The provider read much less than the requests allow. What the responses say may tell why. */
@@ -181,8 +180,8 @@ function simultaneousWrite(context: RequestContext): Draft<Cause> | undefined {
 
 /** A start that the request shares with another conversation, on a host that caches nothing without a key. */
 function unkeyedStart(context: RequestContext): Draft<Cause> | undefined {
-  const draft = context.use.read >= minimumOf(context.request.prompt) && requiredKey(context);
-  return draft ? { ...draft, lost: lostOf(asCharged(context.use.read, context), context) } : undefined;
+  const draft = context.use.ifKeyed >= minimumOf(context.request.prompt) && requiredKey(context);
+  return draft ? { ...draft, lost: lostOf(asCharged(context.use.ifKeyed, context), context) } : undefined;
 }
 
 function findCause(context: RequestContext): Draft<Cause> | undefined {

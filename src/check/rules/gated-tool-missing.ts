@@ -7,7 +7,7 @@ import { subjectOf } from './subject';
 
 function judge(context: RequestContext): Draft<never>[] {
   const { request, view, isNew, offerChanged } = context;
-  if (!offerChanged) return [];
+  if (!offerChanged || view.isBystander) return [];
   const { history } = request.prompt;
   return capabilitiesOf(context).flatMap((capability): Draft<never> | [] => {
     const result = view.loaded.get(capability.id);

@@ -34,12 +34,13 @@ function breakDraft(broken: Break, pair: Pair, context: RequestContext): Draft<C
   const lostHistory =
     cause.startsWith('history-') && pair.reason === 'script' && !request.restart && isFirstRequest(request);
   // A user who comes back days later meets a new date and new deploys.
-  const isLongAfter = isBeyondAnyLifetime(pair.earlier, request);
+  const isLongAfter =
+    broken.at.section !== 'history' && !NEVER_INTENDED.has(cause) && isBeyondAnyLifetime(pair.earlier, request);
   const message = [
     lostHistory ? 'The history was lost or summarised, and the script has no compact step here.' : broken.message,
     culprit && CULPRIT_ADVICE[culprit].observation,
     beyondMarker && 'That lies after the last cache marker, so it keeps the history from ever being cached.',
-    isLongAfter && 'So much time had passed that the entry was gone anyway.',
+    isLongAfter && 'After so long a pause, this may be only a new date or a deploy.',
     guess && doubtAbout(pair),
   ];
   const isInexact = context.exactBytes && (pair.ignored.length > 0 || pair.edit !== undefined);
@@ -85,8 +86,7 @@ function judge(context: RequestContext): Draft<Cause>[] {
   // In a simulation each step is an event of its own.
   const foldsFor = request.step === undefined || live ? 'conversation' : undefined;
   if (!pair.broken) return pair.ignored.length ? [{ ...bytesDraft(pair), foldsFor }] : [];
-  const wasGone = hasExpired(pair.earlier, request) || isBeyondAnyLifetime(pair.earlier, request);
-  const lost = wasGone ? undefined : lostOf(reusableTokens(context, pair), context);
+  const lost = hasExpired(pair.earlier, request) ? undefined : lostOf(reusableTokens(context, pair), context);
   return breaksToReport(pair.broken, pair, context).map((broken, index) => ({
     ...breakDraft(broken, pair, context),
     lost: index ? undefined : lost,
@@ -99,7 +99,7 @@ export const prefixBreak: Rule<Cause> = {
   summary: 'The cached prefix changed.',
   explanation: [
     "A provider bills the unchanged start of a prompt at about a tenth of the price. Everything from the first change on is billed in full again. Each request is compared with the one it continues, block by block, in the provider's cache order. After an allowed cause, the pair's next cause is judged.",
-    'It is a warning where the provider does not document the effect, where the change lies after the last cache marker, where no lifetime would have kept the entry, or where it is a guess that the two requests belong together.',
+    'It is a warning where the provider does not document the effect, where the change lies after the last cache marker, where tools or system text changed in a pause that no lifetime covers, or where it is a guess that the two requests belong together.',
   ],
   causes: CAUSES,
   judge,

@@ -20,6 +20,8 @@ export interface ToolView {
   everLoaded: ReadonlySet<string>;
   /** Another agent has taken the conversation over. */
   handedOff: boolean;
+  /** Others have the loader, and this conversation never had: it only reads a history with loads, as a title call does. */
+  isBystander: boolean;
   /** Calls that have no result yet. */
   open: Block[];
   /** Some of the history is held by the server, and was not recorded. */
@@ -41,6 +43,7 @@ const NO_VIEW: ToolView = {
   loaded: new Map(),
   everLoaded: new Set(),
   handedOff: false,
+  isBystander: false,
   open: [],
   partlyUnseen: false,
   obscured: false,
@@ -50,6 +53,7 @@ export class ToolTracker {
   private readonly declared = new WeakMap<Section, ToolAccess>();
   /** Items of recorded responses that bear on tools, for a later `item_reference`. */
   private readonly storedItems = new Map<string, Block>();
+  private wasLoaderOffered = false;
 
   /** Without a loader no capability is followed. */
   constructor(private readonly loader: Loader | undefined) {}
@@ -80,6 +84,9 @@ export class ToolTracker {
     view.offered = goesOn
       ? withChanges(base.offered, view.changes, base.changes.length)
       : withChanges(this.declaredIn(request.tools), view.changes, 0);
+    const hasLoader = this.loader !== undefined && view.offered.has(this.loader.name);
+    view.isBystander = !hasLoader && (earlier?.isBystander ?? (!link && this.wasLoaderOffered));
+    this.wasLoaderOffered ||= hasLoader;
     const sameLimits =
       goesOn && view.offered === base.offered && link.earlier.prompt.allowedTools?.join() === allowedTools?.join();
     view.access = !allowedTools ? view.offered : sameLimits ? base.access : restrict(view.offered, allowedTools);

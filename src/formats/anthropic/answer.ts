@@ -1,7 +1,8 @@
 // Source: @anthropic-ai/sdk 1.25.0.
 
 import { tryParseJson } from '../../json/parse';
-import { asArray, asObject, asString, type JsonObject, valueAt } from '../../json/value';
+import { asArray, asNumber, asObject, asString, type JsonObject, type MaybeJson, valueAt } from '../../json/value';
+import { sumOf } from '../../support/collections';
 import type { AnswerReader } from '../format';
 import { typeOf } from '../shared/reading';
 import { latestCount, latestText, membersOf, summedUsage } from '../shared/usage';
@@ -28,9 +29,15 @@ function streamedContent(events: JsonObject[]): JsonObject[] {
 /** These two say that there was nothing to compare the request with. */
 const NO_DIAGNOSIS = ['previous_message_not_found', 'unavailable'];
 
+function compactionsIn(usage: MaybeJson): JsonObject[] {
+  return asArray(valueAt(usage, 'iterations'))
+    .map(asObject)
+    .filter(({ type }) => type === 'compaction');
+}
+
 function serverEditIn(message: JsonObject): string | undefined {
   const [edit] = asArray(valueAt(message, 'context_management', 'applied_edits'));
-  const compacted = asArray(valueAt(message, 'usage', 'iterations')).some((it) => typeOf(it) === 'compaction');
+  const compacted = compactionsIn(message.usage).length > 0;
   const dropped = asArray(message.input_transformations)
     .map(typeOf)
     .find((type) => type?.endsWith('_dropped'));
@@ -42,13 +49,15 @@ export const answer: AnswerReader = {
     const messages = events.map(messageIn);
     const usages = membersOf(messages, 'usage');
     const diagnosis = latestText(messages, ['diagnostics', 'cache_miss_reason', 'type']);
+    // The top-level figures leave out the prompt that a compaction read, which is billed too.
+    const compactions = compactionsIn(usages.findLast(({ iterations }) => iterations));
+    const count = (...path: string[]): number | undefined => {
+      const own = latestCount(usages, path);
+      return own === undefined ? own : own + sumOf(compactions, (it) => asNumber(valueAt(it, ...path)));
+    };
     return {
-      usage: summedUsage(
-        latestCount(usages, ['input_tokens']),
-        latestCount(usages, ['cache_read_input_tokens']),
-        latestCount(usages, ['cache_creation_input_tokens']),
-      ),
-      longWrittenTokens: latestCount(usages, ['cache_creation', 'ephemeral_1h_input_tokens']),
+      usage: summedUsage(count('input_tokens'), count('cache_read_input_tokens'), count('cache_creation_input_tokens')),
+      longWrittenTokens: count('cache_creation', 'ephemeral_1h_input_tokens'),
       missReason: diagnosis && NO_DIAGNOSIS.includes(diagnosis) ? undefined : diagnosis,
       serverEdit: messages.map(serverEditIn).find(Boolean),
     };

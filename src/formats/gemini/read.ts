@@ -88,6 +88,7 @@ export function read(body: Body, endpoint: Endpoint): Prompt {
     settings: readSettings(body, destination),
     cache: cacheRulesOf(destination, {
       order: SYSTEM_FIRST,
+      off: field(body.fields[spelling(body, 'cacheControl')], 'mode') === 'OFF' ? 'writes' : undefined,
       explicitCache: body.fields[spelling(body, 'cachedContent')],
     }),
     allowedTools: allowed.length ? allowed : undefined,

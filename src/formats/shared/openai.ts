@@ -62,8 +62,10 @@ export function openAiCache({ fields }: Body, destination: Destination): CacheRu
   const options = asObject(fields.prompt_cache_options);
   // `in_memory` lasts 5 to 10 idle minutes as a rule, and an hour at most.
   const retention = fields.prompt_cache_retention === 'in_memory' ? '1h' : fields.prompt_cache_retention;
+  const { cacheKey } = destination.route;
   return cacheRulesOf(destination, {
     order: TOOLS_FIRST,
+    off: cacheKey?.need === 'required' && fields[cacheKey.name] == null ? 'unkeyed' : undefined,
     writes: options.mode === 'explicit' ? 'at-markers' : undefined,
     marker: fields.cache_control,
     lifetime: secondsOf(options.ttl) ?? secondsOf(retention),

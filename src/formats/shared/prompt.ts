@@ -56,7 +56,7 @@ export function promptOf(to: Destination, read: Omit<Prompt, keyof Destination>)
   } satisfies Record<keyof Prompt, unknown>;
 }
 
-interface OwnCacheRules extends Partial<Pick<CacheRules, 'messageEndsCount' | 'writes' | 'lifetime'>> {
+interface OwnCacheRules extends Partial<Pick<CacheRules, 'messageEndsCount' | 'writes' | 'lifetime' | 'off'>> {
   order: CacheRules['order'];
   /** The request's top-level cache marker. */
   marker?: MaybeJson;
@@ -70,6 +70,7 @@ export function cacheRulesOf({ cacheTerms: terms }: Destination, own: OwnCacheRu
     order: own.order,
     messageEndsCount: own.messageEndsCount ?? false,
     automaticMarker: own.marker ? { ttl: asString(asObject(own.marker).ttl) } : undefined,
+    off: own.off,
     writes: own.writes ?? terms.writes,
     lifetime: own.lifetime ?? terms.lifetime,
     minimumTokens: own.explicitCache ? undefined : terms.minimumTokens,
