@@ -1,6 +1,8 @@
 // Picks the request whose start a new conversation should be able to read: the latest of its agent that opened with
 // the same document, or else the latest that opened at all.
+
 import { ensure } from '../support/collections';
+import { remembering } from '../support/remember';
 import { textIn } from '../wire/block';
 import type { Agent } from './link/agents';
 import { WordingIndex } from './link/wording-index';
@@ -31,13 +33,12 @@ function documentSamplesOf(request: CheckedRequest): number[] {
 }
 
 export class Peers {
-  private readonly latest = new WeakMap<Agent, Map<string, Latest>>();
+  private readonly latest = new WeakMap<Agent, (cacheName: string) => Latest>();
   private readonly byDocument = new WordingIndex<{ request: CheckedRequest; latest: Latest }>();
 
   /** Remembers a request. If it opens a conversation, this gives its peer, which has not expired. */
   add(request: CheckedRequest, agent: Agent, opensConversation: boolean): CheckedRequest | undefined {
-    const byCache = ensure(this.latest, agent, () => new Map());
-    const latest = ensure(byCache, request.prompt.cacheName, () => ({}));
+    const latest = ensure(this.latest, agent, () => remembering((): Latest => ({})))(request.prompt.cacheName);
     const samples = opensConversation ? documentSamplesOf(request) : [];
     const peer = opensConversation ? this.find(request, latest, samples) : undefined;
     if (request.answer?.failure) return peer;

@@ -17,10 +17,21 @@ export interface CheckedRequest extends Head, Pick<Capture, 'step' | 'time' | 'r
   tick: number;
   prompt: Prompt;
   answer?: Answer;
-  /** The request whose history the server holds for this one. */
-  continues?: CheckedRequest;
+  /** The latest of the exchanges that the server holds for this one. */
+  continues?: HeldExchange;
   /** Set once it has been judged. */
   outcome?: Outcome;
+}
+
+/** A request's own messages and its answer. It keeps nothing else of the request, since a chain of these may be long. */
+export interface HeldExchange {
+  sent: Block[];
+  answered: Block[];
+  continues: HeldExchange | undefined;
+}
+
+export function exchangeOf({ prompt, answer, continues }: CheckedRequest): HeldExchange {
+  return { sent: prompt.history.blocks, answered: answer?.blocks ?? [], continues };
 }
 
 /** What a request leaves for those that go on from it. */
@@ -39,8 +50,7 @@ export interface Outcome {
 export function writtenHistory(request: CheckedRequest): { blocks: Block[]; heldFrom?: number } {
   if (!request.continues) return { blocks: request.prompt.history.blocks };
   const chain: Block[][] = [];
-  for (let link: CheckedRequest | undefined = request; link; link = link.continues)
-    chain.push(link.prompt.history.blocks);
+  for (let link: HeldExchange | undefined = exchangeOf(request); link; link = link.continues) chain.push(link.sent);
   const root = chain.pop() as Block[];
   const later = chain.reverse().flatMap((blocks) => blocks.filter(({ role }) => role !== 'model'));
   return { blocks: [...root, ...later], heldFrom: root.length };

@@ -171,7 +171,7 @@ export class RunChecker {
     const { search, skipped } = this;
     const findings = this.findings.all;
     const requests = this.requests.sort((a, b) => a.request - b.request);
-    const tools = toolRows(this.timeline.tools, scenario);
+    const tools = toolRows(this.timeline.histories(scenario !== undefined), scenario);
     const found_at = this.places.size ? [...this.places] : undefined;
     return {
       source,

@@ -1,5 +1,5 @@
 // Follows a recording's conversations, to find the one that a scenario is made from and every tool in it.
-import type { CheckedRequest } from '../check/request';
+import { type CheckedRequest, exchangeOf, type HeldExchange } from '../check/request';
 import type { RequestContext } from '../check/rules/rule';
 import type { Access } from '../check/tools/tool-access';
 import { asObject, type JsonObject } from '../json/value';
@@ -85,8 +85,8 @@ export class Observer {
 /** The whole history, with what the server held put back as far as responses were recorded. */
 export function historyOf({ last, stored }: Conversation): Block[] {
   const chain: Block[][] = [];
-  for (let request: CheckedRequest | undefined = last; request; request = request.continues)
-    chain.push(request.answer?.blocks ?? [], request.prompt.history.blocks);
+  for (let exchange: HeldExchange | undefined = exchangeOf(last); exchange; exchange = exchange.continues)
+    chain.push(exchange.answered, exchange.sent);
   return chain
     .reverse()
     .flat()

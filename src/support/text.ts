@@ -1,4 +1,5 @@
 // Wording and name matching that messages in every layer share.
+import { remembering } from './remember';
 
 export function formatNumber(value: number): string {
   // `toLocaleString` would load ICU data, which takes longer than a small check.
@@ -18,11 +19,15 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
+const literalsOf = remembering((glob) => {
+  const [first = '', ...rest] = glob.split('*');
+  return { first, middle: rest.slice(0, -1), last: rest.at(-1) ?? '' };
+});
+
 /** `*` stands for any run of characters. */
 export function matchesGlob(text: string, glob: string): boolean {
   if (!glob.includes('*')) return text === glob;
-  const [first = '', ...middle] = glob.split('*');
-  const last = middle.pop() ?? '';
+  const { first, middle, last } = literalsOf(glob);
   if (!text.startsWith(first)) return false;
   let at = first.length;
   for (const literal of middle) {

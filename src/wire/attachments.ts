@@ -19,8 +19,9 @@ function typeBeside({ type, media_type, mime_type, mimeType, format }: JsonObjec
 function labelFor(text: string, statedType: string | undefined): string | undefined {
   const [urlStart = '', urlType] = DATA_URL.exec(text) ?? [];
   const base64 = text.slice(urlStart.length);
+  if (base64.length < SIGNATURE_CHARACTERS || NOT_BASE64.test(base64)) return undefined;
   const type = urlType || statedType || mediaTypeOfBase64(base64);
-  if (!type || base64.length < SIGNATURE_CHARACTERS || NOT_BASE64.test(base64)) return undefined;
+  if (!type) return undefined;
   // Two pictures may have one size.
   const hash = process.getBuiltinModule('node:crypto').hash('sha1', base64).slice(0, 8);
   return `${type}, ${counted(Buffer.byteLength(base64, 'base64'), 'byte')}, hash ${hash}`;

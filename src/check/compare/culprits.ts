@@ -38,8 +38,12 @@ const RANDOM_ID = new RegExp(String.raw`${UUID}|(?<![a-z\d]|\d\.)(?=[a-z]*\d)[a-
 const SIGNED_URL = /^https?:[^?\s]*\?\S*?\b(?:x-amz-signature|x-goog-signature|signature|sig)=/i;
 const CONTEXT = 64;
 
+/** Whole stretches compare many times faster than their characters do. */
+const STRETCH = 1024;
+
 export function firstDifference(a: string, b: string): number {
   let at = 0;
+  while (at + STRETCH < a.length && a.slice(at, at + STRETCH) === b.slice(at, at + STRETCH)) at += STRETCH;
   while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
   return at;
 }
@@ -75,8 +79,10 @@ const SEPARATOR = /\s*[\n,;]\s*|: |\.(?=\s|$)/;
 function isReordered(before: string, after: string, at: number): boolean {
   if (before.length !== after.length || before.trim() === after.trim()) return false;
   const end = before.length - sharedEnd(before, after, before.length - at);
-  // Sorting is slow, and a difference within one item is no reordering.
-  if (!SEPARATOR.test(before.slice(Math.max(0, at - 1), end + 1))) return false;
+  // Sorting is slow, and a reordering leaves the sum of the characters as it was.
+  let sum = 0;
+  for (let index = at; index < end; index++) sum += before.charCodeAt(index) - after.charCodeAt(index);
+  if (sum) return false;
   const sorted = (text: string): string => text.split(SEPARATOR).sort().join('\n');
   return sorted(before) === sorted(after);
 }

@@ -1,6 +1,6 @@
 // Follows the ids by which a request names history that the server holds.
 import type { HeldHistory } from '../../wire/prompt';
-import type { CheckedRequest } from '../request';
+import { type CheckedRequest, exchangeOf } from '../request';
 import { isOtherAgent } from './agents';
 import { type Link, linkTo } from './reasons';
 
@@ -20,7 +20,7 @@ export class HeldHistories {
     if (!link && previousResponse) this.startsMidway = true;
     if (!link) return undefined;
     if (previousResponse) this.name(previousResponse, link);
-    Object.assign(request, held.head(request, link.earlier), { continues: link.earlier });
+    Object.assign(request, held.head(request, link.earlier), { continues: exchangeOf(link.earlier) });
     return link;
   }
 

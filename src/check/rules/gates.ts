@@ -1,8 +1,9 @@
 // What the three gating rules share: which tools a request offers for each capability.
 
 import type { Capability, Scenario, Tool } from '../../scenario/scenario';
+import { ensure } from '../../support/collections';
 import { matchesGlob } from '../../support/text';
-import type { Access } from '../tools/tool-access';
+import type { Access, ToolAccess } from '../tools/tool-access';
 import { nativeNames, nativeStem } from './native-names';
 import type { RequestContext } from './rule';
 
@@ -18,6 +19,9 @@ export function isUngated({ tools, loader, searchTool }: Scenario, name: string)
   return name === loader.name || name === searchTool.name || tools.some((tool) => tool.name === name);
 }
 
+/** Conversations share their offers, and every gating rule asks. */
+const globMatches = new WeakMap<ToolAccess, Map<Tool, Offered[]>>();
+
 /** What the request holds of a gated tool. Nothing at all if the scenario leaves the tool out on this provider. */
 export function offeredAs(tool: Tool, { view: { access }, request, scenario }: RequestContext): Offered[] | undefined {
   if (tool.native) {
@@ -28,7 +32,11 @@ export function offeredAs(tool: Tool, { view: { access }, request, scenario }: R
   }
   const exact = access.get(tool.name);
   if (!tool.name.includes('*')) return exact ? [[tool.name, exact]] : [];
-  return [...access].filter(([name]) => matchesGlob(name, tool.name) && !isUngated(scenario as Scenario, name));
+  const isIt = (name: string): boolean => matchesGlob(name, tool.name) && !isUngated(scenario as Scenario, name);
+  const byGlob = ensure(globMatches, access, () => new Map());
+  return ensure(byGlob, tool, () =>
+    [...access.keys()].filter(isIt).map((name): Offered => [name, access.get(name) as Access]),
+  );
 }
 
 /** Gates bind the agent that a conversation starts with, and not one that takes it over. */

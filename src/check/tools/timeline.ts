@@ -23,12 +23,18 @@ export interface ToolHistory {
 /** Interleaved conversations could flip a state on every request. */
 const MOST_STATE_CHANGES = 200;
 
-function appearanceOf({ number, step }: CheckedRequest, spot: Spot): Appearance {
+type Moment = Pick<CheckedRequest, 'number' | 'step'>;
+
+const isDynamic = ({ state, declared }: Access): boolean => state !== 'callable' || declared.event.channel !== 'tools';
+
+function appearanceOf({ number, step }: Moment, spot: Spot): Appearance {
   return { request: number, step: step ?? null, pointer: pointerOf(spot), channel: spot.event.channel };
 }
 
 export class Timeline {
-  readonly tools = new Map<string, ToolHistory>();
+  private readonly tools = new Map<string, ToolHistory>();
+  /** The only offer so far, if its tools are all plain. A log of one request a file has a timeline for each. */
+  private plain: { moment: Moment; access: ToolAccess } | undefined;
   /** How often the offer differed from the one before. Where agents take turns, only new offers are then looked at. */
   private switches = 0;
   private latest: ToolAccess = new Map();
@@ -38,14 +44,30 @@ export class Timeline {
   /** `earlier` is what the request that `request` continues had on offer. */
   record(request: CheckedRequest, access: ToolAccess, earlier: ToolAccess | undefined): void {
     if (access === earlier && this.switches >= MOST_STATE_CHANGES) return;
+    const isUnchanged = !earlier || earlier === access;
+    if (isUnchanged && !this.plain && !this.tools.size && ![...access.values()].some(isDynamic))
+      this.plain = { moment: { number: request.number, step: request.step }, access };
+    if (isUnchanged && access === this.plain?.access) return;
+    this.notePlainOffer();
     if (access !== this.latest && this.alike.get(access) !== this.latest) this.noteOffer(request, access);
-    if (!earlier || earlier === access) return;
+    if (isUnchanged) return;
     access.forEach((_, name) => {
       if (!earlier.has(name)) (this.tools.get(name) as ToolHistory).dynamic = true;
     });
   }
 
-  private noteOffer(request: CheckedRequest, access: ToolAccess): void {
+  /** Without `withPlain`, tools that were always plain may be left out. */
+  histories(withPlain: boolean): Map<string, ToolHistory> {
+    if (withPlain) this.notePlainOffer();
+    return this.tools;
+  }
+
+  private notePlainOffer(): void {
+    if (this.plain) this.noteOffer(this.plain.moment, this.plain.access);
+    this.plain = undefined;
+  }
+
+  private noteOffer(request: Moment, access: ToolAccess): void {
     const { latest } = this;
     let changed = false;
     const setState = ({ states }: ToolHistory, state: ToolState | 'absent'): void => {
@@ -56,7 +78,7 @@ export class Timeline {
       const previous = latest.get(name);
       if (entry === previous) return;
       const history = this.note(name, entry, request);
-      history.dynamic ||= entry.state !== 'callable' || entry.declared.event.channel !== 'tools';
+      history.dynamic ||= isDynamic(entry);
       if (entry.state !== previous?.state) setState(history, entry.state);
     });
     latest.forEach((_, name) => {
@@ -67,7 +89,7 @@ export class Timeline {
     else this.alike.set(access, latest);
   }
 
-  private note(name: string, { state, declared, available, spots }: Access, request: CheckedRequest): ToolHistory {
+  private note(name: string, { state, declared, available, spots }: Access, request: Moment): ToolHistory {
     const history = this.tools.get(name) ?? {
       declared: null,
       available: null,
@@ -90,8 +112,8 @@ export class Timeline {
 /** The timelines of files that were judged as one stream, the earliest first. */
 export function joinTimelines(timelines: Timeline[]): Map<string, ToolHistory> {
   const joined = new Map<string, ToolHistory>();
-  for (const { tools } of timelines) {
-    for (const [name, later] of tools) {
+  for (const timeline of timelines) {
+    for (const [name, later] of timeline.histories(true)) {
       const earlier = joined.get(name) ?? later;
       joined.set(name, {
         ...earlier,

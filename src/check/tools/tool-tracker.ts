@@ -71,7 +71,7 @@ export class ToolTracker {
       view.loaded = new Map([...base.loaded.keys()].map((id) => [id, -1]));
       view.partlyUnseen = true;
       view.obscured ||= base === NO_VIEW || link?.guess === true;
-      for (const block of request.continues?.answer?.blocks ?? []) this.take(view, open, block, -1, undefined);
+      for (const block of request.continues?.answered ?? []) this.take(view, open, block, -1, undefined);
     }
     for (let index = repeated; index < history.blocks.length; index++) {
       const block = history.blocks[index] as Block;
