@@ -9,10 +9,12 @@ export type Restart = 'switch' | 'compact' | 'handoff';
 export type Loss =
   | 'request-missing'
   | 'several-requests'
+  | 'refused-request'
   | 'system-missing'
   | 'tools-missing'
   | 'text-cut'
   | 'wire-format'
+  | 'host'
   | 'markers'
   | 'keys-sorted'
   | 'keys-unordered'
