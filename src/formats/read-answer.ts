@@ -1,6 +1,6 @@
 // What a recorded response says: its usage, its account of the cache, and the turn that the server now holds.
 
-import { asNumber, asObject, stringify } from '../json/value';
+import { asArray, asNumber, asObject, type JsonObject, stringify } from '../json/value';
 import { itemReader } from '../wire/block';
 import type { Capture } from '../wire/capture';
 import { Piece } from '../wire/pieces';
@@ -11,12 +11,20 @@ import { eventsOf } from './response-events';
 import { latestText } from './shared/usage';
 
 /** Most events of a stream are pieces of text. Everything about the cache comes beside the usage. */
-const HAS_USAGE_OR_ERROR = /"(usage\w*|timings|error)"(?!\s*:\s*null)/;
+const HAS_USAGE_OR_ERROR = /"(usage\w*|timings|error|finish_reason)"(?!\s*:\s*null)/;
 
 function statusOf({ status, response }: Capture): number | undefined {
   if (status !== undefined || typeof response === 'function') return status;
   const envelope = asObject(response);
   return asNumber(envelope.status) ?? asNumber(envelope.status_code) ?? asNumber(envelope.statusCode);
+}
+
+/** A scripted answer is recorded with no status. Of real ones, only Chat Completions' streams may lack usage. */
+function hasSucceeded(capture: Capture, events: JsonObject[]): boolean {
+  if (statusOf(capture) !== 200) return false;
+  // With neither a response nor a host, the status may be the application's own.
+  if (capture.response == null) return capture.url?.includes('//') === true;
+  return events.map(({ choices }) => asObject(asArray(choices)[0])).some((it) => it.delta && it.finish_reason);
 }
 
 export function readAnswer(capture: Capture, prompt: Prompt): Answer | undefined {
@@ -31,6 +39,7 @@ export function readAnswer(capture: Capture, prompt: Prompt): Answer | undefined
     usage: usage ?? capture.usage,
     blocks: blocks ?? [],
     failure: readFailure(events, statusOf(capture)),
+    succeeded: hasSucceeded(capture, events),
     longWrittenTokens,
     missReason,
     // OpenRouter names it at the top of a response, in each format.
