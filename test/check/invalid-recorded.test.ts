@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { redact } from '../../src/report/redact';
-import { anthropic, checkEntries, type Request, turns } from '../support/traffic';
+import { anthropic, chat, checkEntries, type Request, turns } from '../support/traffic';
 import { refusalsOf } from '../support/traffic-refusals';
 
 const fine = anthropic.request(turns('Where is my bike?'));
@@ -61,4 +61,22 @@ test('a request that was accepted raises no error, and hides no later one', asyn
     'warning duplicate-tool /tools/1',
     'error duplicate-tool /tools/1',
   ]);
+});
+
+describe('an answer with no usage', () => {
+  const request = chat.request(turns('Hi'), { stream_options: {} });
+  const chunk = (finish_reason: string | null) =>
+    `data: ${JSON.stringify({ choices: [{ delta: {}, finish_reason }] })}\n\n`;
+  test.each([
+    ['a finished stream', 'warning', { status: 200, response: chunk('stop') }],
+    ['a status alone', 'warning', { status: 200 }],
+    ['a stream that broke off', 'error', { status: 200, response: chunk(null) }],
+    ['a scripted stream, which has no status', 'error', { response: chunk('stop') }],
+    ["a mock's stub", 'error', { status: 200, response: { choices: [{ finish_reason: 'stop' }] } }],
+    ["a status that may be the application's", 'error', { status: 200, url: undefined }],
+  ])('%s leaves a rule as %s', async (_, severity, answer) => {
+    expect(await refusalsOf({ ...request, ...answer } as Request)).toEqual([
+      `${severity} conflicting-state /stream_options`,
+    ]);
+  });
 });
