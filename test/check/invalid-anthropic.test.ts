@@ -229,8 +229,8 @@ describe('markers', () => {
     [
       'on thinking',
       'error marker-position /messages/1/content/0',
-      request([hi, assistant([{ ...thinking(), ...MARKER }]), hi]),
-      request([hi, assistant([thinking()]), hi]),
+      request([hi, assistant([{ ...thinking(), ...MARKER }, text('So.')]), hi]),
+      request([hi, assistant([thinking(), text('So.')]), hi]),
     ],
     ['five', 'error too-many-breakpoints /messages/0/content/4/cache_control', marked(5), marked(4)],
     ['four and the top-level one', 'error too-many-breakpoints /cache_control', marked(4, MARKER), marked(3, MARKER)],

@@ -160,3 +160,86 @@ describe('the context window', () => {
     ['unlike on an unknown model', `error ${AT}`, sized(300), sized(300, { model: 'house-1' })],
   ]);
 });
+
+describe('fields and items that were copied from elsewhere', () => {
+  const said = (id: string) => ({
+    id,
+    ...assistant([
+      { type: 'output_text', text: 'So.' },
+      { type: 'output_text', text: 'Yes.' },
+    ]),
+  });
+  const growing = (...ids: string[]) =>
+    ids.map((_, last) => responses.request([hi, ...ids.slice(0, last + 1).flatMap((id) => [said(id), hi])]));
+  const reasoned = (more?: Fields) =>
+    responses.request([hi, { type: 'reasoning', id: 'rs_1', summary: [], ...more }, said('msg_1'), hi]);
+  const saying = (...blocks: unknown[]) => anthropic.request([hi, assistant(blocks), hi]);
+  const calling = (more?: Fields) =>
+    anthropic.request([hi, assistant([{ ...anthropic.call('t'), ...more }]), user([anthropic.result('t')])]);
+  const thought = { type: 'thinking', thinking: 'Hm.', signature: 'c2ln' };
+  const part = (content: Fields) => chat.request([user([content])]);
+  testRefusals([
+    [
+      'an item id of an earlier turn',
+      'error message-shape /input/5/id',
+      growing('msg_1', 'msg_2', 'msg_1'),
+      growing('msg_1', 'msg_2', 'msg_3'),
+    ],
+    [
+      'the same, unlike a placeholder',
+      'error message-shape /input/3/id',
+      growing('msg_1', 'msg_1'),
+      growing('msg_REDACTED', 'msg_REDACTED'),
+    ],
+    ["a reasoning item's null status", 'error unknown-field /input/1/status', reasoned({ status: null }), reasoned()],
+    [
+      "a reasoning item's status",
+      'warning unknown-field /input/1/status',
+      reasoned({ status: 'completed' }),
+      reasoned(),
+    ],
+    [
+      'parsed_output',
+      'error unknown-field /messages/1/content/0',
+      saying(text('So.', { parsed_output: null })),
+      saying(text('So.', { citations: null })),
+    ],
+    ["a stream's index", 'error unknown-field /messages/1/content/0', calling({ index: 0 }), calling()],
+    [
+      'a name',
+      'error unknown-field /messages/0/name',
+      anthropic.request([{ ...hi, name: 'Ada' }]),
+      anthropic.request([hi]),
+    ],
+    [
+      'thinking at the end',
+      'error message-shape /messages/1/content/0',
+      anthropic.request([hi, assistant([thought])], { model: 'claude-haiku-4-5' }),
+      anthropic.request([hi]),
+    ],
+    [
+      'thinking at the end of an earlier turn',
+      'warning message-shape /messages/1/content/0',
+      saying(thought),
+      anthropic.request([hi, assistant([thought]), assistant('So.'), hi]),
+    ],
+    [
+      'no max_tokens',
+      'error setting-value ',
+      anthropic.request([hi], { max_tokens: undefined }),
+      anthropic.request([hi], { max_tokens: 0 }),
+    ],
+    [
+      "Responses' image_url on Chat",
+      'error message-shape /messages/0/content/0',
+      part({ type: 'image_url', image_url: 'https://shop.example/a.png' }),
+      part({ type: 'image_url', image_url: { url: 'https://shop.example/a.png' } }),
+    ],
+    [
+      "Responses' text on Chat",
+      'warning message-shape /messages/0/content/0',
+      part({ type: 'input_text', text: 'Hi' }),
+      part(text('Hi')),
+    ],
+  ]);
+});

@@ -7,6 +7,7 @@ import type { PromptFrame } from '../../wire/prompt';
 import { always, type Check, eachElement, type Hit } from '../shared/checks';
 import { onClaude } from '../shared/claude-checks';
 import { isBlank } from '../shared/common-checks';
+import { sentToVendor } from '../shared/field-checks';
 import { typeOf } from '../shared/reading';
 import { markedDeferredTool } from './validate-tools';
 
@@ -72,7 +73,24 @@ function faultyImage({ type, source, content }: JsonObject): string | false | un
   return IMAGE_TYPES.has(actual) && actual !== media_type && `An image of type ${actual} is labelled as another.`;
 }
 
+/**
+ * "Extra inputs are not permitted", even if they are null: github.com/anthropics/claude-code/issues/84114,
+ * langchain-ai/langchain/issues/31208, microsoft/autogen/issues/3034 and RooCodeInc/Roo-Code/issues/11429.
+ */
+const extrasInBlocks = eachElement('content', ({ type, parsed_output, index }) => {
+  if (parsed_output !== undefined) return 'A block has parsed_output, which only the SDK knows.';
+  return type === 'tool_use' && index !== undefined && 'A tool_use block has the index that it had in a stream.';
+});
+
+function extraFields(message: JsonObject): Hit | Hit[] | undefined {
+  const key = ['name', 'reasoning_details'].find((it) => message[it] !== undefined);
+  return key
+    ? { pointer: `/${key}`, message: `A message of this format has no field ${key}.` }
+    : extrasInBlocks(message);
+}
+
 export const messageChecks: Check<JsonObject>[] = [
+  { cause: 'unknown-field', fix: 'Leave the field out.', applies: sentToVendor, find: extraFields },
   {
     cause: 'tool-result-shape',
     fix: 'Answer only client calls, with text alone or references alone.',

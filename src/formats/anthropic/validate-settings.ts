@@ -6,7 +6,7 @@ import type { PromptFrame } from '../../wire/prompt';
 import type { Check, Hit } from '../shared/checks';
 import { claudeSettingChecks, onClaude } from '../shared/claude-checks';
 import { isBlank, undeclaredChoice } from '../shared/common-checks';
-import { foreignFields, refusedEffort } from '../shared/field-checks';
+import { foreignFields, refusedEffort, sentToVendor } from '../shared/field-checks';
 import { typeOf } from '../shared/reading';
 import { onNewerVersion } from './validate-messages';
 
@@ -65,6 +65,18 @@ export const settingChecks: Check<PromptFrame>[] = [
     store: null,
     n: null,
   }),
+  // "max_tokens: Field required": github.com/immersive-translate/immersive-translate/issues/3993
+  {
+    cause: 'setting-value',
+    fix: 'Send max_tokens.',
+    applies: sentToVendor,
+    find: ({ body }) =>
+      body.fields.max_tokens == null && {
+        pointer: '',
+        subject: 'max_tokens',
+        message: 'The request has no max_tokens.',
+      },
+  },
   refusedEffort('/output_config/effort', ({ body }) => valueAt(body.fields.output_config, 'effort')),
   {
     cause: 'setting-value',

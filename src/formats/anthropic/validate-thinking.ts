@@ -1,9 +1,33 @@
-// Thinking blocks that an edit makes invalid. Sources: @ai-sdk/anthropic 4.0.129 and Anthropic's list of errors.
+// Thinking blocks that are misplaced, or invalid after an edit.
+// Sources: @ai-sdk/anthropic 4.0.129 and Anthropic's list of errors.
 
 import { valueAt } from '../../json/value';
 import type { Prompt } from '../../wire/prompt';
-import type { Edit, Problem } from '../shared/checks';
+import { BlockHits, type Check, type Edit, type Problem } from '../shared/checks';
+import { onClaude } from '../shared/claude-checks';
 import { BETAS } from './betas';
+
+/**
+ * Measured for the last message: github.com/router-for-me/CLIProxyAPI/issues/5321. That found an earlier one accepted,
+ * and github.com/tailcallhq/forgecode/pull/3073 did not.
+ */
+export const endsInThinking: Check<Prompt> = {
+  cause: 'message-shape',
+  fix: 'Leave out a turn that was cut off while the model thought.',
+  applies: onClaude,
+  find({ history }, from) {
+    const found = new BlockHits(history);
+    for (let index = from; index < history.blocks.length; index++) {
+      const next = history.blocks[index + 1];
+      if (history.blocks[index]?.type === 'thinking' && next?.role !== 'model')
+        found.add(index, 'An assistant turn ends in a thinking block.', {
+          subject: 'thinking',
+          uncertain: next !== undefined,
+        });
+    }
+    return found.hits;
+  },
+};
 
 export function thinkingAfterEdit(
   { history, model, facts, body, firstParty }: Prompt,

@@ -14,7 +14,7 @@ import { typeOf } from '../shared/reading';
 import { definesTool, featureChecks } from './validate-features';
 import { isBlankMessage, messageChecks } from './validate-messages';
 import { settingChecks } from './validate-settings';
-import { thinkingAfterEdit } from './validate-thinking';
+import { endsInThinking, thinkingAfterEdit } from './validate-thinking';
 import { definitionChecks, markedDeferredTool, strictOutput, toolListChecks } from './validate-tools';
 
 /** A larger message has content, and need not be parsed to tell. */
@@ -140,6 +140,7 @@ export const checks: Checks = {
     callIdShape,
     repeatedCallId,
     prefill,
+    endsInThinking,
     {
       cause: 'empty-content',
       fix: 'Leave the message out.',

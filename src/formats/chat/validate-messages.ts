@@ -3,7 +3,7 @@
 
 import { asArray, asObject, isObject, type JsonObject, textOf } from '../../json/value';
 import type { Prompt } from '../../wire/prompt';
-import { always, atVendor, type Check, eachElement } from '../shared/checks';
+import { always, atVendor, type Check, eachElement, never } from '../shared/checks';
 import { invalidName } from '../shared/common-checks';
 import { sentToVendor } from '../shared/field-checks';
 
@@ -34,6 +34,29 @@ export const messageChecks: Check<JsonObject>[] = [
     find: eachElement(
       'content',
       ({ type }, { role }) => type === 'image_url' && role !== 'user' && 'Only a user message may hold an image.',
+    ),
+  },
+  // github.com/microsoft/promptflow/issues/3946
+  {
+    cause: 'message-shape',
+    fix: 'Send {"url": …} as the image_url.',
+    applies: sentToVendor,
+    find: eachElement(
+      'content',
+      ({ type, image_url }) => type === 'image_url' && typeof image_url === 'string' && 'An image_url is a string.',
+    ),
+  },
+  // The SDK's types have no such parts, but no report of the refusal is known.
+  {
+    cause: 'message-shape',
+    fix: 'Use the types text and image_url.',
+    applies: sentToVendor,
+    certain: never,
+    find: eachElement(
+      'content',
+      ({ type }) =>
+        (type === 'input_text' || type === 'output_text' || type === 'input_image') &&
+        `A part has the type ${type}, which belongs to the Responses API.`,
     ),
   },
   {

@@ -82,6 +82,19 @@ export const itemChecks: Check<JsonObject>[] = [
       type === 'reasoning' &&
       summary == null && { pointer: '', subject: 'reasoning', message: 'A reasoning item has no summary.' },
   },
+  // github.com/BerriAI/litellm/issues/13420 and 1jehuang/jcode/issues/1028. The SDK's types allow one that is not null.
+  {
+    cause: 'unknown-field',
+    fix: 'Leave it out, as model_dump(exclude_unset=True) does.',
+    applies: atVendor,
+    find: ({ type, status }) =>
+      type === 'reasoning' &&
+      status !== undefined && {
+        pointer: '/status',
+        message: 'A reasoning item has a status.',
+        uncertain: status !== null,
+      },
+  },
   // An item that an earlier request did store is still found, so this only warns.
   {
     cause: 'orphan-reasoning',

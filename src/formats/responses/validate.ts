@@ -5,8 +5,8 @@ import { asArray, asObject, valueAt } from '../../json/value';
 import type { Block } from '../../wire/block';
 import type { Prompt } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
-import { callAt, callIdShape } from '../shared/call-checks';
-import { BlockHits, type Checks, type Hit } from '../shared/checks';
+import { callAt, callIdShape, PLACEHOLDER } from '../shared/call-checks';
+import { atVendor, BlockHits, type Checks, type Hit } from '../shared/checks';
 import { hitsIn } from '../shared/common-checks';
 import { demandsPairing, strictOutput } from '../shared/openai-checks';
 import type { RefusalCause } from '../shared/refusal-causes';
@@ -120,6 +120,23 @@ function misplacedItems({ history, body, held }: Prompt, from: number): Hit[] {
   return hits;
 }
 
+/** "Duplicate item found with id": github.com/OpenRouterTeam/ai-sdk-provider/issues/254. Of ids that OpenAI gives. */
+function repeatedItems({ history }: Prompt, from: number): Hit[] {
+  const { blocks } = history;
+  const found = new BlockHits(history);
+  const newer = new Map<string, number>();
+  for (let index = blocks.length - 1; index >= (newer.size ? 0 : from); index--) {
+    const { itemId, index: place } = blocks[index] as Block;
+    if (place || !itemId) continue;
+    const repeat = newer.get(itemId);
+    if (repeat !== undefined)
+      found.add(repeat, `Two items have the id ${itemId}.`, { subject: 'id', pointer: history.pointer(repeat, '/id') });
+    if (index < from) newer.delete(itemId);
+    else if (/^(rs|msg|fc)_/.test(itemId) && !PLACEHOLDER.test(itemId)) newer.set(itemId, index);
+  }
+  return found.hits.reverse();
+}
+
 export const checks: Checks = {
   tool: toolChecks,
   definition: definitionChecks,
@@ -128,6 +145,7 @@ export const checks: Checks = {
   frame: [strictOutput('text', 'format'), ...settingChecks],
   request: [
     callIdShape,
+    { cause: 'message-shape', fix: 'Replay each item once.', applies: atVendor, find: repeatedItems },
     {
       cause: 'missing-result',
       fix: 'Keep every call with its output, and trim history only between turns.',

@@ -80,7 +80,7 @@ export function adjacentPairing(rules: PairingRules): Check<Prompt> {
 }
 
 /** Recorders put such words in place of ids, so what was sent is unknown. */
-const PLACEHOLDER = /redacted|scrubbed|filtered|^<.*>$|^\[.*\]$/i;
+export const PLACEHOLDER: RegExp = /redacted|scrubbed|filtered|^<.*>$|^\[.*\]$/i;
 
 const isClientCall = ({ kind, serverSide, callId }: Block): boolean =>
   kind === 'call' && !serverSide && callId !== undefined;
