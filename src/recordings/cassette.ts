@@ -8,7 +8,7 @@ import type { Capture } from '../wire/capture';
 import { safeUrl } from '../wire/credentials';
 import type { PieceStore } from '../wire/pieces';
 import { type Batches, type Entry, headersOf, NO_BODY, RecordingError, statusOf, timeOf } from './entry';
-import { gunzipBody } from './gzip';
+import { gunzipBody, unpackResponse } from './gzip';
 import { hasSortedKeys } from './logs/key-order';
 import type { Window } from './window';
 import { Binary, loadYaml, type YamlDocument } from './yaml';
@@ -28,7 +28,9 @@ function bodyOf(message: JsonObject, restore: (text: string) => string): Buffer 
 
 function responseOf(response: JsonObject, { restore, hasLifted }: YamlDocument): Capture['response'] {
   // Writing a parsed body out only to parse it again is needed just to put lifted text back.
-  return isObject(response.parsed_body) && !hasLifted ? [response.parsed_body] : () => bodyOf(response, restore);
+  return isObject(response.parsed_body) && !hasLifted
+    ? [response.parsed_body]
+    : () => unpackResponse(bodyOf(response, restore) ?? NO_BODY);
 }
 
 function captureOf(interaction: MaybeJson, line: number | undefined, document: YamlDocument): Entry {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../support/limits';
 import { RecordingError } from './entry';
 
@@ -9,10 +10,19 @@ export const UNPACKING_FAILED: string = `gzip data that is damaged, or expands m
 
 /** A body that was recorded as it travelled. One that cannot be unpacked is returned as it is. */
 export function gunzipBody(bytes: Buffer): Buffer {
-  if (!isGzip(bytes)) return bytes;
+  return isGzip(bytes) ? unpacked(bytes, 'gunzipSync') : bytes;
+}
+
+/** The same for a response, which may also be Brotli. That has no mark to know it by, so it is tried. */
+export function unpackResponse(bytes: Buffer): Buffer {
+  if (isGzip(bytes)) return gunzipBody(bytes);
+  return isUtf8(bytes) ? bytes : unpacked(bytes, 'brotliDecompressSync');
+}
+
+function unpacked(bytes: Buffer, method: 'gunzipSync' | 'brotliDecompressSync'): Buffer {
   const maxOutputLength = Math.min(LIMITS.entryBytes, Math.max(bytes.length * LIMITS.gzipRatio, 2 ** 20));
   try {
-    return process.getBuiltinModule('node:zlib').gunzipSync(bytes, { maxOutputLength });
+    return process.getBuiltinModule('node:zlib')[method](bytes, { maxOutputLength });
   } catch {
     return bytes;
   }

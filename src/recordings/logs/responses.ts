@@ -4,21 +4,19 @@ import { tryParseJson } from '../../json/parse';
 import { asArray, asObject, asString, isObject, type MaybeJson, valueAt } from '../../json/value';
 import type { Capture } from '../../wire/capture';
 import type { Usage } from '../../wire/prompt';
-import { gunzipBody } from '../gzip';
+import { unpackResponse } from '../gzip';
 
 /** HAR content. Polly writes base64 as a JSON array of chunks. */
 export function harBytes(text: string, encoding: MaybeJson): Buffer {
   if (encoding !== 'base64') return Buffer.from(text);
   const chunks = text.startsWith('[') ? [tryParseJson(text)].flat() : [text];
-  return gunzipBody(Buffer.concat(chunks.map((chunk) => Buffer.from(asString(chunk) ?? '', 'base64'))));
+  return unpackResponse(Buffer.concat(chunks.map((chunk) => Buffer.from(asString(chunk) ?? '', 'base64'))));
 }
-
-const GZIP_IN_HEX = '1f8b';
 
 export function responseOf(written: MaybeJson): Capture['response'] {
   // nock keeps a compressed response as chunks of hex.
-  if (Array.isArray(written) && asString(written[0])?.startsWith(GZIP_IN_HEX))
-    return () => gunzipBody(Buffer.from(written.join(''), 'hex'));
+  if (Array.isArray(written) && /^[\da-f]+$/.test(asString(written[0]) ?? ''))
+    return () => unpackResponse(Buffer.from(written.join(''), 'hex'));
   if (!isObject(written)) return written;
   const { text, encoding } = asObject(written.content);
   if (typeof text === 'string') return () => harBytes(text, encoding);
