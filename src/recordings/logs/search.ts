@@ -4,7 +4,7 @@ import { eachElement, endOfValue, JsonError, OPEN_ARRAY, OPEN_OBJECT, QUOTE, ski
 import { asString } from '../../json/value';
 import { jsonIn, looksLikeRequest } from './embedded';
 import { bytesOf, firstByte, isBlank, isListOfObjects, type Member, memberNamed, membersAt, parsed } from './members';
-import { marksRecord, nameOf } from './names';
+import { marksRecord, nameOf, plainName } from './names';
 import type { Holding } from './places';
 import { isSpan } from './spans';
 
@@ -73,6 +73,19 @@ function requestHit(members: Member[], path: string[]): Hit | undefined {
   return { path, holds: 'request', kind, history: bytesOf(history) };
 }
 
+const TOOL_ITEM = /^"(tool_use|tool_result|(function|\w+_tool)_call(_output)?)"$/;
+const SAID = /^(content|parts|tool_calls|input|arguments)$/;
+const OF_A_TOOL = /^tool(useresult|input|result|response|output)$/;
+
+/** An agent's transcript holds messages and tools' calls. A request in one of those was written or read, not sent. */
+function isSaid({ key }: Member, members: Member[]): boolean {
+  if (!SAID.test(key)) return OF_A_TOOL.test(plainName(key));
+  const type = memberNamed(members, 'type');
+  return type && TOOL_ITEM.test(`${bytesOf(type)}`)
+    ? true
+    : key !== 'input' && memberNamed(members, 'role') !== undefined;
+}
+
 function searchObject(bytes: Buffer, start: number, path: string[], depth: number): Hit[] {
   const members = membersAt(bytes, start);
   if (isSpan(members)) return [{ path, holds: 'span', kind: 'span' }];
@@ -83,7 +96,7 @@ function searchObject(bytes: Buffer, start: number, path: string[], depth: numbe
   for (const member of members) {
     const meaning = nameOf(member.key)?.meaning;
     if (meaning === 'bodyFile' && !isBlank(member)) hits.push({ path, holds: 'file', kind: 'file' });
-    else if (meaning !== 'response' && !(own && member === historyIn(members)))
+    else if (meaning !== 'response' && !isSaid(member, members) && !(own && member === historyIn(members)))
       hits.push(...searchValue(member, [...path, member.key], depth + 1));
   }
   return hits;
