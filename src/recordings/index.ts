@@ -26,6 +26,7 @@ const CONTAINERS: [head: RegExp, reader: Reader, apart?: typeof APART][] = [
     /^\d+:\d+:[a-z_]+;/,
     refusing('this is a mitmproxy flow file; convert it: mitmdump -nr FILE --set hardump=FILE.har'),
   ],
+  [/^httprr trace v/, refusing('this is an httprr trace, which is not read; try "wirecheck record"')],
   // biome-ignore lint/suspicious/noControlCharactersInRegex: UTF-16 has a zero byte beside each ASCII letter
   [/^[^\x00\n]{0,64}\x00|^[\x80-\xff][^\x00]{0,64}\x00/, refusing('the file is not UTF-8 text; save it as UTF-8')],
   [SNAPSHOT_HEADER, readSnapshot, APART],
@@ -41,6 +42,7 @@ const CONTAINERS: [head: RegExp, reader: Reader, apart?: typeof APART][] = [
   ],
   // The recordings of nock and of Braintrust's tests.
   [/^\s*(\[\s*\{\s*"scope"\s*:\s*"|\{[^[]*"entries"\s*:\s*\[[^[]*"recordedAt")/, readJsonValues, APART],
+  [/^\s*\{'/, readJsonLines],
   // A list, or an object that is still open at the end of its first line, unless whole entries follow that line.
   [/^\s*(\[\s*[{\]]|\{(.*[,:[{])?[ \t]*\r?\n(?!\s*\{".*\}\s*(\n\{|$)))/, readJsonValues],
   [/^\s*\{/, readJsonLines],

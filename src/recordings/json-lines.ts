@@ -1,10 +1,16 @@
 // A record on each line: JSON, or text with JSON in it. Lines of other kinds may stand between them.
 import { expectEnd, JsonError, OPEN_OBJECT, QUOTE, skipByteOrderMark, skipSpace } from '../json/spans';
+import { safeUrl } from '../wire/credentials';
+import { type ClientLine, ClientLines } from './client-lines';
 import { type Batches, type Entry, NEWLINE, NO_BODY } from './entry';
 import { mayBeRequest } from './logs/embedded';
 import type { RecordReader } from './logs/record-reader';
-import { LineJoiner } from './split-lines';
+import { type Line, LineJoiner } from './split-lines';
 import type { Window } from './window';
+
+const RETURN = 0x0d;
+/** `pprint` breaks a dict after a comma. */
+const WRAPPED_DICT = /\{'\w+': .*,\s*$/;
 
 /** Files that were joined with `cat` keep their byte-order marks. */
 function startOfEntry(bytes: Buffer, at: number): number {
@@ -30,13 +36,43 @@ function* entriesOfLine(bytes: Buffer, line: number, records: RecordReader): Gen
     if (!(error instanceof JsonError)) throw error;
     const isOtherText = !error.cutOff && !mayBeRequest(bytes);
     if (isOtherText) return yield { body: NO_BODY, line };
+    if (bytes.length < 256 && WRAPPED_DICT.test(`${bytes}`))
+      return yield {
+        malformed: 'a Python dict that is printed over several lines cannot be read; log json.dumps(body)',
+        line,
+      };
     yield { malformed: error.message, line, column: bytes.toString('utf8', 0, error.offset).length + 1 };
+  }
+}
+
+function* entriesOfClient(line: ClientLine, records: RecordReader): Generator<Entry> {
+  const { bytes, number, url, status } = line;
+  if (line.isQuote) return yield { body: NO_BODY, line: number };
+  if (line.isStrayRefusal) return yield { body: NO_BODY, line: number, losses: ['refused-request'] };
+  for (const entry of entriesOfLine(bytes, number, records)) {
+    if (!url || 'malformed' in entry) yield entry;
+    else yield { ...entry, url: safeUrl(url), status, losses: entry.losses?.filter((loss) => loss !== 'host') };
   }
 }
 
 export async function* readJsonLines(window: Window, records: RecordReader): Batches {
   const joiner = new LineJoiner();
+  const client = new ClientLines();
   let number = 1;
+
+  function* entriesOf(joined: Line[]): Generator<Entry> {
+    for (const line of joined) for (const known of client.add(line)) yield* entriesOfClient(known, records);
+  }
+
+  /** A carriage return alone ends a line too. Editors count it only in a file that has no other line ends. */
+  function* textLines(bytes: Buffer, counts: boolean): Generator<Entry> {
+    let start = 0;
+    for (let end = bytes.indexOf(RETURN); end >= 0 && end < bytes.length - 1; end = bytes.indexOf(RETURN, start)) {
+      yield* entriesOf(joiner.add({ bytes: bytes.subarray(start, end), number: counts ? number++ : number }));
+      start = end + 1;
+    }
+    yield* entriesOf(joiner.add({ bytes: bytes.subarray(start), number }));
+  }
 
   function* wholeLines(isLast: boolean): Generator<Entry> {
     const { bytes: held } = window;
@@ -48,12 +84,15 @@ export async function* readJsonLines(window: Window, records: RecordReader): Bat
     ) {
       const bytes = held.subarray(start, end < 0 ? held.length : end);
       start += bytes.length + 1;
-      if (opensJson(bytes, 0) && !joiner.mayJoin(bytes)) yield* entriesOfLine(bytes, number, records);
-      else for (const line of joiner.add({ bytes, number })) yield* entriesOfLine(line.bytes, line.number, records);
+      if (opensJson(bytes, 0) && end >= 0 && !joiner.mayJoin(bytes) && !client.isWaiting)
+        yield* entriesOfLine(bytes, number, records);
+      else yield* textLines(bytes, end < 0 && number === 1);
       number++;
     }
     window.consume(start);
-    if (isLast) for (const line of joiner.rest()) yield* entriesOfLine(line.bytes, line.number, records);
+    if (!isLast) return;
+    yield* entriesOf(joiner.rest());
+    for (const line of client.rest()) yield* entriesOfClient(line, records);
   }
 
   do yield wholeLines(false);

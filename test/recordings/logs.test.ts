@@ -1,10 +1,11 @@
+import { brotliCompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { openRecording } from '../../src/recordings';
 import { timeOf } from '../../src/recordings/entry';
 import { sourceOfChunks } from '../../src/recordings/window';
 import type { Capture } from '../../src/wire/capture';
 import { PieceStore } from '../../src/wire/pieces';
-import { calls, csv, LOGS, liteLlm, SECRET, SYSTEM } from '../support/logs';
+import { calls, csv, LOGS, liteLlm, SECRET, SYSTEM, USAGE } from '../support/logs';
 import { BROKEN_LINKS, checkContent, checkEntries, jsonLines, linksOf, URLS } from '../support/traffic';
 
 const json = JSON.stringify;
@@ -167,5 +168,50 @@ describe('cassettes', () => {
       { body, line: 2 },
       { body, line: 10 },
     ]);
+  });
+});
+
+test.each([
+  ['a call', { message: { role: 'assistant', content: [{ type: 'tool_use', input: { text: json(first.body) } }] } }],
+  ['a message', { role: 'user', content: `Why does ${json(first.body)} fail?` }],
+  ['an item', { payload: { type: 'function_call', arguments: json(first.body) } }],
+  ['a result', { toolUseResult: { file: json(first.body) } }],
+])("a request in %s of an agent's transcript is no traffic", async (_, record) => {
+  expect(linksOf(await checkEntries([record, { role: 'user', call: first.body }]))).toEqual(['2 first']);
+});
+
+test('indented JSON ends at its own brace, however deep it stands', async () => {
+  const stub = ({ body }: typeof first) =>
+    `stub:\n  - json: |-\n${json(body, null, 2).replace(/^/gm, '      ')}\n    exact: true\n`;
+  const report = await checkContent(all.map(stub).join(''));
+  expect([report.unreadable, report.runs[0].requests.length]).toEqual([[], 3]);
+});
+
+test("nock's Brotli responses keep their usage", async () => {
+  const response = [brotliCompressSync(json({ usage: USAGE })).toString('hex')];
+  const { runs } = await checkContent(
+    json([{ scope: 'https://api.openai.com', path: '/v1/chat/completions', body: first.body, response }]),
+  );
+  expect(runs[0].requests[0].usage).toEqual({ input_tokens: 30, cached_tokens: 7 });
+});
+
+describe('what is not read is named', () => {
+  const message = { lc: 1, id: ['langchain_core', 'messages', 'HumanMessage'], kwargs: { content: 'Hi' } };
+  const runs = jsonLines([1, 2].map((id) => ({ id, inputs: { messages: [[message]] } })));
+  test.each([
+    ['LangChain', runs, undefined],
+    ['LangChain', runs, '/inputs'],
+    ['httprr', `httprr trace v1\n9 9\nPOST / HTTP/1.1\n\n${json(first.body)}HTTP/2.0 200 OK\n`, undefined],
+    [
+      'several lines',
+      "{'model': 'gpt-5',\n 'messages': [{'role': 'user',\n               'content': 'Hi'}]}\n",
+      undefined,
+    ],
+  ])('%s', async (name, content, body) => {
+    const { message } = await checkContent(content, { body }).then(
+      () => new Error(),
+      (error: Error) => error,
+    );
+    expect(message.split('\n')).toEqual([expect.stringContaining(name)]);
   });
 });

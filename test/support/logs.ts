@@ -29,7 +29,7 @@ const quoted = (cell: unknown) => `"${(typeof cell === 'string' ? cell : json(ce
 export const csv = (rows: unknown[][], delimiter = ',') =>
   rows.map((row) => `${row.map(quoted).join(delimiter)}\r\n`).join('');
 
-function python(value: unknown): string {
+export function python(value: unknown): string {
   if (typeof value === 'string') return `'${value.replaceAll("'", "\\'")}'`;
   if (Array.isArray(value)) return `[${value.map(python).join(', ')}]`;
   return `{${Object.entries(value as Fields)
@@ -108,6 +108,31 @@ export const LOGS: Record<string, [write: (all: Call[]) => string, place: string
     true,
   ],
   'indented after a prefix': [each(({ body, time }) => `${time} INFO sending ${json(body, null, 2)}`), undefined, true],
+  'indented, with a space after each brace': [
+    each(({ body, time }) => `${time} sending ${json(body, null, 2).replaceAll('{\n', '{ \n')}`),
+    undefined,
+    true,
+  ],
+  'indented, with a prefix on each line': [
+    each(({ body, time }) => `sending ${json(body, null, 2)}`.replace(/^/gm, `app-1  | ${time} `)),
+    undefined,
+    true,
+  ],
+  'indented, under Kubernetes': [
+    each(({ body, time }) => json(body, null, 2).replace(/^/gm, `${time} stdout F `)),
+    undefined,
+    true,
+  ],
+  'lines that end in a carriage return': [
+    (all) => all.map(({ body, time }) => `${time} sending ${json(body)}\r`).join(''),
+    undefined,
+    true,
+  ],
+  "Python's bytes": [
+    each(({ body, time }) => `${time} body=b'${json(body).replace(/[\\']/g, '\\$&').replaceAll('ø', '\\xc3\\xb8')}'`),
+    undefined,
+    true,
+  ],
   "a logger's own body, url and target": [
     each(({ body: { model, ...body }, time }) => ({
       level: 'INFO',

@@ -21,6 +21,10 @@ const LOSSES: Record<Loss, { severity: Severity; message: string; fix?: string }
     message: 'A record holds different requests in more than one place, and only one place was read.',
     fix: 'Name the one that was sent with --body.',
   },
+  'refused-request': {
+    severity: 'warning',
+    message: 'The log shows a 400 while several requests were under way, and does not say which was refused.',
+  },
   'system-missing': {
     severity: 'warning',
     message: 'The log holds no system text. If the request had some, a change to it cannot be seen.',
@@ -37,6 +41,11 @@ const LOSSES: Record<Loss, { severity: Severity; message: string; fix?: string }
     severity: 'info',
     message:
       "The log holds a request's parts, and not the body that was sent. A change that it shows is real, but what it leaves out, and what a provider would refuse, cannot be judged.",
+  },
+  host: {
+    severity: 'info',
+    message:
+      "The log does not say where a request went. The model's vendor is assumed, and what it would refuse is only a warning.",
   },
   markers: { severity: 'info', message: 'The log does not keep cache markers, so their use cannot be judged.' },
   'keys-sorted': {
@@ -86,10 +95,12 @@ const OF_THE_WHOLE_PROMPT = ['below-minimum', 'provider-miss', 'changed-on-the-w
 const UNSUPPORTED: Record<Loss, string[]> = {
   'request-missing': [],
   'several-requests': [],
+  'refused-request': [],
   'system-missing': [...OF_THE_WHOLE_PROMPT, ...OF_MARKERS],
   'tools-missing': [...OF_THE_WHOLE_PROMPT, 'invalid-request', 'gated-tool-missing'],
   'text-cut': OF_THE_WHOLE_PROMPT,
   'wire-format': ['invalid-request', 'bytes-changed', 'no-cache-key', 'changed-on-the-way', 'deferred-tools-changed'],
+  host: [],
   markers: OF_MARKERS,
   'keys-sorted': [],
   'keys-unordered': ['key-order', 'bytes-changed', 'invalid-request'],
@@ -109,9 +120,16 @@ export function isHeldBack(
   );
 }
 
-/** A translation may defer a tool that the log shows as callable, so the log alone cannot prove a leak. */
+/**
+ * A translation may defer a tool that the log shows as callable, so the log alone cannot prove a leak. Nor can a
+ * guessed host prove a refusal.
+ */
 export function asFarAsSupported(rule: RuleId, draft: Draft, losses: Loss[] | undefined): Draft {
-  const isUnproven = draft.severity === 'error' && rule.startsWith('gated-tool') && losses?.includes('wire-format');
+  if (draft.severity !== 'error' || !losses || draft.cause === 'provider-refused') return draft;
+  const isUnproven =
+    rule === 'invalid-request'
+      ? losses.includes('host')
+      : rule.startsWith('gated-tool') && losses.includes('wire-format');
   return isUnproven ? { ...draft, severity: 'warning' } : draft;
 }
 
@@ -140,11 +158,13 @@ export const partialRecording: Rule<Loss | 'tool-list'> = {
   causes: {
     'request-missing': 'A body is cut off, left out, or in a file that is not there (warning).',
     'several-requests': 'A record holds more than one request (warning).',
+    'refused-request': 'A 400 could answer any of several requests (warning).',
     'system-missing': 'The system text is not logged (warning).',
     'tools-missing': 'The tools are not logged (warning).',
     'tool-list': "A scenario imports an MCP server's list of tools that lacks its later pages (warning).",
     'text-cut': 'Prompt text was cut or replaced (warning).',
     'wire-format': 'The request is logged in parts, or before it was translated (info).',
+    host: 'The log of an SDK lacks the line that names the host (info).',
     markers: 'Cache markers are not logged (info).',
     'keys-sorted': 'Keys were sorted (info).',
     'keys-unordered': 'Keys are in no fixed order (info).',

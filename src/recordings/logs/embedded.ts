@@ -3,12 +3,14 @@
 //   level=info body="{\"model\":…}"
 //   llm call  messages=[{'role': …}] model=gpt-5
 //   Request options: {'json_data': {'model': …}}
+//   body=b'{"model":…}'
 import { endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from '../../json/spans';
-import { pairsToJson, pythonToJson } from './python';
+import { bytesLiteral, isSourceCode, pairsToJson, pythonToJson } from './python';
 
 const PART_AS_PAIR = /\b(messages|contents|input|tools|system)=\[$/;
 const APOSTROPHE = 0x27;
 const BACKSLASH = 0x5c;
+const LETTER_B = 0x62;
 
 /** A list of messages or a body, in JSON, in a JSON string, or as Python and Node print it. */
 const REQUEST_LIKE =
@@ -26,6 +28,14 @@ export function isPrintedRequest(text: Buffer): boolean {
   );
 }
 
+/** A run of a chat model as LangChain traces it: a batch of lists of its own message objects. */
+export function isLangChainRun(record: Buffer): boolean {
+  return (
+    record.includes('langchain') &&
+    /"messages\\?":\s*\[\s*\[\s*\{\s*\\?"(lc|id|kwargs)\\?"/.test(record.toString('latin1'))
+  );
+}
+
 /** Whether damaged JSON was a request, which may be cut before its messages. */
 export function mayBeRequest(json: Buffer): boolean {
   return looksLikeRequest(json) || /"(model|max_tokens|tools)\\*"/.test(json.toString('latin1'));
@@ -36,11 +46,18 @@ export function nextJson(text: Buffer, from: number): [text: Buffer, start: numb
   for (let at = text.indexOf(OPEN_OBJECT, from); at >= 0; at = text.indexOf(OPEN_OBJECT, at + 1)) {
     const next = text[skipSpace(text, at + 1)];
     if (text[at - 1] === OPEN_ARRAY && PART_AS_PAIR.test(text.toString('latin1', Math.max(0, at - 12), at)))
-      return [Buffer.from(pairsToJson(text.toString('utf8', from))), 0];
+      return isSourceCode(text.toString('utf8', at))
+        ? undefined
+        : [Buffer.from(pairsToJson(text.toString('utf8', from))), 0];
+    const isInBytes = next === QUOTE && text[at - 1] === APOSTROPHE && text[at - 2] === LETTER_B;
+    const literal = isInBytes && bytesLiteral(text.toString('latin1', at - 2));
+    if (literal) return [literal, 0];
     if (next === QUOTE) return [text, at > from && text[at - 1] === OPEN_ARRAY ? at - 1 : at];
     if (next === BACKSLASH && at > from && text[at - 1] === QUOTE) return [text, at - 1];
-    if (next === APOSTROPHE)
-      return looksLikeRequest(text) ? [Buffer.from(pythonToJson(text.toString('utf8', at))), 0] : undefined;
+    if (next === APOSTROPHE) {
+      const dict = looksLikeRequest(text) && text.toString('utf8', at);
+      return dict && !isSourceCode(dict) ? [Buffer.from(pythonToJson(dict)), 0] : undefined;
+    }
   }
   return undefined;
 }

@@ -13,7 +13,7 @@ import { Beside } from './beside';
 import { isCutByLiteLlm, type LiteLlmCall, liteLlmCall } from './litellm';
 import { marksRecord } from './names';
 import { responseOf, usageIn } from './responses';
-import { type FoundPrompt, type Request, toolsOf, wholeRequest } from './whole-request';
+import { type FoundPrompt, type Request, toolsOf, wholeRequest, withExtraBody } from './whole-request';
 
 /** Anything earlier is a duration, or a spreadsheet's count of days. */
 const EARLIEST_TIME = Date.UTC(2001, 0);
@@ -100,7 +100,9 @@ export function loggedRequest(found: FoundPrompt, store: PieceStore): Capture {
   const beside = new Beside([ofRecorder, ...found.around]);
   const call = liteLlmCall(beside);
   if (call && !call.reachedModel) return { body: NO_BODY };
-  const request = wholeRequest(found, beside, call, store);
+  const request = withExtraBody(wholeRequest(found, beside, call, store), found, store);
   if (hasPlaceholder(piecesOf(request.pieces, 'messages'))) return { body: NO_BODY, losses: ['request-missing'] };
+  // The Python SDKs log only the path here, and reach other hosts as often as their vendor's.
+  if (found.place.pointer.endsWith('/json_data') && !beside.text('url')?.includes('//')) request.losses.push('host');
   return describe(request, beside, call, found.prefix);
 }

@@ -17,11 +17,30 @@ const SPELLINGS: Record<string, string> = {
 };
 
 function stringOf(literal: string): string {
-  return literal
-    .slice(literal.startsWith('b') ? 2 : 1, -1)
+  const isBytes = literal.startsWith('b');
+  const text = literal
+    .slice(isBytes ? 2 : 1, -1)
     .replace(/\\(x[\da-f]{2}|u[\da-f]{4}|U00(?:0[\da-f]|10)[\da-f]{4}|.)/gs, (_, code: string) =>
       code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
     );
+  return isBytes ? Buffer.from(text, 'latin1').toString() : text;
+}
+
+const OPENING_STRING = new RegExp(`^(?:${STRING})`, 's');
+
+/** The content of the `b'…'` that the text opens with. Nothing if it is cut off. */
+export function bytesLiteral(text: string): Buffer | undefined {
+  const literal = OPENING_STRING.exec(text)?.[0];
+  return literal ? Buffer.from(stringOf(literal)) : undefined;
+}
+
+const VARIABLE = String.raw`['"](?:content|text|messages|model)['"]:\s*(?!(?:None|null|[Tt]rue|[Ff]alse|nan|inf|NOT_GIVEN)\b|b['"])[A-Za-z_][\w.]*(?![\w.(])`;
+const VARIABLES = new RegExp(`(${VARIABLE})|${STRING}`, 'gs');
+
+/** Source code, as a traceback or a test runner quotes it, has a variable where a printed request has its value. */
+export function isSourceCode(text: string): boolean {
+  for (const [, variable] of text.matchAll(VARIABLES)) if (variable) return true;
+  return false;
 }
 
 /** `None`, and any object that JSON has no form for, becomes `null`. */

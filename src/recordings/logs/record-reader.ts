@@ -6,7 +6,7 @@ import type { Capture } from '../../wire/capture';
 import type { PieceStore } from '../../wire/pieces';
 import { countLines, type Entry, NO_BODY } from '../entry';
 import { type NearbyFiles, requestInFile } from './body-files';
-import { isPrintedRequest, looksLikeRequest, mayBeRequest } from './embedded';
+import { isLangChainRun, isPrintedRequest, looksLikeRequest, mayBeRequest } from './embedded';
 import { envelopeOf } from './envelope';
 import { loggedRequest } from './logged-request';
 import type { Member } from './members';
@@ -23,6 +23,8 @@ export interface ReadOptions {
 
 /** A log whose keys are ids would otherwise add a place for each record. */
 const MOST_PLACES = 32;
+const LANGCHAIN_RUN =
+  'LangChain traces its own message objects, and not the request that was sent; try "wirecheck record"';
 
 export class RecordReader {
   /** Where the last record that `read` was given ended. */
@@ -34,6 +36,7 @@ export class RecordReader {
   private around: Member[][] = [];
   private placesLearnt = 0;
   private hadRival = false;
+  private langChainRuns = 0;
 
   private constructor(
     private readonly store: PieceStore,
@@ -66,7 +69,10 @@ export class RecordReader {
     if (!this.walk.found && this.searches)
       this.learn(searchValue({ key: '', bytes, start, end }), (root) => this.walk.value(bytes, start, root));
     this.end = end;
-    return this.entries(bytes, start, line);
+    const entries = this.entries(bytes, start, line);
+    const isUnread = Array.isArray(entries) && entries[0].body === NO_BODY && (this.searches || this.walk.found);
+    if (!isUnread || !isLangChainRun(bytes.subarray(start, end))) return entries;
+    return [this.langChainRuns++ ? { body: NO_BODY, line } : { malformed: LANGCHAIN_RUN, line }];
   }
 
   /** The entries of a line of text. Throws a `JsonError` if it has a request that cannot be read. */

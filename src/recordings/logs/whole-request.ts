@@ -7,7 +7,7 @@ import type { Piece, PieceStore } from '../../wire/pieces';
 import type { Beside } from './beside';
 import { hasSortedKeys } from './key-order';
 import { type LiteLlmCall, liftSystem } from './litellm';
-import { bytesOf, firstByte, type Member, membersAt, unwrapped } from './members';
+import { bytesOf, firstByte, type Member, memberNamed, membersAt, unwrapped } from './members';
 import { marksRecord } from './names';
 import { addSystem, hasChatTools, joinParts, type Parts, partsOf, systemAmong, toolsAmong } from './parts';
 import { historyIn } from './search';
@@ -107,4 +107,17 @@ export function wholeRequest(
   const keys = own.map((member) => member.key);
   if (hasSortedKeys(request.pieces, keys)) request.losses.push('keys-sorted');
   return request;
+}
+
+/** The Python SDKs lay a call's `extra_body` over its body as they send it, and log it apart as `extra_json`. */
+export function withExtraBody(request: Request, found: FoundPrompt, store: PieceStore): Request {
+  // In a body that was logged as it was sent, `extra_body` is a field like any other.
+  const areArguments = found.prefix !== undefined || request.losses.includes('wire-format');
+  const beside = found.around[0] ?? [];
+  const inside = areArguments && found.kind === 'request' ? memberNamed(found.members ?? [], 'extra_body') : undefined;
+  const extra = inside ?? memberNamed(beside, 'extra_json') ?? memberNamed(beside, 'extra_body');
+  if (!extra || firstByte(extra) !== OPEN_OBJECT) return request;
+  const own = membersAt(request.body, request.body.indexOf(OPEN_OBJECT)).filter(({ key }) => key !== inside?.key);
+  const body = joinParts(new Map([...own, ...membersAt(extra.bytes, extra.start)].map((it) => [it.key, bytesOf(it)])));
+  return { body, pieces: readBody(body, store), losses: request.losses };
 }
