@@ -2,6 +2,7 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { LaunchOptions } from '../agent/process/launch';
 import { watchAgent } from '../agent/watch';
+import type { Unreadable } from '../check/report';
 import { disk } from '../files/read';
 import type { ScenarioDraft } from '../init/draft';
 import { draftFromExchanges } from '../init/from-agent';
@@ -15,14 +16,19 @@ import { toolsInDocument } from '../scenario/tools';
 import { InputError } from '../support/input-error';
 import { LIMITS, MIB } from '../support/limits';
 import { noScenario } from './agent-scenarios';
-import { checkFile } from './check-recording';
-import { nothingReadable, type RecordingFile, recordingFiles } from './recording-files';
+import { asRecording, checkStream } from './check-recording';
+import { distinctFiles, nothingReadable, type RecordingFile, recordingFiles } from './recording-files';
 import { simulatedRequests, simulatedTargets } from './simulated-requests';
+import { streamsOf } from './streams';
 
-async function mainConversationIn(file: RecordingFile): Promise<Conversation> {
+async function mainConversationIn(files: RecordingFile[], name: string): Promise<Conversation> {
   const observer = new Observer();
-  const checked = await checkFile(file, { onRequest: (_, context) => observer.see(context) });
-  if (!observer.main) throw nothingReadable(checked?.unreadable ?? [], [file.name]);
+  const unreadable: Unreadable[] = [];
+  for (const stream of await streamsOf(files, false)) {
+    const results = await checkStream(stream, { onRequest: (_, context) => observer.see(context) });
+    for (const [file, checked] of results) unreadable.push(...(asRecording(file, checked)?.unreadable ?? []));
+  }
+  if (!observer.main) throw nothingReadable(unreadable, [name]);
   return observer.main;
 }
 
@@ -33,10 +39,12 @@ function draftFromTools(from: string, output: string): ScenarioDraft {
 }
 
 export async function draftFromFile(from: string, output: string, body?: string): Promise<ScenarioDraft> {
-  const [file] = recordingFiles(from, disk, body);
-  if (!file || file.inFolder) throw new InputError('this is a folder, not a file', { file: from });
+  const files = distinctFiles([from], body);
+  const fromRecording = async (): Promise<ScenarioDraft> =>
+    draftFromConversation(await mainConversationIn(files, from));
+  if (disk.kind(from) === 'folder') return fromRecording();
   const readings = {
-    'a recording': async () => draftFromConversation(await mainConversationIn(file)),
+    'a recording': fromRecording,
     'a list of tools': () => draftFromTools(from, output),
   };
   const reasons = ['no scenario can be made from this.'];
@@ -58,10 +66,10 @@ export async function draftFromAgent(
 ): Promise<ScenarioDraft> {
   const { captures, conversations } = await watchAgent(command, noScenario(), options);
   const content = Buffer.concat(captures.flatMap(emittedLine).map((part) => Buffer.from(part)));
-  const [file] = recordingFiles({ name: '(agent)', content });
+  const name = '(agent)';
   const startsFromThere = resolve(dirname(output)) === resolve(options.cwd ?? '.');
   return draftFromExchanges(
-    await mainConversationIn(file as RecordingFile),
+    await mainConversationIn(recordingFiles({ name, content }), name),
     conversations,
     startsFromThere ? command : undefined,
   );

@@ -68,6 +68,15 @@ test.each([
   expect(kindsOf(scenario)).toBe(kindsOf(starter));
 });
 
+test('from a folder of one request a file', () => {
+  const request = (...texts: string[]) => ({
+    model: 'gpt-5.6',
+    input: texts.map((content, index) => ({ role: index % 2 ? 'assistant' : 'user', content })),
+  });
+  const cwd = folderWith({ 'sent/2.json': request('A bike?'), 'sent/10.json': request('A bike?', 'Yes.', 'Which?') });
+  expect(kindsOf(initIn(cwd, ['--from', 'sent']))).toBe('user say user say');
+});
+
 test('from a recording whose only hidden tool is the search function', () => {
   const search = functionTool('search_tools', { defer_loading: true });
   const tools = [{ type: 'tool_search' }, search];
@@ -148,7 +157,7 @@ test('from an agent that never exits: stops it once it is quiet', () => {
 
 test.each([
   [['--from', 'missing.json'], /no such file/],
-  [['--from', '.'], /folder, not a file/],
+  [['--from', '.'], /No LLM request found in \./],
   [['--from', 'nameless.json'], /As a recording: no LLM request found\n.*As a list of tools: A tool needs a "name"/],
   [['--from', 'twice.json'], /no working scenario. Two tools are named "a"/],
   [['--from', 'twice.json', '--', 'x'], /not both/],
