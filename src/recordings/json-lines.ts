@@ -67,7 +67,9 @@ export async function* readJsonLines(window: Window, records: RecordReader): Bat
   /** A carriage return alone ends a line too. Editors count it only in a file that has no other line ends. */
   function* textLines(bytes: Buffer, counts: boolean): Generator<Entry> {
     let start = 0;
-    for (let end = bytes.indexOf(RETURN); end >= 0 && end < bytes.length - 1; end = bytes.indexOf(RETURN, start)) {
+    // In JSON it is white space, and records may share a line.
+    const first = opensJson(bytes, startOfEntry(bytes, 0)) ? -1 : bytes.indexOf(RETURN);
+    for (let end = first; end >= 0 && end < bytes.length - 1; end = bytes.indexOf(RETURN, start)) {
       yield* entriesOf(joiner.add({ bytes: bytes.subarray(start, end), number: counts ? number++ : number }));
       start = end + 1;
     }
@@ -84,7 +86,7 @@ export async function* readJsonLines(window: Window, records: RecordReader): Bat
     ) {
       const bytes = held.subarray(start, end < 0 ? held.length : end);
       start += bytes.length + 1;
-      if (opensJson(bytes, 0) && end >= 0 && !joiner.mayJoin(bytes) && !client.isWaiting)
+      if (opensJson(bytes, 0) && !joiner.mayJoin(bytes) && !client.isWaiting)
         yield* entriesOfLine(bytes, number, records);
       else yield* textLines(bytes, end < 0 && number === 1);
       number++;
