@@ -210,7 +210,7 @@ describe('script-mismatch', () => {
 
   test('an error result in an Anthropic thread is reported, with its text outside the message', async () => {
     const { post, report } = stage(LOOKUP);
-    const base = { model: 'claude-opus-5-5', cache_control: { type: 'ephemeral' } };
+    const base = { model: 'claude-opus-5-5', max_tokens: 100, cache_control: { type: 'ephemeral' } };
     const tools = [{ name: 'get_order', input_schema: { type: 'object' } }];
     const first = await post(
       { ...base, tools, thread: { type: 'create' }, messages: [{ role: 'user', content: 'Hi' }] },

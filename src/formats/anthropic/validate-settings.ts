@@ -69,7 +69,8 @@ export const settingChecks: Check<PromptFrame>[] = [
   {
     cause: 'setting-value',
     fix: 'Send max_tokens.',
-    applies: sentToVendor,
+    // Whether a thread remembers it is not known.
+    applies: (prompt) => sentToVendor(prompt) && !prompt.held,
     find: ({ body }) =>
       body.fields.max_tokens == null && {
         pointer: '',
