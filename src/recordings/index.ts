@@ -44,7 +44,7 @@ const CONTAINERS: [head: RegExp, reader: Reader, apart?: typeof APART][] = [
   [/^\s*(\[\s*\{\s*"scope"\s*:\s*"|\{[^[]*"entries"\s*:\s*\[[^[]*"recordedAt")/, readJsonValues, APART],
   [/^\s*\{'/, readJsonLines],
   // A list, or an object that is still open at the end of its first line, unless whole entries follow that line.
-  [/^\s*(\[\s*[{\]]|\{(.*[,:[{])?[ \t]*\r?\n(?!\s*\{".*\}\s*(\n\{|$)))/, readJsonValues],
+  [/^\s*(\[\s*[{\]]|\{.*\r?\n(?<=[,:[{][ \t]*\r?\n)(?!\s*\{".*\}\s*(\n\{|$)))/, readJsonValues],
   [/^\s*\{/, readJsonLines],
   [/^(http_interactions|interactions|requests|when):\s/m, (window, _, store) => readYamlCassette(window, store), APART],
   [JSON_CELL, readCsv],

@@ -225,7 +225,7 @@ describe('fields and items that were copied from elsewhere', () => {
     ],
     [
       'no max_tokens',
-      'error setting-value ',
+      'warning setting-value ',
       anthropic.request([hi], { max_tokens: undefined }),
       anthropic.request([hi], { max_tokens: 0 }),
     ],

@@ -3,7 +3,7 @@
 
 import { asArray, asObject, asString, valueAt } from '../../json/value';
 import type { PromptFrame } from '../../wire/prompt';
-import type { Check, Hit } from '../shared/checks';
+import { type Check, type Hit, never } from '../shared/checks';
 import { claudeSettingChecks, onClaude } from '../shared/claude-checks';
 import { isBlank, undeclaredChoice } from '../shared/common-checks';
 import { foreignFields, refusedEffort, sentToVendor } from '../shared/field-checks';
@@ -69,6 +69,8 @@ export const settingChecks: Check<PromptFrame>[] = [
   {
     cause: 'setting-value',
     fix: 'Send max_tokens.',
+    // No client gets far without it, so it is more likely the log that left it out.
+    certain: never,
     // Whether a thread remembers it is not known.
     applies: (prompt) => sentToVendor(prompt) && !prompt.held,
     find: ({ body }) =>

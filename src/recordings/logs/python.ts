@@ -35,18 +35,23 @@ export function bytesLiteral(text: string): Buffer | undefined {
 }
 
 const VARIABLE = String.raw`['"](?:content|text|messages|model)['"]:\s*(?!(?:None|null|[Tt]rue|[Ff]alse|nan|inf|NOT_GIVEN)\b|b['"])[A-Za-z_][\w.]*(?![\w.(])`;
+const MAY_HAVE_VARIABLE = new RegExp(VARIABLE);
 const VARIABLES = new RegExp(`(${VARIABLE})|${STRING}`, 'gs');
 
 /** Source code, as a traceback or a test runner quotes it, has a variable where a printed request has its value. */
 export function isSourceCode(text: string): boolean {
+  if (!MAY_HAVE_VARIABLE.test(text)) return false;
   for (const [, variable] of text.matchAll(VARIABLES)) if (variable) return true;
   return false;
 }
 
+/** Most strings are JSON already but for their quotes. */
+const IS_PLAIN = /^'[ !#-[\]-\uffff]*$/;
+
 /** `None`, and any object that JSON has no form for, becomes `null`. */
 export function pythonToJson(text: string): string {
   return text.replace(TOKENS, (token, string?: string, object?: string) => {
-    if (string) return JSON.stringify(stringOf(string));
+    if (string) return IS_PLAIN.test(string) ? `"${string.slice(1, -1)}"` : JSON.stringify(stringOf(string));
     if (Object.hasOwn(SPELLINGS, token)) return SPELLINGS[token] as string;
     return object ? 'null' : token;
   });
