@@ -202,3 +202,13 @@ test("a compaction's own prompt is billed", async () => {
   const { bill } = (await checkEntries(answering(growing(onClaude, MARKER), { usage }))).runs[0];
   expect(bill).toMatchObject({ input: 183_000, read: 30_000, basis: 'reported' });
 });
+
+test.each([
+  ['a greeting', 'Hi', []],
+  ['a document', 'Here is the manual of my bicycle. '.repeat(100), ['3 warning cache-unused expired']],
+])('where others kept the system text alive, the expiry of %s', async (_, opening, findings) => {
+  const ask = (...texts: string[]) => onClaude(turns(...texts), { ...MARKER, system: [text(LONG_TEXT, MARKER)] });
+  const entries = [ask(opening), ask('Do you sell tyres?'), ask(opening, 'Hello.', 'Brakes?')];
+  const report = await checkEntries(at(entries, TEN, '2027-01-02T10:04:00Z', '2027-01-02T10:08:00Z'));
+  expect(findingsOf(report)).toEqual(findings);
+});

@@ -5,7 +5,7 @@ import { breakpointsOf } from '../positions';
 import { hasExpired, idleSeconds, isBeyondAnyLifetime, isFirstRequest, type Outcome } from '../request';
 import { markerName } from './break-advice';
 import type { Draft } from './finding';
-import { asCharged, lostOf, minimumOf, type Pair, reusableTokens } from './lost-tokens';
+import { asCharged, lostOf, minimumOf, type Pair, reusableTokens, SMALLEST_LOSS } from './lost-tokens';
 import { markerFault, noMarker } from './marker-faults';
 import type { RequestContext, Rule } from './rule';
 
@@ -67,7 +67,9 @@ function expiryFix(prompt: Prompt): string {
 const expiry: Finder = ({ request, use }, pair) => {
   const { earlier } = pair;
   const { kept, keptFor = 0 } = outcomeOf(pair).use;
-  if (isFirstRequest(request) || !hasExpired(earlier, request) || use.read >= kept) return undefined;
+  // Other conversations may have kept all but a greeting alive.
+  const isSlight = use.read > 0 && kept - use.read < SMALLEST_LOSS.tokens;
+  if (isFirstRequest(request) || !hasExpired(earlier, request) || !kept || isSlight) return undefined;
   const idle = idleSeconds(pair.earlier, request);
   const message = `${minutesIn(idle)} minutes passed since request ${earlier.number}, and its entry lasts ${minutesIn(keptFor)}.`;
   if (isBeyondAnyLifetime(earlier, request)) return { cause: 'expired', severity: 'info', pointer: '', message };

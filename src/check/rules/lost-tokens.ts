@@ -7,6 +7,9 @@ import type { RequestContext } from './rule';
 
 export type Pair = NonNullable<RequestContext['pair']>;
 
+/** A smaller loss is within the error of the estimate, or is the part that varies itself. */
+export const SMALLEST_LOSS = { tokens: 200, share: 0.1 };
+
 /** Where a host states no minimum, the usual one keeps small prompts out of the report. */
 export function minimumOf({ cache }: Prompt): number {
   return cache.minimumTokens ?? 1024;

@@ -14,7 +14,7 @@ import type { CheckedRequest } from '../request';
 import { CULPRIT_ADVICE, FORK_FIX, markerName } from './break-advice';
 import { commonStart } from './common-start';
 import type { Draft } from './finding';
-import { asCharged, lostOf, minimumOf } from './lost-tokens';
+import { asCharged, lostOf, minimumOf, SMALLEST_LOSS } from './lost-tokens';
 import type { RequestContext, Rule } from './rule';
 
 const CAUSES = {
@@ -22,9 +22,6 @@ const CAUSES = {
   'marker-position': 'The host caches only at markers or message ends, and none ends the shared part.',
 };
 type Cause = keyof typeof CAUSES;
-
-/** A smaller loss is within the error of the estimate, or is the part that varies itself. */
-const SMALLEST_LOSS = { tokens: 200, share: 0.1 };
 
 /** What differs by accident, and so in every conversation. A deploy or midnight changes a prompt once. */
 const ACCIDENTS = new Set<Cause | Culprit>([
