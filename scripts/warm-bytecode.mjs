@@ -18,7 +18,7 @@ const commands = [
   ['check', 'fixtures', sampleLog],
 ];
 
-const script = new Script(readFileSync(BUNDLE, 'latin1'));
+const script = new Script(readFileSync(BUNDLE, 'latin1'), { filename: BUNDLE });
 const start = script.runInThisContext();
 
 // V8 takes bytecode only under the flags that it was written with, and the launcher starts with none.

@@ -1,4 +1,5 @@
 // Checks what agents sent to their scripted providers: the bytes by the ordinary rules, the rest against the script.
+
 import { type Batch, conclude } from '../check/conclude';
 import type { FailOn, Report, Run } from '../check/report';
 import { conversationsIn } from '../check/rules/budgets';
@@ -6,13 +7,14 @@ import { type Ending, extraRequest, type Mismatch, refusedRequest } from '../che
 import { unjudgedExpectations } from '../check/rules/unmatched-name';
 import { RunChecker } from '../check/run-checker';
 import type { Scenario } from '../scenario/scenario';
+import { isOpenEnded } from '../scenario/scenario';
 import { groupBy } from '../support/collections';
 import type { Capture } from '../wire/capture';
 import { PieceStore } from '../wire/pieces';
 import { type Conversation, conversationsOf, mainTurnOf } from './script/conversations';
 import { mismatchesInRun, mismatchesInTurn } from './script/mismatches';
 import type { Decision } from './script/model';
-import { isOpenEnded, waitingStep } from './script/progress';
+import { waitingStep } from './script/progress';
 import type { Received, ScriptedProvider } from './script/provider';
 import type { Turn } from './script/turn';
 

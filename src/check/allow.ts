@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { RuleId } from '../scenario/rule-ids';
 import { findStep, type Scenario } from '../scenario/scenario';
 import type { Allowance } from '../scenario/schema';
 import { coversTarget } from '../scenario/target';
@@ -114,14 +115,12 @@ function reportStale(trials: Trial[]): void {
 
 /** Turns allowed findings into `info`, and reports each allow that was put to the test and matched nothing. */
 export function applyAllowances(batches: { scenario?: Scenario; runs: Run[] }[]): void {
-  // Allows for stale allows go last, once there are such findings.
-  for (const isLast of [false, true]) {
-    const trials = batches.flatMap(
+  const applyEach = (isChosen: (rule: RuleId) => boolean): Trial[] =>
+    batches.flatMap(
       ({ scenario, runs }) =>
-        scenario?.allow.flatMap(({ rule }, index) =>
-          (rule === 'stale-allow') === isLast ? apply(scenario, index, runs) : [],
-        ) ?? [],
+        scenario?.allow.flatMap(({ rule }, index) => (isChosen(rule) ? apply(scenario, index, runs) : [])) ?? [],
     );
-    reportStale(trials);
-  }
+  reportStale(applyEach((rule) => rule !== 'stale-allow'));
+  // These go last, once there are such findings.
+  reportStale(applyEach((rule) => rule === 'stale-allow'));
 }

@@ -95,17 +95,18 @@ function untestedReveals(old: Scenario, fresh: Scenario): Finding[] {
   });
 }
 
+function lostCommand(before: Scenario, after: Scenario): Finding[] {
+  if (!before.command || after.command) return [];
+  const message = `${after.source} has lost its command, so run skips it in a folder.`;
+  return [weakening('target-removed', 'command', message, { file: after.source })];
+}
+
 function fewerStarts(before: Scenario, after: Scenario): Finding[] {
-  if (before.command && !after.command) {
-    const message = `${after.source} has lost its command, so run skips it in a folder.`;
-    return [weakening('target-removed', 'command', message, { file: after.source })];
-  }
-  if (startsOf(before) === 1 || startsOf(after) > 1) return [];
-  const message = 'The command is now started only once, so what differs between two starts goes unseen.';
   // A first script is no weakening, though a scenario with none is started twice.
-  return (before.repeat ?? after.repeat)
-    ? [weakening('expectation-removed', 'repeat', message, after.locate(['repeat']))]
-    : [];
+  const isRepeatWritten = (before.repeat ?? after.repeat) !== undefined;
+  if (!isRepeatWritten || startsOf(before) === 1 || startsOf(after) > 1) return [];
+  const message = 'The command is now started only once, so what differs between two starts goes unseen.';
+  return [weakening('expectation-removed', 'repeat', message, after.locate(['repeat']))];
 }
 
 /** One thing that an expectation demands, such as `declared.channel` being `tools`. */
@@ -236,6 +237,7 @@ export function weakenings(before: Gate, after: Gate): Finding[] {
   return [
     ...ungatedTools(before, after),
     ...agentsOf(before.scenario, after.scenario).flatMap(([old, fresh]) => untestedReveals(old, fresh)),
+    ...lostCommand(before.scenario, after.scenario),
     ...fewerStarts(before.scenario, after.scenario),
     ...removedExpectations(before, after),
     ...removedResults(before.scenario, after.scenario),

@@ -19,8 +19,8 @@ function statusOf({ status, response }: Capture): number | undefined {
   return asNumber(envelope.status) ?? asNumber(envelope.status_code) ?? asNumber(envelope.statusCode);
 }
 
-/** A scripted answer is recorded with no status. Of real ones, only Chat Completions' streams may lack usage. */
-function hasSucceeded(capture: Capture, events: JsonObject[]): boolean {
+/** Of real answers, only Chat Completions' streams may lack usage. A scripted one is recorded with neither that nor a status. */
+function succeededWithoutUsage(capture: Capture, events: JsonObject[]): boolean {
   if (statusOf(capture) !== 200) return false;
   // With neither a response nor a host, the status may be the application's own.
   if (capture.response == null) return capture.url?.includes('//') === true;
@@ -34,12 +34,13 @@ export function readAnswer(capture: Capture, prompt: Prompt): Answer | undefined
   const { usage, longWrittenTokens, missReason, serverEdit } = reader.cacheReport(events);
   const turn = prompt.storesAnswer ? reader.turn?.(events) : undefined;
   const blocks = turn?.items.flatMap((item) => itemReader(turn.reader)(new Piece(Buffer.from(stringify(item)))).blocks);
+  const failure = readFailure(events, statusOf(capture));
   return {
     id: turn?.id,
     usage: usage ?? capture.usage,
     blocks: blocks ?? [],
-    failure: readFailure(events, statusOf(capture)),
-    succeeded: hasSucceeded(capture, events),
+    failure,
+    accepted: !failure && ((usage ?? capture.usage) !== undefined || succeededWithoutUsage(capture, events)),
     longWrittenTokens,
     missReason,
     // OpenRouter names it at the top of a response, in each format.

@@ -82,6 +82,7 @@ export function timeOf(written: MaybeJson): number | undefined {
 }
 
 export const NEWLINE = 0x0a;
+export const RETURN = 0x0d;
 
 /** How many lines end between two offsets. */
 export function countLines(bytes: Buffer, start: number, end: number): number {

@@ -2,13 +2,12 @@
 import { expectEnd, JsonError, OPEN_OBJECT, QUOTE, skipByteOrderMark, skipSpace } from '../json/spans';
 import { safeUrl } from '../wire/credentials';
 import { type ClientLine, ClientLines } from './client-lines';
-import { type Batches, type Entry, NEWLINE, NO_BODY } from './entry';
+import { type Batches, type Entry, NEWLINE, NO_BODY, RETURN } from './entry';
 import { mayBeRequest } from './logs/embedded';
 import type { RecordReader } from './logs/record-reader';
 import { type Line, LineJoiner } from './split-lines';
 import type { Window } from './window';
 
-const RETURN = 0x0d;
 /** `pprint` breaks a dict after a comma. */
 const WRAPPED_DICT = /\{'\w+': .*,\s*$/;
 
@@ -94,7 +93,7 @@ export async function* readJsonLines(window: Window, records: RecordReader): Bat
     window.consume(start);
     if (!isLast) return;
     yield* entriesOf(joiner.rest());
-    for (const line of client.rest()) yield* entriesOfClient(line, records);
+    for (const line of client.release()) yield* entriesOfClient(line, records);
   }
 
   do yield wholeLines(false);

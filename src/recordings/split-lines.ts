@@ -4,7 +4,7 @@ import { tryParseJson } from '../json/parse';
 import { BACKSLASH, CLOSE_OBJECT, OPEN_OBJECT, QUOTE } from '../json/spans';
 import { asObject, asString } from '../json/value';
 import { LIMITS } from '../support/limits';
-import { RecordingError } from './entry';
+import { NEWLINE, RETURN, RecordingError } from './entry';
 
 export interface Line {
   bytes: Buffer;
@@ -62,7 +62,7 @@ export class LineJoiner {
     const [prefix, stream, flag] = CRI_PREFIX.exec(head) ?? [];
     if (prefix && stream && (flag === 'P' || this.unfinished.has(stream))) {
       const piece = bytes.subarray(this.unfinished.has(stream) ? prefix.length : 0);
-      this.keep(stream, piece.at(-1) === 0x0d ? piece.subarray(0, -1) : piece, number);
+      this.keep(stream, piece.at(-1) === RETURN ? piece.subarray(0, -1) : piece, number);
       return flag === 'F' ? this.finish(stream) : NONE;
     }
     if (this.unfinished.has('indented')) {
@@ -92,7 +92,7 @@ export class LineJoiner {
     const { log, stream, time } = asObject(tryParseJson(line.bytes.toString()));
     const key = asString(stream) ?? '';
     const piece = Buffer.from(asString(log) ?? '');
-    const goesOn = piece.length >= DOCKER_PIECE && piece.at(-1) !== 0x0a && typeof stream === 'string';
+    const goesOn = piece.length >= DOCKER_PIECE && piece.at(-1) !== NEWLINE && typeof stream === 'string';
     if (!this.unfinished.has(key)) {
       if (!goesOn) return [line];
       this.keep(key, Buffer.from(`${asString(time) ?? ''} `), line.number);

@@ -156,9 +156,14 @@ export function findStep({ steps }: Pick<Scenario, 'steps'>, reference: string |
   return typeof reference === 'number' ? steps[reference - 1] : steps.find(({ name }) => name === reference);
 }
 
-/** How many times `run` starts the command, unless it is told. */
-export function startsOf({ repeat, steps }: Scenario): number {
-  return repeat ?? (steps.length ? 1 : 2);
+/** A script with no steps answers every request in plain text, for as long as the agent likes. */
+export function isOpenEnded({ steps }: Scenario): boolean {
+  return !steps.length;
+}
+
+/** How many times `run` starts the command. `asked` is what `--repeat` says. */
+export function startsOf(scenario: Scenario, asked?: number): number {
+  return asked ?? scenario.repeat ?? (isOpenEnded(scenario) ? 2 : 1);
 }
 
 export function locateInScript(locate: Scenario['locate'], index: number): Scenario['locate'] {

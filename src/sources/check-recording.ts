@@ -30,8 +30,6 @@ export interface CheckedRecording {
   looksLikeTraffic: boolean;
 }
 
-const NO_BODIES =
-  'the body of each request is cut off, left out, or in a file that is not there; try "wirecheck record"';
 const CANNOT_SORT =
   'the log is out of time order, and there was no room to keep a copy for sorting; save it as a file, and give that';
 
@@ -150,7 +148,7 @@ async function checkOnce(
       const own = [...checkers.values()].map((it): [RunChecker, Run] => [it, runs.get(it) ?? it.finish()]);
       const used = own.filter(([, run]) => run.requests.length);
       // With no run, there is nowhere to put the finding that says so.
-      if (!used.length && firstMissing) unreadable.push({ file: file.name, line: firstMissing, message: NO_BODIES });
+      if (!used.length && firstMissing) unreadable.push(firstMissing);
       return [file, { runs: new Map(used), unreadable, looksLikeTraffic }];
     }),
   );

@@ -29,12 +29,15 @@ export interface PendingRequest {
 /** A file that is not a log at all would otherwise give a message for each of its lines. */
 const MOST_UNREADABLE = 1000;
 
+const NO_BODIES =
+  'the body of each request is cut off, left out, or in a file that is not there; try "wirecheck record"';
+
 export class LogReader {
   readonly checkers = new Map<string, RunChecker>();
   readonly unreadable: Unreadable[] = [];
   looksLikeTraffic = true;
-  /** The line of the first entry that stands for a request and lacks its body. */
-  firstMissing: number | undefined;
+  /** The first entry that stands for a request and lacks its body. */
+  firstMissing: Unreadable | undefined;
   bytesRead = 0;
   size = 0;
   private opened: OpenFile | undefined;
@@ -128,7 +131,8 @@ export class LogReader {
     try {
       if (entry.body.length) entry.pieces ??= readBody(entry.body, this.store);
       if (!entry.pieces) checker.pass(true, entry);
-      if (!entry.pieces && entry.losses) this.firstMissing ??= entry.line;
+      const message = entry.pieces ? undefined : (entry.whyUnread ?? (entry.losses && NO_BODIES));
+      if (message) this.firstMissing ??= { file: this.file.name, line: entry.line, message };
     } catch (error) {
       if (!(error instanceof JsonError)) throw error;
       const isFault = expectsJsonBody(entry);

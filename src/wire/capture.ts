@@ -53,4 +53,6 @@ export interface Capture {
   /** Where in its record the request was, as a JSON pointer. Absent in the layouts that `--emit` and HAR use. */
   foundAt?: string;
   losses?: Loss[];
+  /** For an entry with no body: what to tell the user if the file has no request at all. */
+  whyUnread?: string;
 }

@@ -97,8 +97,8 @@ export interface Answer {
   blocks: Block[];
   /** The request was refused or failed, so it cached nothing. `invalid`: the provider blamed the request itself. */
   failure?: { invalid: boolean; message?: string };
-  /** A server took the request, though it may have reported no usage. */
-  succeeded?: boolean;
+  /** A real server took the request, and not a script or a stub. */
+  accepted: boolean;
   /** Of the written tokens, those for the longer lifetime that the host offers. */
   longWrittenTokens?: number;
   /** The provider's own diagnosis of a miss, such as `tools_changed`. */

@@ -348,3 +348,16 @@ test('a title call that reads a history with a load need not have the tools, but
   expect(await rulesIn([first, loaded, title])).toEqual([]);
   expect(await rulesIn([first, unrevealed, title])).toEqual(['gated-tool-missing']);
 });
+
+test('another agent that gets some of the loaded tools must get them all', async () => {
+  const both = { capabilities: [{ id: 'refunds', tools: [NAME, 'void_order'] }] };
+  const entries = [
+    responses.request([ask], { instructions: 'You help cyclists.', tools: [responses.tool(LOADER)] }),
+    responses.request([ask, loadCall, responses.result('call_load')], {
+      instructions: 'Pay money back.',
+      tools: [refund],
+    }),
+  ];
+  const { findings } = (await checkEntries(entries, { scenario: both })).runs[0];
+  expect(findings.filter(({ rule }) => rule === 'gated-tool-missing')).toMatchObject([{ subject: 'void_order' }]);
+});

@@ -236,7 +236,7 @@ describe('a system text that is nearly all retrieved', () => {
 
   test('is not mistaken for a pipeline of agents, whose texts come again', async () => {
     const entries = [1, 2, 3, 4, 5, 6].flatMap((talk) =>
-      [0, 1, 2, 3, 4].map((stage) => under(words(stage), 2 * stage + 1, talk)),
+      [0, 1, 2, 3, 4].map((stage) => under(`# Role\n${words(stage)}`, 2 * stage + 1, talk)),
     );
     const report = await checkEntries(entries);
     expect([report.runs[0].agents.length, findingsOf(report)]).toEqual([5, []]);

@@ -135,6 +135,16 @@ test.each([
     ['2 error shared-prefix system-changed /messages/0/content'],
   ],
   [
+    'pasted logs whose lines only begin alike',
+    timed(
+      [1, 2, 3].map((log) => {
+        const line = (row: number) => `[payments.gateway.worker] INFO handled ${unique(1000 * log + row, 12)}`;
+        return chat.request([user(Array.from({ length: 120 }, (_, row) => line(row)).join('\n'))]);
+      }),
+    ),
+    [],
+  ],
+  [
     'a name at the head',
     timed(onGpt(['Ada', 'Bo', 'Cy'].map((name) => `You help ${name}. ${LONG_TEXT}`))),
     ['2 warning shared-prefix system-changed /messages/0/content'],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { calls, python } from '../support/logs';
-import { checkEntries, type Fields, findingsOf, URLS, user } from '../support/traffic';
+import { checkEntries, type Fields, findingsOf, turns, URLS, user } from '../support/traffic';
 
 const GATEWAY = 'http://gateway.example/v1/chat/completions';
 const fine = { model: 'gpt-5', messages: [user('Hi')] };
@@ -71,4 +71,36 @@ test('source code is no request, but a prompt may quote it', async () => {
     `sent ${python({ ...fine, messages: [user(code)] })}`,
   ]);
   expect([unreadable, runs[0].requests.map(({ line }) => line)]).toEqual([[], [5]]);
+});
+
+test.each([
+  ['after a stack', ['  File "agent.py", line 3, in main', '    main()'], `INFO     request ${JSON.stringify(fine)}`],
+  ['after other JSON in bytes', [], `event=b'{"user":1}' body=${JSON.stringify(fine)}`],
+  ['before a variable', [], `sent ${python(fine)} extra={'model': gpt}`],
+  [
+    "in the application's own words about LiteLLM",
+    [],
+    `calling litellm.completion(model=m) with ${JSON.stringify(fine)}`,
+  ],
+  ["in a record with a worker's role", [], JSON.stringify({ role: 'worker', arguments: fine })],
+  ['with a quote in an extra key', [], `calling ${python({ ...fine, extra_body: { 'a"b': 1 } })}`],
+  [
+    "after LangChain's own objects",
+    [JSON.stringify({ messages: [[{ lc: 1, id: ['langchain_core'], kwargs: {} }]] })],
+    JSON.stringify(fine),
+  ],
+])('a request %s is read', async (_, before, line) => {
+  const { runs, unreadable } = await checkEntries([...before, line]);
+  expect([unreadable, runs[0].requests.map((row) => row.line)]).toEqual([[], [before.length + 1]]);
+});
+
+test('a request whose host the log lacks has not moved to another', async () => {
+  const longer = { ...fine, messages: turns('Hi', 'Hello.', 'Brakes?') };
+  const { runs } = await checkEntries([options(fine), sending(), OK, options(longer)]);
+  expect(runs[0].requests.map(({ prefix }) => prefix)).toEqual(['first', 'extends']);
+});
+
+test("an application's own 200 excuses no refusal", async () => {
+  const record = { level: 'info', status: 200, base_url: 'https://api.openai.com/v1', llm_request: faulty };
+  expect(await verdictOn([JSON.stringify(record)])).toEqual(['1 error conflicting-state']);
 });

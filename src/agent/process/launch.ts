@@ -50,7 +50,7 @@ export async function launch(
   input?: PipedInput,
 ): Promise<FinishedRun> {
   const { timeout = 120, cwd, env: inherited = process.env, signal } = options;
-  const starts = options.repeat ?? startsOf(provider.scenario);
+  const starts = startsOf(provider.scenario, options.repeat);
   checkLaunch(command, starts, timeout, cwd);
   const targetHosts = provider.scenario.targets.map(({ host }) => host);
   const hosts = hostsToServe(inherited, { provider: options.provider, targetHosts, command });
@@ -78,7 +78,7 @@ export async function* launchAll(
   command: string[] | undefined,
   options: LaunchOptions,
 ): AsyncGenerator<FinishedRun> {
-  const startsAgain = scenarios.length > 1 || scenarios.some((it) => (options.repeat ?? startsOf(it)) > 1);
+  const startsAgain = scenarios.length > 1 || scenarios.some((it) => startsOf(it, options.repeat) > 1);
   const input = options.replayInput && startsAgain && !isatty(0) ? new PipedInput() : undefined;
   try {
     for (const scenario of scenarios) {

@@ -1,4 +1,5 @@
 // Where the agent and the script did not agree. The bytes alone cannot show these.
+
 import { isSameAgent } from '../../check/link/agents';
 import type { RequestContext } from '../../check/rules/rule';
 import {
@@ -15,12 +16,13 @@ import {
   unplayedScript,
 } from '../../check/rules/script-mismatch';
 import { stringify } from '../../json/value';
+import { isOpenEnded } from '../../scenario/scenario';
 import { groupBy } from '../../support/collections';
 import type { Block } from '../../wire/block';
 import { textIn } from '../../wire/block';
 import { type Conversation, mainTurnOf } from './conversations';
 import type { ScriptedCall } from './play-step';
-import { isOpenEnded, startOf, waitingStep } from './progress';
+import { startOf, waitingStep } from './progress';
 import type { ScriptedProvider } from './provider';
 import type { Turn } from './turn';
 import { ownIdOf } from './turn-index';

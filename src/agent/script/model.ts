@@ -1,11 +1,12 @@
 // The scripted model. It decides which conversation a request belongs to, and answers with that one's next step.
+
 import { isSameAgent } from '../../check/link/agents';
 import { FORMATS } from '../../formats';
 import type { Reply } from '../../formats/shared/responding';
 import type { ModelPart } from '../../resolver/conversation';
-import { type Scenario, scenarioFor } from '../../scenario/scenario';
+import { isOpenEnded, type Scenario, scenarioFor } from '../../scenario/scenario';
 import { Refusal } from '../transport/exchange';
-import { isOpenEnded, isOver, playAnswer, startOf, summaryDue } from './progress';
+import { isOver, playAnswer, startOf, summaryDue } from './progress';
 import { FILLER, plainAnswer, replyOf, sideCallAnswer } from './replies';
 import { isRepeat, type ModelRequest, meetsMatch } from './request';
 import {

@@ -1,5 +1,7 @@
 // How far a conversation has come in its script, and the answer that takes it one request further.
+
 import type { ModelStep, Scenario, Step } from '../../scenario/scenario';
+import { isOpenEnded } from '../../scenario/scenario';
 import type { Restart } from '../../wire/capture';
 import { playStep, type ScriptedCall, type ScriptedPart, searchesBefore } from './play-step';
 import { FILLER, plainAnswer } from './replies';
@@ -30,11 +32,6 @@ const isCall = (part: ScriptedPart): part is ScriptedCall => part.kind === 'call
 
 export function startOf(script: Scenario): Progress {
   return { script, played: 0, calls: [], revealed: new Set() };
-}
-
-/** A script with no steps answers every request in plain text, for as long as the agent likes. */
-export function isOpenEnded({ steps }: Scenario): boolean {
-  return !steps.length;
 }
 
 function nextModelStep({ script, played }: Progress): ModelStep | undefined {

@@ -75,8 +75,9 @@ class PairComparer {
     const a = this.earlier.prompt;
     const b = this.later.prompt;
     const isSameModel = a.model === b.model && a.format === b.format;
-    // Without a URL the host is only a guess.
-    const servers = a.url === b.url || !a.url || !b.url ? [] : [hostNameIn(a.url), hostNameIn(b.url)];
+    // Without a name in the URL the host is only a guess.
+    const named = a.url === b.url ? [] : [hostNameIn(a.url ?? ''), hostNameIn(b.url ?? '')];
+    const servers = named.includes('') ? [] : named;
     if (isSameModel && servers[0] === servers[1]) return;
     const names = a.model === b.model ? [`${a.provider}:${a.model}`, `${b.provider}:${b.model}`] : [a.model, b.model];
     const [before, after] = names[0] === names[1] && isSameModel ? servers : names;

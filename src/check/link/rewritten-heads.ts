@@ -17,7 +17,13 @@ import { systemTextOf } from './similarity';
 /** Each agent of a pipeline is new once, and a pipeline has no more than this after its first two. */
 const MOST_STAGES = 5;
 
-const firstLineOf = (system: Section): string | undefined => systemTextOf(system).trimStart().split('\n', 1)[0];
+/** A shorter first line, such as `# Role`, is as likely a heading that all of a team's prompts have. */
+const FIRST_LINE = /^\s*(.{10,})\n/;
+
+function shareFirstLine(a: Section, b: Section): boolean {
+  const [one, other] = [a, b].map((system) => FIRST_LINE.exec(systemTextOf(system))?.[1]);
+  return one !== undefined && one === other;
+}
 
 export class RewrittenHeads {
   /** For each cache: how many such texts it has had, and the one agent that stands for them, so that their faults fold. */
@@ -30,8 +36,6 @@ export class RewrittenHeads {
     if (!isOtherwiseSame || !hasMovedOnBefore) return undefined;
     const seen = ensure(this.byCache, prompt.cacheName, () => ({ count: 0, agent: earlier.agent }));
     seen.count++;
-    return seen.count > MOST_STAGES || firstLineOf(system) === firstLineOf(earlier.request.system)
-      ? seen.agent
-      : undefined;
+    return seen.count > MOST_STAGES || shareFirstLine(system, earlier.request.system) ? seen.agent : undefined;
   }
 }

@@ -43,12 +43,11 @@ export function sharedEnds(one: string, other: string): [start: number, end: num
 
 const PROBES = { count: 16, length: 32 };
 
-/** A piece from `at` on, or from the start of its line: it must not span two, since lines may be reordered. */
+/** A piece that holds position `at`. It keeps to one line and the breaks around it, since lines may be reordered. */
 function probeAt(text: string, at: number): string {
-  const piece = text.slice(at, at + PROBES.length);
-  if (!piece.includes('\n')) return piece;
-  const start = Math.max(0, text.lastIndexOf('\n', at));
-  return text.slice(start, Math.min(start + PROBES.length, text.indexOf('\n', start + 1) + 1 || text.length));
+  const lineEnd = text.indexOf('\n', at) + 1 || text.length;
+  const end = Math.min(at + PROBES.length, lineEnd);
+  return text.slice(Math.max(0, end - PROBES.length, text.lastIndexOf('\n', at - 1)), end);
 }
 
 /** Estimates how many characters of `text` are also in `other`, by looking for evenly spaced pieces of it. */

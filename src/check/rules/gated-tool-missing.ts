@@ -7,11 +7,12 @@ import { subjectOf } from './subject';
 
 function judge(context: RequestContext): Draft<never>[] {
   const { request, view, isNew, offerChanged } = context;
-  if (!offerChanged || view.isBystander) return [];
+  if (!offerChanged) return [];
   const { history } = request.prompt;
   return capabilitiesOf(context).flatMap((capability): Draft<never> | [] => {
     const result = view.loaded.get(capability.id);
     if (result === undefined || capability.reveal === 'search') return [];
+    if (view.isBystander && !capability.tools.some((tool) => offeredAs(tool, context)?.length)) return [];
     const lacking = capability.tools.flatMap((tool) => {
       const offered = offeredAs(tool, context);
       if (!offered) return [];

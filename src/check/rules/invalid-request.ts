@@ -72,8 +72,7 @@ function judge(context: RequestContext): Draft<RefusalCause>[] {
   const { answer, prompt } = context.request;
   const drafts = problemsIn(context).map(draftOf);
   if (answer?.failure?.invalid) return withRefusal(drafts, answer.failure.message, prompt.body);
-  // Only a provider's own answer has usage: a scripted one is recorded without.
-  return (answer?.usage || answer?.succeeded) && !answer.failure ? despiteAcceptance(drafts) : drafts;
+  return answer?.accepted ? despiteAcceptance(drafts) : drafts;
 }
 
 export const invalidRequest: Rule<RefusalCause> = {

@@ -23,7 +23,7 @@ const LOSSES: Record<Loss, { severity: Severity; message: string; fix?: string }
   },
   'refused-request': {
     severity: 'warning',
-    message: 'The log shows a 400 while several requests were under way, and does not say which was refused.',
+    message: 'The log shows a 400, and does not say which of several unanswered requests was refused.',
   },
   'system-missing': {
     severity: 'warning',

@@ -1,9 +1,6 @@
-import { isObject, type JsonObject } from '../../json/value';
 import { intendedModel } from '../../providers/misspelt-model';
-import { intendedProvider } from '../../providers/service-name';
 import { allTools } from '../../scenario/references';
-import { type Path, type Scenario, scenarioFor } from '../../scenario/scenario';
-import { settingsBlocks, settingsFor } from '../../scenario/settings';
+import type { Path, Scenario } from '../../scenario/scenario';
 import { coversTarget } from '../../scenario/target';
 import { addIfNew } from '../../support/collections';
 import { isNearMiss } from '../../support/near-miss';
@@ -11,16 +8,9 @@ import { listed, suggest } from '../../support/text';
 import { priceNames } from '../prices';
 import { labelOf, type Run } from '../report';
 import { nearTools } from '../tools/near-tools';
-import type { Draft, Finding } from './finding';
+import type { Finding } from './finding';
 import type { Rule } from './rule';
-
-type Cause = 'tool' | 'target' | 'provider' | 'model' | 'scenario' | 'capability' | 'price' | 'file';
-type Unmatched = Pick<Draft, 'message' | 'fix' | 'location' | 'request'> & { subject: string };
-
-function finding(cause: Cause, details: Unmatched): Finding {
-  const severity = cause === 'tool' || cause === 'target' || cause === 'provider' ? 'error' : 'warning';
-  return { rule: 'unmatched-name', cause, severity, count: 1, request: null, pointer: '', ...details };
-}
+import { slipsIn, type UnmatchedCause, unmatched } from './scenario-slips';
 
 function placeOfTool(scenario: Scenario, name: string): Path {
   const expectation = scenario.expect.findIndex(({ tool }) => tool === name);
@@ -31,7 +21,7 @@ function placeOfTool(scenario: Scenario, name: string): Path {
 function misspeltTools(scenario: Scenario, runs: Run[]): Finding[] {
   const sent = new Set(runs.flatMap(({ tools }) => tools.flatMap(({ name, declared }) => (declared ? name : []))));
   return nearTools(scenario, [...sent]).map(([watched, near]) =>
-    finding('tool', {
+    unmatched('tool', {
       subject: watched,
       message: `No request has the tool ${watched}, so nothing was checked for it. One has ${near}.`,
       fix: `Write the name as it is sent. If ${near} is another tool, list it under "tools".`,
@@ -45,7 +35,7 @@ function idleExpectations(scenario: Scenario, runs: Run[]): Finding[] {
   return scenario.expect.flatMap(({ targets = ['*'] }, index) =>
     labels.some((label) => coversTarget(targets, label))
       ? []
-      : finding('target', {
+      : unmatched('target', {
           subject: targets.join(' '),
           message: `This expectation is for ${listed(targets)}, which is not listed and did not run.`,
           fix: `${suggest(targets[0] ?? '', labels)} If another command runs that target, list it under "targets".`,
@@ -60,21 +50,8 @@ export function unjudgedExpectations(scenario: Scenario, target: string): Findin
     if (coversTarget(targets, target) || !scenario.targets.some(({ label }) => coversTarget(targets, label))) return [];
     const message = `The expectation for ${listed(targets)} was not judged, since the agent used ${target}.`;
     const location = scenario.locate(['expect', index, 'targets']);
-    return { ...finding('target', { subject: targets.join(' '), message, location }), severity: 'info' };
+    return { ...unmatched('target', { subject: targets.join(' '), message, location }), severity: 'info' };
   });
-}
-
-function emptyCapabilities({ capabilities, locate }: Scenario): Finding[] {
-  return capabilities.flatMap(({ id, omitsTools, instructions, settings }, index) =>
-    omitsTools && !instructions && !Object.keys(settings).length
-      ? finding('capability', {
-          subject: id,
-          message: `The capability ${id} names no tools, so no gate was checked for it.`,
-          fix: 'List its tools under "tools", or write "tools": [] if it has none.',
-          location: locate(['capabilities', index]),
-        })
-      : [],
-  );
 }
 
 /** A table of prices may be shared, so a key for another model is no slip. */
@@ -91,61 +68,11 @@ function misspeltPrices({ prices, targets, locate }: Scenario, runs: Run[]): Fin
       .flatMap(priceNames)
       .find((name) => isNearMiss(key, name));
     if (!meant) return [];
-    return finding('price', {
+    return unmatched('price', {
       subject: key,
       message: `The price of ${key} matches no model, so it was not used.`,
       fix: `Write "${meant}".`,
       location: locate(['prices', key]),
-    });
-  });
-}
-
-const ONLY_A_PATH = /^\.\.?[/\\]\S+$|^[\w./\\-]+\.(md|txt)$/;
-
-function unreadFiles({ instructions, capabilities, steps, locate }: Scenario): Finding[] {
-  const texts = [
-    { text: instructions, path: [] },
-    ...capabilities.map((it, index) => ({ text: it.instructions, path: ['capabilities', index] })),
-    ...steps.flatMap((it, index) =>
-      it.kind === 'update' ? { text: it.instructions, path: ['steps', index, 'update'] } : [],
-    ),
-  ];
-  return texts.flatMap(({ text = '', path }) =>
-    ONLY_A_PATH.test(text)
-      ? finding('file', {
-          subject: 'instructions',
-          message: "These instructions are only a file's name, which is sent in place of its text.",
-          fix: 'Write {"from": …} around it.',
-          location: locate([...path, 'instructions']),
-        })
-      : [],
-  );
-}
-
-/** A later change of model shows as a break, but a target's own shows nowhere. */
-function replacedModels({ targets, steps, locate }: Scenario): Finding[] {
-  const all = new Set([...targets, ...steps.flatMap((step) => (step.kind === 'switch' ? step.target : []))]);
-  return [...all].flatMap(({ provider, model, settings, path = [] }) => {
-    const { model: sent } = settingsFor(provider, [settings]);
-    if (typeof sent !== 'string' || sent === model) return [];
-    return finding('model', {
-      subject: model,
-      message: `The settings replace the model ${model} with ${sent}, whose rules and prices then apply.`,
-      fix: 'Name the model in the target, and take it out of "settings".',
-      location: locate([...path, 'settings']),
-    });
-  });
-}
-
-function misspeltProviders(scenario: Scenario, settings: JsonObject, path: Path): Finding[] {
-  return Object.entries(settings).flatMap(([key, value]) => {
-    const meant = isObject(value) && intendedProvider(key);
-    if (!meant) return [];
-    return finding('provider', {
-      subject: key,
-      message: `"${key}" seems to mean the provider ${meant}. As it stands, it is sent to every provider as a setting.`,
-      fix: `Write "${meant}".`,
-      location: scenario.locate([...path, key]),
     });
   });
 }
@@ -159,7 +86,7 @@ function misspeltModels({ requests, source, target }: Run, scenario: Scenario | 
     const meant = intendedModel(model);
     if (!meant) return [];
     const path = scenario?.source === source && scenario.targets.find((it) => it.model === model)?.path;
-    return finding('model', {
+    return unmatched('model', {
       subject: model,
       request,
       message: `The model ${model} is not known, so its own rules and prices may be missing. Did you mean ${meant}?`,
@@ -177,15 +104,12 @@ export function reportUnmatchedNames(runs: Run[], scenario: Scenario | undefined
     ...misspeltTools(scenario, runs),
     ...idleExpectations(scenario, runs),
     ...misspeltPrices(scenario, runs),
-    ...replacedModels(scenario),
-    ...unreadFiles(scenario),
-    ...[undefined, ...scenario.scripts].flatMap((script) => emptyCapabilities(scenarioFor(scenario, script?.name))),
-    ...settingsBlocks(scenario).flatMap(([settings, path]) => misspeltProviders(scenario, settings, path)),
+    ...slipsIn(scenario),
   );
 }
 
 export function missingScenarioFinding(snapshot: string, scenario: string): Finding {
-  return finding('scenario', {
+  return unmatched('scenario', {
     subject: 'scenario',
     message: `The scenario ${scenario} is not there, so gates, expectations and allows were not applied.`,
     fix: 'Pass it with --scenario, write the snapshot again with --update, or delete the snapshot.',
@@ -201,7 +125,7 @@ export function outOfReachFinding(snapshot: string, scenario: string): Finding {
   };
 }
 
-export const unmatchedName: Rule<Cause> = {
+export const unmatchedName: Rule<UnmatchedCause> = {
   summary: 'A name matches nothing, so a check is turned off.',
   explanation: [
     'A check on a misspelt name passes by checking nothing. A gated tool may rightly be absent from a recording, and a model may be newer than wirecheck, so those count only beside a name that is nearly the same.',

@@ -4,12 +4,11 @@
 //   llm call  messages=[{'role': …}] model=gpt-5
 //   Request options: {'json_data': {'model': …}}
 //   body=b'{"model":…}'
-import { endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from '../../json/spans';
+import { BACKSLASH, endOfValue, OPEN_ARRAY, OPEN_OBJECT, QUOTE, skipSpace } from '../../json/spans';
 import { bytesLiteral, isSourceCode, pairsToJson, pythonToJson } from './python';
 
 const PART_AS_PAIR = /\b(messages|contents|input|tools|system)=\[$/;
 const APOSTROPHE = 0x27;
-const BACKSLASH = 0x5c;
 const LETTER_B = 0x62;
 
 /** A list of messages or a body, in JSON, in a JSON string, or as Python and Node print it. */
@@ -46,12 +45,12 @@ export function nextJson(text: Buffer, from: number): [text: Buffer, start: numb
   for (let at = text.indexOf(OPEN_OBJECT, from); at >= 0; at = text.indexOf(OPEN_OBJECT, at + 1)) {
     const next = text[skipSpace(text, at + 1)];
     if (text[at - 1] === OPEN_ARRAY && PART_AS_PAIR.test(text.toString('latin1', Math.max(0, at - 12), at)))
-      return isSourceCode(text.toString('utf8', at))
+      return isSourceCode(text.toString('utf8', at - 1))
         ? undefined
         : [Buffer.from(pairsToJson(text.toString('utf8', from))), 0];
     const isInBytes = next === QUOTE && text[at - 1] === APOSTROPHE && text[at - 2] === LETTER_B;
     const literal = isInBytes && bytesLiteral(text.toString('latin1', at - 2));
-    if (literal) return [literal, 0];
+    if (literal && mayBeRequest(literal)) return [literal, 0];
     if (next === QUOTE) return [text, at > from && text[at - 1] === OPEN_ARRAY ? at - 1 : at];
     if (next === BACKSLASH && at > from && text[at - 1] === QUOTE) return [text, at - 1];
     if (next === APOSTROPHE) {

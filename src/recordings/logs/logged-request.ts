@@ -50,7 +50,9 @@ function statusBeside(beside: Beside, response: MaybeJson): number | undefined {
   const ofBedrock = beside.named('errorcode');
   if (typeof ofBedrock === 'string' && ofBedrock.endsWith('Exception'))
     return ofBedrock === 'ValidationException' ? 400 : 500;
-  return statusOf({ status: beside.value('status') }) ?? statusOf(response);
+  const status = statusOf({ status: beside.value('status') }) ?? statusOf(response);
+  // With no response beside it, a success may be the application's own.
+  return status === 200 && response == null ? undefined : status;
 }
 
 /** Adds what the fields beside a request say of it. */

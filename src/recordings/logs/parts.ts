@@ -71,7 +71,10 @@ export function partsOf(members: Member[], settings: Member | undefined): Parts 
 }
 
 export function joinParts(parts: Parts): Buffer {
-  const members = [...parts].flatMap(([key, json], index) => [Buffer.from(`${index ? ',' : ''}"${key}":`), json]);
+  const members = [...parts].flatMap(([key, json], index) => [
+    Buffer.from(`${index ? ',' : ''}${JSON.stringify(key)}:`),
+    json,
+  ]);
   return Buffer.concat([Buffer.from('{'), ...members, Buffer.from('}')]);
 }
 

@@ -38,10 +38,10 @@ const VARIABLE = String.raw`['"](?:content|text|messages|model)['"]:\s*(?!(?:Non
 const MAY_HAVE_VARIABLE = new RegExp(VARIABLE);
 const VARIABLES = new RegExp(`(${VARIABLE})|${STRING}`, 'gs');
 
-/** Source code, as a traceback or a test runner quotes it, has a variable where a printed request has its value. */
+/** Source code, as a traceback or a test runner quotes it, has a variable in the dict or list that opens the text. */
 export function isSourceCode(text: string): boolean {
   if (!MAY_HAVE_VARIABLE.test(text)) return false;
-  for (const [, variable] of text.matchAll(VARIABLES)) if (variable) return true;
+  for (const [, variable] of text.slice(0, endOfLiteral(text, 0)).matchAll(VARIABLES)) if (variable) return true;
   return false;
 }
 

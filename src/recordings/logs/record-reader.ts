@@ -36,7 +36,6 @@ export class RecordReader {
   private around: Member[][] = [];
   private placesLearnt = 0;
   private hadRival = false;
-  private langChainRuns = 0;
 
   private constructor(
     private readonly store: PieceStore,
@@ -72,7 +71,7 @@ export class RecordReader {
     const entries = this.entries(bytes, start, line);
     const isUnread = Array.isArray(entries) && entries[0].body === NO_BODY && (this.searches || this.walk.found);
     if (!isUnread || !isLangChainRun(bytes.subarray(start, end))) return entries;
-    return [this.langChainRuns++ ? { body: NO_BODY, line } : { malformed: LANGCHAIN_RUN, line }];
+    return [{ body: NO_BODY, line, whyUnread: LANGCHAIN_RUN }];
   }
 
   /** The entries of a line of text. Throws a `JsonError` if it has a request that cannot be read. */

@@ -74,16 +74,18 @@ function requestHit(members: Member[], path: string[]): Hit | undefined {
 }
 
 const TOOL_ITEM = /^"(tool_use|tool_result|(function|\w+_tool)_call(_output)?)"$/;
+const CHAT_ROLE = /^"(user|assistant|model|tool)"$/;
 const SAID = /^(content|parts|tool_calls|input|arguments)$/;
 const OF_A_TOOL = /^tool(useresult|input|result|response|output)$/;
 
 /** An agent's transcript holds messages and tools' calls. A request in one of those was written or read, not sent. */
 function isSaid({ key }: Member, members: Member[]): boolean {
   if (!SAID.test(key)) return OF_A_TOOL.test(plainName(key));
-  const type = memberNamed(members, 'type');
-  return type && TOOL_ITEM.test(`${bytesOf(type)}`)
-    ? true
-    : key !== 'input' && memberNamed(members, 'role') !== undefined;
+  const says = (name: string, pattern: RegExp): boolean => {
+    const member = memberNamed(members, name);
+    return member !== undefined && pattern.test(`${bytesOf(member)}`);
+  };
+  return says('type', TOOL_ITEM) || (key !== 'input' && says('role', CHAT_ROLE));
 }
 
 function searchObject(bytes: Buffer, start: number, path: string[], depth: number): Hit[] {
