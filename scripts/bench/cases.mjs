@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { resolve } from 'node:path';
-import { scenario, script, writeCassettes, writeLog } from './inputs.mjs';
+import { scenario, script, writeCassettes, writeLog, writeRetrievalLog } from './inputs.mjs';
 import { FRESH_OUTPUT, node } from './measure.mjs';
 import { randomSource } from './random.mjs';
 import { writeServiceLog } from './service.mjs';
@@ -69,6 +69,7 @@ export async function benchCases(seed) {
   const [own, application, parts, string] = ['own', 'application', 'parts', 'string'].map((wrapper) =>
     logOf(`${wrapper}.jsonl`, { lanes: 100, turns: 6, tools: 4, result: 300, wrapper }),
   );
+  const retrieval = input('retrieval.jsonl', writeRetrievalLog);
   const cassettes = input('cassettes', writeCassettes);
   const upstream = await freeOrigin();
 
@@ -112,6 +113,7 @@ export async function benchCases(seed) {
       ['library diff(), equal logs', (n) => library('diff', plain(n), plain(n)), checking(plain)],
     ]),
     ...group([1200, 12_000], 'requests', [
+      ['check, retrieved text in each prompt', (n) => cli('check', retrieval(n)), parsing(retrieval)],
       ["check, wrapped in an application's log", (n) => cli('check', application(n)), checking(own, 'own format')],
       ['check, wrapped in parts', (n) => cli('check', parts(n)), checking(own, 'own format')],
       [

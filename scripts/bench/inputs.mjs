@@ -100,6 +100,21 @@ export function writeLog(path, random, shape) {
   closeSync(file);
 }
 
+/** Single questions, each under a system text that is nearly all retrieved: every byte is new, and every prompt an agent. */
+export function writeRetrievalLog(path, random, requests) {
+  const file = openSync(path, 'w');
+  for (let index = 0; index < requests; index++) {
+    const passages = times(8, () => random.text(1000));
+    const messages = [
+      { role: 'system', content: `Answer from these passages:\n${passages.join('\n')}` },
+      { role: 'user', content: random.text(150) },
+    ];
+    const url = 'https://api.openai.com/v1/chat/completions';
+    writeSync(file, `${JSON.stringify({ time: 1.8e12 + index * 1000, url, body: { model: 'gpt-5', messages } })}\n`);
+  }
+  closeSync(file);
+}
+
 /** As in public test suites: most cassettes are small, and most of the bytes are media in the others. */
 export function writeCassettes(folder, random, count) {
   mkdirSync(folder, { recursive: true });
