@@ -113,7 +113,9 @@ export class RequestStream {
     const tracker = ensure(this.trackers, scenario, () => new ToolTracker(loader));
     const view = tracker.track(request, pair, request.restart === 'compact' ? undefined : before?.view, repeated);
 
-    const outcome = { use, charge: chargeOf(request, use), headTokens, lookup, view, faults: new KnownFaults() };
+    // A head that has come only once may never come again, and its path is as large as its text.
+    const kept = placement.isNewAgent ? undefined : lookup;
+    const outcome = { use, charge: chargeOf(request, use), headTokens, lookup: kept, view, faults: new KnownFaults() };
     request.outcome = outcome;
     const ledger = ensure(this.ledgers, placement.agent.number, () => new AgentLedger(placement.agent.number));
     const peer = peerOf(linked, this.peers);

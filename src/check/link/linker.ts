@@ -18,6 +18,8 @@ import { RewrittenHeads } from './rewritten-heads';
 export interface Placement {
   link: Link | undefined;
   agent: Agent;
+  /** Its tools and system text are like none before. */
+  isNewAgent: boolean;
   /** The same object for the requests of one conversation. */
   conversation: object;
   /** It is a first request, or the first that the log shows of its conversation. */
@@ -68,10 +70,10 @@ export class Linker {
     const found = named ?? exact;
     const { link: shown, parent } = found || held ? { link: found } : this.byEvidence(request, own, headHash);
     const tookOver = shown || held ? undefined : this.takenOver(request);
-    const rewriter = tookOver && !own.requests ? this.rewritten.agentOf(request, tookOver) : undefined;
+    const isNewAgent = own.requests++ === 0;
+    const rewriter = tookOver && isNewAgent ? this.rewritten.agentOf(request, tookOver) : undefined;
     const link = tookOver && rewriter ? linkTo(tookOver.request, 'head-replaced') : shown;
     const agent = rewriter ?? own;
-    own.requests++;
     const opensConversation = !link || (link.relation !== 'held' && isFirstRequest(request) && !named);
     if (!link && this.memory.wasLost(request.prompt.history.signatureTurnAgo)) this.missed++;
     if (!held && !isFirstRequest(request)) agent.goesOn(!found && (!link || link.reason === 'extends'));
@@ -83,7 +85,16 @@ export class Linker {
     const branch = this.remember(request, link, agent, headHash, sharedBlocks);
     if (tookOver) branch.tookOver = tookOver;
     const { conversation } = branch;
-    return { link, agent, conversation, opensConversation, takesOver: tookOver !== undefined, sharedBlocks, parent };
+    return {
+      link,
+      agent,
+      isNewAgent,
+      conversation,
+      opensConversation,
+      takesOver: tookOver !== undefined,
+      sharedBlocks,
+      parent,
+    };
   }
 
   /** The open request of another agent that this one extends by a turn. */

@@ -1,5 +1,5 @@
 // How much two texts have in common.
-import { ensure } from '../../support/collections';
+import { remembering } from '../../support/remember';
 import { type Block, textIn } from '../../wire/block';
 import type { Section } from '../../wire/section';
 import { findCulprit, firstDifference, sharedEnd } from '../compare/culprits';
@@ -23,17 +23,22 @@ export function compareMessages(a: Block, b: Block): 'trimmed' | 'retouched' | '
   return (share === 1 && !isByChance) || findCulprit(before, after) === 'timestamp' ? 'retouched' : 'alike';
 }
 
-const systemTexts = new WeakMap<Section, string>();
-const systemWordings = new WeakMap<Section, Wording>();
+/** Enough for those that one new text is compared with. A log may have thousands that are still in use. */
+const MOST_KEPT = 64;
 
-export function systemTextOf(system: Section): string {
-  const read = (): string[] => system.blocks.filter(({ unread }) => !unread).map(textIn);
-  return ensure(systemTexts, system, () => read().join('\n'));
-}
+export const systemTextOf: (system: Section) => string = remembering(
+  ({ blocks }: Section) =>
+    blocks
+      .filter(({ unread }) => !unread)
+      .map(textIn)
+      .join('\n'),
+  MOST_KEPT,
+);
 
-export function systemWordingOf(system: Section): Wording {
-  return ensure(systemWordings, system, () => new Wording(systemTextOf(system)));
-}
+export const systemWordingOf: (system: Section) => Wording = remembering(
+  (system: Section) => new Wording(systemTextOf(system)),
+  MOST_KEPT,
+);
 
 /** How many characters two texts start with alike, and how many of the rest they end with alike. */
 export function sharedEnds(one: string, other: string): [start: number, end: number] {
