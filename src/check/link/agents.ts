@@ -110,6 +110,8 @@ export class Agents {
   /** The latest first. */
   private readonly recent: Agent[] = [];
   private readonly index = new WordingIndex<Agent>();
+  /** Agents enter the index only once it is asked, which a run with one agent never does. */
+  private readonly unlisted = new Set<Agent>();
   private readonly known = new WeakMap<Section, WeakMap<Section, Agent>>();
 
   of({ tools, system }: Head): Agent {
@@ -122,12 +124,15 @@ export class Agents {
     const near = recent.find((it) => sharesMostTools(it.head, head) && differInOnePlace(it.head.system, head.system));
     const agent = near ?? this.byWording(head) ?? new Agent(head, ++this.count);
     if (!recent.includes(agent) && recent.unshift(agent) > MOST_TRIED.latest) recent.pop();
-    const { tools, system } = agent.head;
-    this.index.add(agent, samplesOf(agent.head), tools.size + system.size);
+    this.unlisted.add(agent);
     return agent;
   }
 
   private byWording(head: Head): Agent | undefined {
+    if (!this.count) return undefined;
+    for (const agent of this.unlisted)
+      this.index.add(agent, samplesOf(agent.head), agent.head.tools.size + agent.head.system.size);
+    this.unlisted.clear();
     const alike = this.index.alike(samplesOf(head)).filter((it) => sharesMostTools(it.head, head));
     return alike.slice(0, MOST_TRIED.alike).find((it) => isSameAgent(it.head, head));
   }
