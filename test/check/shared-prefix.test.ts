@@ -160,6 +160,11 @@ test.each([
     ['2 error shared-prefix tools-reordered /tools/0'],
   ],
   [
+    "a connection's id in the name of each tool",
+    timed(onGpt(same, (index) => tools(...['get', 'put'].map((name) => `mcp_4f9a0${index}c7_${name}`)))),
+    ['2 warning shared-prefix tool-added /tools/0'],
+  ],
+  [
     'a cache key for each conversation',
     timed(onGpt(same, (index) => ({ prompt_cache_key: `c${index}` }))),
     ['2 info shared-prefix setting-changed /prompt_cache_key'],

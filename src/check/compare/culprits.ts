@@ -60,6 +60,11 @@ export function sameValue(a: Json, b: Json): boolean {
   return stableStringify(a) === stableStringify(b);
 }
 
+/** A whole name stays, since `sha256` or `base64` looks like an id too. */
+export function withoutRandomIds(name: string): string {
+  return name.replace(RANDOM_ID, (id) => (id === name ? id : ''));
+}
+
 function liesIn(pattern: RegExp, text: string, at: number): boolean {
   const start = Math.max(0, at - CONTEXT);
   const matches = text.slice(start, at + CONTEXT).matchAll(pattern);

@@ -1,7 +1,9 @@
 // Tells the agents in a log apart, by their tools and system text.
+
 import { ensure } from '../../support/collections';
 import type { Head } from '../../wire/prompt';
 import type { Section } from '../../wire/section';
+import { withoutRandomIds } from '../compare/culprits';
 import type { CheckedRequest } from '../request';
 import { sharedEnds, sharedSystemText, systemTextOf, systemWordingOf } from './similarity';
 import { WordingIndex } from './wording-index';
@@ -9,11 +11,19 @@ import { WordingIndex } from './wording-index';
 /** Stock openings, such as "You are a helpful assistant.", are shorter than this. */
 const SHORTEST_TEMPLATE = 48;
 
+const toolNames = new WeakMap<Section, string[]>();
+
+/** Some MCP clients put the id of a connection into each name. */
+function namesOf(tools: Section): string[] {
+  return ensure(toolNames, tools, () => tools.blocks.map(({ name = '' }) => withoutRandomIds(name)));
+}
+
 /** The share of the shorter tool list that is in both. Two empty lists are the same. */
-function sharedTools({ blocks: a }: Section, { blocks: b }: Section): number {
+function sharedTools(one: Section, other: Section): number {
+  const [a, b] = [namesOf(one), namesOf(other)];
   if (!a.length || !b.length) return Number(a.length === b.length);
-  const names = new Set(a.map(({ name }) => name));
-  return Math.min(1, b.filter(({ name }) => names.has(name)).length / Math.min(a.length, b.length));
+  const names = new Set(a);
+  return Math.min(1, b.filter((name) => names.has(name)).length / Math.min(a.length, b.length));
 }
 
 function sharesMostTools(a: Head, b: Head): boolean {
