@@ -4,13 +4,12 @@
 import { ensure } from '../support/collections';
 import { remembering } from '../support/remember';
 import { textIn } from '../wire/block';
+import { sameHead } from '../wire/prompt';
+import { isDocument } from './cache/text-steps';
 import type { Agent } from './link/agents';
 import { WordingIndex } from './link/wording-index';
 import { Wording } from './link/words';
 import { type CheckedRequest, hasExpired, isFirstRequest } from './request';
-
-/** Less than this is a template's wording, and no document. */
-export const FEWEST_DOCUMENT_TOKENS = 256;
 
 /** Characters on each side of a text's middle. */
 const MIDDLE = 500;
@@ -24,8 +23,7 @@ interface Latest {
 /** Empty unless it is a first request with a document in it. */
 function documentSamplesOf(request: CheckedRequest): number[] {
   if (!isFirstRequest(request)) return [];
-  const { blocks } = request.prompt.history;
-  const documents = blocks.filter(({ kind, tally }) => kind === 'text' && tally.text >= FEWEST_DOCUMENT_TOKENS);
+  const documents = request.prompt.history.blocks.filter(isDocument);
   if (!documents.length) return [];
   // A document that is most of the text covers its middle, whatever stands before and after it.
   const text = documents.map(textIn).join('\n');
@@ -51,8 +49,7 @@ export class Peers {
   private find(request: CheckedRequest, latest: Latest, samples: number[]): CheckedRequest | undefined {
     const alike = this.byDocument.alike(samples).flatMap((it) => (it.latest === latest ? it.request : []));
     // After a deploy, those that opened with its document are from before, and the change was no fault of this request.
-    const hasItsHead = (it?: CheckedRequest): boolean =>
-      it?.tools.key === request.tools.key && it.system.key === request.system.key;
+    const hasItsHead = (it?: CheckedRequest): boolean => it !== undefined && sameHead(it, request);
     const current = hasItsHead(latest.opening) ? alike.filter(hasItsHead) : alike;
     return [...current, latest.opening, latest.any].find((peer) => peer && !hasExpired(peer, request));
   }

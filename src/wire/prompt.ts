@@ -37,6 +37,11 @@ export interface CacheRules extends CacheTerms {
 
 export type Head = Record<'tools' | 'system', Section>;
 
+/** Whether the model reads the same tools and system text in both. */
+export function sameHead(a: Head, b: Head): boolean {
+  return a.tools.key === b.tools.key && a.system.key === b.system.key;
+}
+
 /** The request holds only what is new; the server holds the rest. */
 export interface HeldHistory {
   previousResponse?: string;

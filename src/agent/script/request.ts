@@ -1,4 +1,5 @@
 // One generating request, as the scripted model sees it.
+
 import { FORMATS } from '../../formats';
 import { asString, type MaybeJson, pointerKeys, valueAt } from '../../json/value';
 import type { Script } from '../../scenario/scenario';
@@ -6,6 +7,7 @@ import { matchesGlob } from '../../support/text';
 import { type Block, type ToolDefinition, type ToolEvent, textIn } from '../../wire/block';
 import { memberValue } from '../../wire/body';
 import type { Head, Prompt } from '../../wire/prompt';
+import { sameHead } from '../../wire/prompt';
 import { definitionsIn } from '../../wire/tool-definition';
 
 /** `tools` and `system` include what the server holds for the request. */
@@ -87,7 +89,6 @@ export function isRepeat(earlier: ModelRequest, later: ModelRequest): boolean {
     earlier.prompt.history.key === later.prompt.history.key &&
     earlier.prompt.held?.previousResponse === later.prompt.held?.previousResponse &&
     earlier.prompt.model === later.prompt.model &&
-    earlier.tools.key === later.tools.key &&
-    earlier.system.key === later.system.key
+    sameHead(earlier, later)
   );
 }

@@ -7,8 +7,12 @@ import { type Block, partOf } from '../../wire/block';
 
 /** About 30 tokens, which is what a prediction may fall short by. */
 const STEP_CHARACTERS = 128;
-/** A shorter text cannot share enough of its start to matter. */
-const FEWEST_TOKENS = 256;
+/** Less than this is a template's wording, and too little to matter if part of it is shared. */
+export const FEWEST_DOCUMENT_TOKENS = 256;
+
+export function isDocument({ kind, tally }: Block): boolean {
+  return kind === 'text' && tally.text >= FEWEST_DOCUMENT_TOKENS;
+}
 
 export interface TextSteps {
   keys: string[];
@@ -31,6 +35,5 @@ function cutIntoSteps(block: Block): TextSteps {
 }
 
 export function stepsIn(block: Block): TextSteps {
-  const isLongText = block.kind === 'text' && block.tally.text >= FEWEST_TOKENS;
-  return isLongText ? ensure(known, block, () => cutIntoSteps(block)) : NO_STEPS;
+  return isDocument(block) ? ensure(known, block, () => cutIntoSteps(block)) : NO_STEPS;
 }

@@ -1,5 +1,5 @@
 // Follows the ids by which a request names history that the server holds.
-import type { HeldHistory } from '../../wire/prompt';
+import { type HeldHistory, sameHead } from '../../wire/prompt';
 import { type CheckedRequest, exchangeOf } from '../request';
 import { isOtherAgent } from './agents';
 import { type Link, linkTo } from './reasons';
@@ -50,10 +50,7 @@ function byOrder(
   const candidates = open.filter(
     ({ prompt, answer }) => prompt.format === request.prompt.format && prompt.storesAnswer && !answer?.id,
   );
-  const hasSameHead = (earlier: CheckedRequest): boolean => {
-    const { tools, system } = held.head(request, earlier);
-    return earlier.tools.key === tools.key && earlier.system.key === system.key;
-  };
+  const hasSameHead = (earlier: CheckedRequest): boolean => sameHead(earlier, held.head(request, earlier));
   const earlier = candidates.find(hasSameHead) ?? candidates.find((it) => !isOtherAgent(it, held.head(request, it)));
   return earlier && linkTo(earlier, candidates.length > 1 || mayBeAbsent ? 'order' : 'server-held');
 }

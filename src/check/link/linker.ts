@@ -6,6 +6,7 @@
 //    together they settle nearly every request.
 // 3. Otherwise something changed, and evidence.ts weighs the few requests that have anything in common with this one.
 
+import { sameHead } from '../../wire/prompt';
 import { type CheckedRequest, isFirstRequest } from '../request';
 import { type Agent, Agents } from './agents';
 import { Evidence, sharedPrefixLength, type Verdict } from './evidence';
@@ -127,8 +128,7 @@ export class Linker {
     const shares = (found: Remembered | undefined, length: number): found is Remembered =>
       found !== undefined &&
       found.request.conversation === request.conversation &&
-      found.request.tools.key === request.tools.key &&
-      found.request.system.key === request.system.key &&
+      sameHead(found.request, request) &&
       sharedPrefixLength(found.request.prompt.history.blocks, blocks) >= length;
     const repeated = memory.withPrompt(headHash, signature);
     if (shares(repeated, blocks.length)) return linkTo(repeated.request, 'repeats');
@@ -197,8 +197,7 @@ export class Linker {
     const isRepeat = link?.reason === 'repeats';
     const waiting = 1 + (isRepeat ? Math.max(0, earlier?.waiting ?? 0) : 0);
     if (goesOn) earlier.waiting = isRepeat ? 0 : earlier.waiting - 1;
-    const { tools, system } = link?.earlier ?? agent.head;
-    const hasNewHead = tools.key !== request.tools.key || system.key !== request.system.key;
+    const hasNewHead = !sameHead(link?.earlier ?? agent.head, request);
     const remembered = this.memory.add(
       { request, agent, branch, waiting, headHash },
       blocks.slice(sharedBlocks),

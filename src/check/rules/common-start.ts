@@ -2,9 +2,9 @@
 // all that is shared came first and were marked.
 
 import { textIn } from '../../wire/block';
+import { FEWEST_DOCUMENT_TOKENS } from '../cache/text-steps';
 import { sharedPrefixLength } from '../link/evidence';
 import { systemTextOf, verbatimShare } from '../link/similarity';
-import { FEWEST_DOCUMENT_TOKENS } from '../peers';
 import { type CheckedRequest, isFirstRequest } from '../request';
 import { tokensBefore } from './lost-tokens';
 import type { RequestContext } from './rule';
